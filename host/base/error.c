@@ -1,0 +1,23 @@
+#include "base/error.h"
+
+#include <stdarg.h>
+
+bool error_set(struct error *error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool error_prefix(struct error *error, const char *format, ...)
+{
+    struct error cause = *error;
+    struct error context;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(context.message, sizeof context.message, format, arguments);
+    va_end(arguments);
+    return error_set(error, "%s: %s", context.message, cause.message);
+}

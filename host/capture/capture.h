@@ -1,0 +1,142 @@
+/* What was measured on a target, as addresses and counts. It knows nothing of the ELF's contents.
+ * Every source of data fills one of these, and every gmon.out is read into one. */
+#ifndef CAPTURE_CAPTURE_H
+#define CAPTURE_CAPTURE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/index_map.h"
+#include "base/vector.h"
+
+enum capture_context_kind {
+    CAPTURE_MAIN_THREAD,
+    CAPTURE_HANDLER, /* `id` is the runtime's context number */
+    CAPTURE_TASK,    /* `id` is the task's handle; 0 for tasks beyond the runtime's table */
+};
+
+#define CAPTURE_NAME_BYTES 32
+
+struct capture_context {
+    uint32_t kind;
+    uint64_t id;
+    char name[CAPTURE_NAME_BYTES]; /* a task's name, if known; NUL-terminated, any bytes */
+};
+
+enum capture_frame_kind {
+    CAPTURE_FRAME_CALL,        /* `address` is a return address */
+    CAPTURE_FRAME_INTERRUPTED, /* `address` is the PC at which a handler broke in */
+    CAPTURE_FRAME_CUT,         /* the root of a stack that could not be finished; no address */
+};
+
+/* A node of the tree of callers. A parent comes before its children. */
+struct capture_frame {
+    uint64_t address; /* without the Thumb bit, as is every code address here */
+    uint32_t parent;  /* NO_INDEX at a root */
+    uint32_t kind;
+};
+
+enum capture_sample_flag {
+    CAPTURE_SAMPLE_MASKED = 1, /* the timer was held off, and `pc` is only where that ended */
+    CAPTURE_SAMPLE_MERGED = 2, /* a full table folded other samples into these, without bias */
+};
+
+/* The first five fields are the key. The time is events * period / timer_hz. */
+struct capture_sample {
+    uint64_t pc;
+    uint32_t context; /* index; 0 is the main thread */
+    uint32_t caller;  /* index of the innermost calling frame, or NO_INDEX */
+    uint32_t period;  /* mean ticks between events */
+    uint32_t flags;
+    uint64_t events;
+    double merge_variance; /* in events squared: what a full table adds to the sampling noise */
+};
+
+struct capture_arc {
+    uint64_t caller; /* the return address, unchecked: it may be EXC_RETURN, or junk */
+    uint64_t callee; /* where the hook returns to, inside the callee */
+    uint64_t calls;
+};
+
+enum capture_timing_kind {
+    CAPTURE_TIMED_FUNCTION, /* `address` is the function */
+    CAPTURE_TIMED_REGION,   /* `address` is the region's name, a C string in the ELF */
+};
+
+/* Times are in ticks of `timing_hz`, with the hooks' own cost already taken out. */
+struct capture_timing {
+    uint64_t address;
+    uint32_t kind;
+    uint64_t hits;
+    double own;
+    double total;   /* with children; recursion counts once */
+    double minimum; /* these three are per call, with children */
+    double mean;
+    double maximum;
+};
+
+enum capture_feature {
+    CAPTURE_HAS_CALLS = 1, /* built to count calls, whether or not any was made */
+    CAPTURE_HAS_STACKS = 2,
+    CAPTURE_HAS_TASKS = 4,
+    CAPTURE_HAS_TIMING = 8,
+    CAPTURE_FAULTED = 16,      /* see `fault_pc` */
+    CAPTURE_EMULATED = 32,     /* time is QEMU's instruction count, not cycles */
+    CAPTURE_BY_PCSR = 64,      /* sampled by the probe, with no runtime */
+    CAPTURE_BY_HALTING = 128,  /* likewise */
+    CAPTURE_TIMER_TAKEN = 256, /* the runtime found its timer in use, and took no samples */
+};
+
+/* All of one width, so that the file can hold them as a list that later versions extend. */
+struct capture_facts {
+    uint64_t features;
+    uint64_t firmware_id; /* of the ELF that it was checked against; 0 until then */
+    uint64_t timer_hz;
+    uint64_t period; /* the last one set, in ticks */
+    uint64_t
+        handler_ticks; /* estimated time in the sampling interrupt; part of the samples' time */
+    uint64_t fault_pc;
+    uint64_t sample_table_bytes;
+    uint64_t arc_slots;
+    uint64_t lost_calls;       /* above 0, every call count is a lower bound */
+    uint64_t arc_slots_needed; /* an estimate of the size that would have lost none */
+    uint64_t timing_hz;
+    uint64_t timing_hook_ticks; /* taken out of the timings, in all */
+    uint64_t timing_lost_slots; /* calls not timed because the table was full */
+    uint64_t timing_lost_depth; /* calls not timed because they were too deep */
+};
+
+struct capture {
+    struct capture_facts facts;
+    VECTOR(struct capture_context) contexts;
+    VECTOR(struct capture_frame) frames;
+    VECTOR(struct capture_sample) samples;
+    VECTOR(struct capture_arc) arcs;
+    VECTOR(struct capture_timing) timings;
+
+    /* For the add functions. */
+    struct index_map context_index;
+    struct index_map frame_index;
+    struct index_map sample_key_index;
+    struct index_map sample_index;
+    struct index_map arc_index;
+};
+
+void capture_init(struct capture *capture);
+void capture_free(struct capture *capture);
+
+/* These return the index of an equal item where there is one, and sum counts under equal keys, so
+ * memory follows the number of distinct items and not the length of the run. */
+uint32_t capture_add_context(struct capture *capture, const struct capture_context *context);
+uint32_t capture_add_frame(struct capture *capture, struct capture_frame frame);
+void capture_add_sample(struct capture *capture, struct capture_sample sample);
+void capture_add_arc(struct capture *capture, struct capture_arc arc);
+
+/* Adds `from` to `into`. Where their clocks differ, `from` is converted to that of `into`. */
+void capture_merge(struct capture *into, const struct capture *from);
+
+uint64_t capture_events(const struct capture *capture);
+uint64_t capture_calls(const struct capture *capture);
+double capture_seconds(const struct capture *capture);
+
+#endif
