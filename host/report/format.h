@@ -1,0 +1,51 @@
+/* The table of report formats. A new format is one writer and one row in format.c. */
+#ifndef REPORT_FORMAT_H
+#define REPORT_FORMAT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+struct gprof_options;
+struct profile;
+struct source_search;
+
+struct report_options {
+    size_t width; /* columns of the terminal; 0 when the output goes elsewhere: nothing is cut */
+    bool colour;
+    const struct source_search *sources; /* where source files are looked for */
+    const struct gprof_options *gprof;   /* for the layouts in gprof/ */
+};
+
+typedef bool report_writer(struct buffer *out, const struct profile *profile,
+                           const struct report_options *options, struct error *error);
+
+enum report_trait {
+    REPORT_BINARY = 1,      /* must not go to a terminal */
+    REPORT_NEEDS_LINES = 2, /* shows source lines or inlined functions, so DWARF must be read */
+};
+
+struct report_format {
+    const char *name;
+    const char *description;
+    const char *endings[3]; /* of the file names that choose this format */
+    unsigned traits;
+    report_writer *write;
+};
+
+/* The first is the default. */
+extern const struct report_format report_formats[];
+extern const size_t report_format_count;
+
+/* NULL for an unknown name, with an error that lists the known ones. */
+const struct report_format *report_format_named(const char *name, struct error *error);
+
+/* The format that a file's name asks for, or NULL. */
+const struct report_format *report_format_for_path(const char *path);
+
+/* Whether to use colour: only on a terminal that can show it, and not under NO_COLOR. */
+bool report_wants_colour(bool is_terminal);
+
+#endif
