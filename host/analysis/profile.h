@@ -1,0 +1,236 @@
+/* A capture explained by its ELF: the one model that every report reads. Nothing in it changes once
+ * it is built. Times are in seconds, without the profiler's own; shares are fractions of
+ * `firmware_seconds`. Indexes that may be absent are then NO_INDEX. */
+#ifndef ANALYSIS_PROFILE_H
+#define ANALYSIS_PROFILE_H
+
+#include "base/vector.h"
+#include "capture/capture.h"
+#include "image/image.h"
+
+enum profile_row_kind {
+    PROFILE_FUNCTION,
+    PROFILE_IDLE,    /* <idle> */
+    PROFILE_MASKED,  /* <masked> */
+    PROFILE_OUTSIDE, /* <outside>: samples in no function */
+
+    /* Callers only: these have no time of their own. */
+    PROFILE_INTERRUPT,      /* <interrupt> */
+    PROFILE_TASK,           /* <task>: the scheduler, as the caller of a task's first function */
+    PROFILE_UNKNOWN_CALLER, /* <unknown>: the call is certain, its caller is not */
+    PROFILE_CUT,            /* <cut>: the rest of a stack that could not be finished */
+};
+
+/* Part of an array. */
+struct profile_span {
+    uint32_t first;
+    uint32_t count;
+};
+
+/* A source function with all its clones, or a pseudo function. With `by_line`, a run of
+ * instructions of one line. */
+struct profile_row {
+    const char *name;   /* to show; namesakes have " (file.c)" or " (0x...)" added */
+    const char *symbol; /* as in the symbol table */
+    uint64_t address;
+    uint32_t kind;
+    uint32_t function; /* in image_functions(); its clones are those whose `source` is this */
+    uint32_t file;     /* these two with `by_line` only */
+    uint32_t line;
+    uint32_t cycle;              /* in `cycles` */
+    struct profile_span callees; /* of `edges` */
+    struct profile_span callers; /* of `edges_by_callee` */
+    uint64_t calls;              /* from other rows */
+    uint64_t self_calls;
+
+    double self;
+    double events;  /* timer events; whole, unless a coarse bin was split */
+    double samples; /* the events that were not made up for a timer held off */
+    double share;
+    double share_low; /* the 95% interval, for sampling and a full table together */
+    double share_high;
+    double variance; /* of `share` */
+
+    /* The call graph. Propagated children leave out the rest of the row's cycle, as in gprof. */
+    double children;
+    double total;      /* self * graph_part + children */
+    double graph_part; /* how much of its time counts in the graph: 1, but for the marks below */
+};
+
+/* There is no edge from a row to itself. Propagated edges within a cycle have no time. */
+struct profile_edge {
+    uint32_t caller;
+    uint32_t callee;
+    uint64_t calls; /* 0 if it was only seen in stacks or in the code */
+    double self;    /* the callee's own time on behalf of this caller; if propagated, its cycle's */
+    double children; /* likewise */
+};
+
+/* Rows that call each other. With measured times there are none. */
+struct profile_cycle {
+    struct profile_span members; /* of `cycle_members` */
+    uint64_t calls;              /* from outside */
+    uint64_t inner_calls;        /* between members, without their self_calls */
+    double self;                 /* after graph_part */
+    double children;
+    double graph_part;
+};
+
+/* The time at one instruction, or in the part of a bin that starts there. */
+struct profile_address {
+    uint64_t address;
+    uint32_t row; /* of the function that holds it, or <outside> */
+    double seconds;
+    double events;
+};
+
+/* The calls from one place. */
+struct profile_call_site {
+    uint64_t address; /* inside the call instruction */
+    uint32_t caller;
+    uint32_t callee;
+    uint64_t calls;
+};
+
+/* The main thread, a handler or a task. These shares ignore the filter. */
+struct profile_context {
+    const char *name;
+    uint32_t kind; /* enum capture_context_kind */
+    uint64_t id;
+    bool selected;
+    double seconds;
+    double idle_seconds; /* part of `seconds` */
+    double events;
+    double share;
+};
+
+struct profile_timing {
+    const char *name;
+    uint32_t row; /* NO_INDEX for a region */
+    uint64_t hits;
+    double own;
+    double total;
+    double minimum;
+    double mean;
+    double maximum;
+};
+
+enum profile_diagnosis_kind {
+    PROFILE_TIMER_NEVER_FIRED,
+    PROFILE_TIMER_PRIORITY_LOW,
+    PROFILE_TIMER_TAKEN,
+    PROFILE_NOT_INSTRUMENTED,
+    PROFILE_CALLS_LOST,
+    PROFILE_CALLERS_UNKNOWN,
+    PROFILE_TIMINGS_LOST,
+    PROFILE_STACKS_CUT,
+    PROFILE_FAULTED,
+};
+
+struct profile_diagnosis {
+    uint32_t kind;
+    const char *text; /* whole sentences on one line: what was seen, and what to try */
+};
+
+struct profile_summary {
+    struct capture_facts facts; /* losses, the table size needed, features, the fault's PC */
+
+    /* Of the whole run, whatever the filter. */
+    double seconds;
+    double overhead_seconds; /* hooks, their call sequences and veneers, and the handler */
+    double handler_seconds;  /* part of the overhead */
+    double events;
+    double samples;
+    double rate_hz; /* events / seconds; 0 without samples */
+
+    /* Of what the filter selects. */
+    double firmware_seconds; /* the sum of every row's `self` */
+    double firmware_events;
+    double graph_seconds; /* the same after graph_part */
+    double idle_seconds;
+    double masked_seconds;
+    double cut_seconds; /* in stacks that were not finished */
+
+    uint64_t calls;
+    uint32_t fault_row;
+    bool measured; /* graph times come from stacks; else they are propagated by call counts */
+    bool filtered; /* call counts and timings are still those of the whole run */
+};
+
+struct profile {
+    const struct image *image;
+    struct profile_summary summary;
+
+    VECTOR(struct profile_row) rows; /* every function by address, used or not; then pseudo rows */
+    VECTOR(uint32_t) ranking; /* rows with time, calls or edges: by self, then calls, then name */
+    VECTOR(uint32_t) callers_first; /* every row; a cycle's members stand together */
+
+    VECTOR(struct profile_edge) edges; /* by caller, then callee */
+    VECTOR(uint32_t) edges_by_callee;  /* indexes of `edges`, by callee, then caller */
+    VECTOR(struct profile_cycle) cycles;
+    VECTOR(uint32_t) cycle_members;              /* rows */
+    VECTOR(struct profile_call_site) call_sites; /* in no order; self-calls too */
+
+    VECTOR(struct profile_address) addresses;   /* by address; no idle, masked or overhead time */
+    VECTOR(struct profile_address) masked_ends; /* where masked time ended; longest first */
+    VECTOR(struct profile_context) contexts;    /* those with time, longest first */
+    VECTOR(struct profile_timing) timings;      /* by own time, longest first */
+    VECTOR(struct profile_diagnosis) diagnoses;
+
+    struct profile_store *store; /* private to this folder */
+};
+
+/* A histogram bin of a gmon.out. Its time is shared among the functions in it, by their bytes. */
+struct profile_bin {
+    uint64_t start;
+    uint64_t end;
+    uint64_t events;
+    double seconds;
+};
+
+enum profile_mark {
+    PROFILE_MARK_NO_SAMPLES = 1, /* drop its samples, from the totals too (gprof's -P, -p) */
+    PROFILE_MARK_TIME = 2,       /* propagate its time and its descendants' (-n) */
+    PROFILE_MARK_NO_TIME = 4,    /* do not propagate its time (-N) */
+};
+
+/* All zero is the default. */
+struct profile_options {
+    /* Samples beside the capture's, in any order. */
+    const struct profile_bin *bins;
+    size_t bin_count;
+
+    /* Keep only the samples of these tasks and handlers, by name. An unknown name is an error that
+     * lists the known ones. */
+    const char *const *contexts;
+    size_t context_count;
+
+    bool mangled;      /* leave C++ names as they are */
+    bool by_line;      /* -l: a row a line; calls go to the row of the function's first line */
+    bool fold_local;   /* -a: a local function counts as part of the global one before it */
+    bool static_calls; /* -c: add an edge for each direct call in the code */
+
+    /* Read no instructions: no overhead or idle time is set apart, and callers go unchecked. */
+    bool literal;
+
+    /* Either may be NULL. They see rows whose names and places are set, and no numbers yet. */
+    unsigned (*mark)(void *user, const struct profile_row *row); /* enum profile_mark */
+    bool (*keep_arc)(void *user, const struct profile_row *caller,
+                     const struct profile_row *callee); /* -k */
+    void *user;
+};
+
+/* Refuses a stripped image, and a capture whose firmware_id is another's. `options` may be NULL.
+ * The image must outlive the profile; the capture and the options need not. */
+struct profile *profile_build(const struct image *image, const struct capture *capture,
+                              const struct profile_options *options, struct error *error);
+void profile_free(struct profile *profile);
+
+/* The row whose code holds the address, or NO_INDEX. */
+uint32_t profile_row_at(const struct profile *profile, uint64_t address);
+
+/* The part of `addresses` from `start` up to `end`. */
+struct profile_span profile_addresses_in(const struct profile *profile, uint64_t start,
+                                         uint64_t end);
+
+#endif

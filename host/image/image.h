@@ -1,0 +1,112 @@
+/* A linked program: its functions, symbols and loaded bytes. Sections are read from the file when
+ * first needed and then kept, so every pointer given out lives as long as the image. Not for use
+ * from two threads. Code addresses never carry the Thumb bit. */
+#ifndef IMAGE_IMAGE_H
+#define IMAGE_IMAGE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/error.h"
+#include "base/index_map.h"
+
+#define IMAGE_MAX_BYTES 0x7fffffffU /* of the file, and of a section once it is unpacked */
+
+enum image_machine {
+    IMAGE_OTHER_MACHINE,
+    IMAGE_ARM,
+    IMAGE_RISCV,
+    IMAGE_X86, /* 32 or 64 bits */
+    IMAGE_AARCH64,
+};
+
+struct image_range {
+    uint64_t start;
+    uint64_t end; /* past the last byte */
+};
+
+struct image_facts {
+    const char *path;
+    enum image_machine machine;
+    unsigned address_bytes; /* 4 or 8 */
+    bool big_endian;
+    bool cortex_m;
+    bool has_debug_info;
+    uint64_t entry;
+    const struct image_range *code; /* sorted and disjoint; sections that touch are joined */
+    size_t code_count;
+};
+
+enum image_function_flag {
+    IMAGE_FUNCTION_LOCAL = 1,
+    IMAGE_FUNCTION_THUMB = 2,
+    IMAGE_FUNCTION_RUNTIME = 4, /* part of a profiler, by its name */
+    IMAGE_FUNCTION_VENEER = 8,  /* a jump that the linker added */
+};
+
+/* A stretch of code under one name. Of aliases, the strongest stands. */
+struct image_function {
+    uint64_t address;
+    uint64_t size;    /* never 0; a symbol without a size reaches to the next function */
+    const char *name; /* as in the symbol table */
+    const char *file; /* for a local symbol, the file that the symbol table gives; or NULL */
+    uint32_t source;  /* its own index; for a clone such as f.part.0, the one that stands for f */
+    uint32_t flags;
+};
+
+struct image_symbol {
+    uint64_t address;
+    uint64_t size;
+};
+
+struct image;
+
+/* Errors name the file. A file without a symbol table opens, and has no functions. */
+struct image *image_open(const char *path, struct error *error);
+
+/* `data` must outlive the image. `name` is for messages. */
+struct image *image_open_memory(const char *name, const void *data, size_t size,
+                                struct error *error);
+void image_close(struct image *image);
+
+const struct image_facts *image_facts(const struct image *image);
+
+/* Fails, saying what to do, if the file was stripped of its symbols. */
+bool image_require_functions(const struct image *image, struct error *error);
+
+/* Sorted by address and disjoint. */
+const struct image_function *image_functions(const struct image *image, size_t *count);
+
+/* The index of the function that holds the address, or NO_INDEX. */
+uint32_t image_function_at(const struct image *image, uint64_t address);
+
+/* Puts another list in the place of the symbol table's functions. Only the address, the name (which
+ * is copied) and IMAGE_FUNCTION_LOCAL are read. */
+void image_replace_functions(struct image *image, const struct image_function *functions,
+                             size_t count);
+
+/* Any defined symbol; a global one wins. Each call is one pass over the symbol table. */
+bool image_find_symbol(const struct image *image, const char *name, struct image_symbol *symbol);
+
+/* The name of the variable that holds the address, or NULL. One pass, likewise. */
+const char *image_variable_at(const struct image *image, uint64_t address);
+
+/* What the file gives a run-time address. NULL or false unless one section holds all of it. */
+const uint8_t *image_bytes(const struct image *image, uint64_t address, uint64_t size);
+bool image_number(const struct image *image, uint64_t address, size_t width, uint64_t *value);
+const char *image_string(const struct image *image, uint64_t address);
+bool image_file_offset(const struct image *image, uint64_t address, uint64_t size,
+                       uint64_t *offset);
+
+/* The contents of a section by name, unpacked, or NULL. `address` may be NULL. */
+const uint8_t *image_section(const struct image *image, const char *name, size_t *size,
+                             uint64_t *address);
+
+/* A hash of the loaded code and its addresses, so removing debug data keeps it. Never 0. */
+uint64_t image_firmware_id(const struct image *image);
+
+/* The name in the source: without a clone's suffix, and demangled if asked. The caller frees it. */
+char *image_source_name(const char *symbol, bool demangle);
+
+#endif
