@@ -1,0 +1,14 @@
+# The files here are shared. Each folder is a program.
+file(GLOB shared_sources CONFIGURE_DEPENDS *.c)
+add_library(bareprof_cli STATIC ${shared_sources})
+foreach(stage base os transport capture image analysis report)
+  target_link_libraries(bareprof_cli PUBLIC $<TARGET_NAME_IF_EXISTS:bareprof_${stage}>)
+endforeach()
+
+foreach(program gmonpull gmonreport)
+  file(GLOB sources CONFIGURE_DEPENDS ${program}/*.c)
+  if(sources)
+    add_executable(${program} ${sources})
+    target_link_libraries(${program} PRIVATE bareprof_cli)
+  endif()
+endforeach()
