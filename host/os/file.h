@@ -1,0 +1,29 @@
+/* Files. Every error starts with the path. */
+#ifndef OS_FILE_H
+#define OS_FILE_H
+
+#include <stdint.h>
+#include <stdio.h>
+
+#include "base/buffer.h"
+
+bool file_exists(const char *path);
+
+/* Whether both paths exist and name one file. */
+bool file_same(const char *first, const char *second);
+
+/* Appends a whole file, or all that a pipe gives. More than `limit` bytes are refused. */
+bool file_read(const char *path, uint64_t limit, struct buffer *bytes, struct error *error);
+
+/* The same, but mapped where the system can, so that only what is used costs memory. No NUL follows
+ * the data. A zeroed view may be closed. */
+struct file_view {
+    const uint8_t *data;
+    size_t size;
+    bool mapped;
+};
+
+bool file_view_open(struct file_view *view, const char *path, uint64_t limit, struct error *error);
+void file_view_close(struct file_view *view);
+
+#endif

@@ -1,0 +1,60 @@
+#include "os/terminal.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "os/loop.h"
+
+#ifdef _WIN32
+
+#include <io.h>
+
+static bool measure(int file, struct terminal *terminal)
+{
+    HANDLE console = uv_get_osfhandle(file);
+    CONSOLE_SCREEN_BUFFER_INFO screen;
+    DWORD mode;
+    if (!GetConsoleScreenBufferInfo(console, &screen) || !GetConsoleMode(console, &mode)) {
+        return false;
+    }
+    terminal->columns = (unsigned)(screen.srWindow.Right - screen.srWindow.Left + 1);
+    terminal->rows = (unsigned)(screen.srWindow.Bottom - screen.srWindow.Top + 1);
+    return SetConsoleMode(console, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+}
+
+void terminal_set_binary(FILE *stream)
+{
+    _setmode(fileno(stream), _O_BINARY);
+}
+
+#else
+
+#include <sys/ioctl.h>
+
+static bool measure(int file, struct terminal *terminal)
+{
+    struct winsize size;
+    if (ioctl(file, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 && size.ws_row > 0) {
+        terminal->columns = size.ws_col;
+        terminal->rows = size.ws_row;
+    }
+    const char *kind = getenv("TERM");
+    return kind == NULL || strcmp(kind, "dumb") != 0;
+}
+
+void terminal_set_binary(FILE *stream)
+{
+    (void)stream;
+}
+
+#endif
+
+struct terminal terminal_describe(FILE *stream)
+{
+    struct terminal terminal = {.columns = 80, .rows = 24};
+    int file = fileno(stream);
+    const char *no_colour = getenv("NO_COLOR");
+    terminal.interactive = uv_guess_handle(file) == UV_TTY && measure(file, &terminal);
+    terminal.colour = terminal.interactive && (no_colour == NULL || no_colour[0] == '\0');
+    return terminal;
+}

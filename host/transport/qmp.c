@@ -1,0 +1,96 @@
+#include "transport/qmp.h"
+
+#include <jansson.h>
+#include <string.h>
+
+#include "os/clock.h"
+
+#define REPLY_SECONDS 10
+
+void qmp_close(struct qmp *qmp)
+{
+    stream_close(qmp->stream);
+    buffer_free(&qmp->received);
+}
+
+static bool has_text(const json_t *object, const char *key, const char *text)
+{
+    const char *value = json_string_value(json_object_get(object, key));
+    return value != NULL && strcmp(value, text) == 0;
+}
+
+/* Returns the message if it is a reply. Otherwise notes what it says, and frees it. */
+static json_t *sift(struct qmp *qmp, json_t *message)
+{
+    if (json_object_get(message, "return") != NULL || json_object_get(message, "error") != NULL) {
+        return message;
+    }
+    qmp->greeted |= json_object_get(message, "QMP") != NULL;
+    if (has_text(message, "event", "SHUTDOWN")) {
+        bool reset = has_text(json_object_get(message, "data"), "reason", "guest-reset");
+        *(reset ? &qmp->reset : &qmp->shut_down) = true;
+    }
+    json_decref(message);
+    return NULL;
+}
+
+static json_t *next_reply(struct qmp *qmp, double deadline, struct error *error)
+{
+    for (;;) {
+        const char *text = (const char *)qmp->received.data;
+        const char *end = text != NULL ? memchr(text, '\n', qmp->received.size) : NULL;
+        if (end == NULL) {
+            enum stream_status status = stream_read(qmp->stream, &qmp->received, deadline, error);
+            qmp->closed |= status == STREAM_CLOSED;
+            if (status != STREAM_DATA) {
+                return NULL;
+            }
+            continue;
+        }
+        json_t *reply = sift(qmp, json_loadb(text, (size_t)(end - text), 0, NULL));
+        buffer_consume(&qmp->received, (size_t)(end - text) + 1);
+        if (reply != NULL) {
+            return reply;
+        }
+    }
+}
+
+void qmp_poll(struct qmp *qmp)
+{
+    struct error ignored;
+    json_decref(next_reply(qmp, 0, &ignored));
+}
+
+/* Takes over `arguments`, which may be NULL. */
+static bool execute(struct qmp *qmp, const char *command, json_t *arguments, struct error *error)
+{
+    json_t *request = json_pack("{ss so*}", "execute", command, "arguments", arguments);
+    char *text = json_dumps(request, JSON_COMPACT);
+    double deadline = clock_now() + REPLY_SECONDS;
+    json_t *reply = stream_write(qmp->stream, text, strlen(text), deadline, error)
+                        ? next_reply(qmp, deadline, error)
+                        : NULL;
+    const char *refusal =
+        json_string_value(json_object_get(json_object_get(reply, "error"), "desc"));
+    bool ok = reply != NULL && (refusal == NULL || error_set(error, "%s", refusal));
+    json_decref(reply);
+    json_decref(request);
+    free(text);
+    return ok || error_prefix(error, "QEMU's %s command", command);
+}
+
+bool qmp_run(struct qmp *qmp, const char *command, struct error *error)
+{
+    return execute(qmp, command, NULL, error);
+}
+
+bool qmp_save_memory(struct qmp *qmp, uint64_t address, size_t size, const char *path,
+                     struct error *error)
+{
+    json_t *arguments = json_pack("{sI sI ss}", "val", (json_int_t)address, "size",
+                                  (json_int_t)size, "filename", path);
+    if (arguments == NULL) {
+        return error_set(error, "%s: QEMU takes only paths in UTF-8; set TMPDIR", path);
+    }
+    return execute(qmp, "memsave", arguments, error);
+}
