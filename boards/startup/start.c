@@ -1,0 +1,60 @@
+/* From reset to main, on every board. */
+#include <stdlib.h>
+
+#include "startup.h"
+
+extern uint32_t board_data_load[], board_data_start[], board_data_end[];
+extern uint32_t board_ramfunc_load[], board_ramfunc_start[], board_ramfunc_end[];
+extern uint32_t board_bss_start[], board_bss_end[];
+
+int main(int argc, char **argv);
+void __libc_init_array(void);
+void __libc_fini_array(void);
+
+/* The C and C++ libraries expect these of the compiler's start files, which are not linked. */
+void *__dso_handle;
+void _init(void);
+void _fini(void);
+
+void _init(void)
+{
+}
+
+void _fini(void)
+{
+}
+
+/* Volatile, so that these loops do not become calls to a memcpy that may itself live in RAM. */
+static void board_copy(volatile uint32_t *to, const uint32_t *end, const uint32_t *from)
+{
+    while (to < end) {
+        *to++ = *from++;
+    }
+}
+
+void board_start(void)
+{
+    static char *arguments[] = {"firmware", NULL};
+
+    board_copy(board_ramfunc_start, board_ramfunc_end, board_ramfunc_load);
+    board_copy(board_data_start, board_data_end, board_data_load);
+    for (volatile uint32_t *word = board_bss_start; word < board_bss_end; word++) {
+        *word = 0;
+    }
+    board_init_cpu();
+    atexit(__libc_fini_array);
+    if (bareprof_start) {
+        bareprof_start();
+    }
+    __libc_init_array();
+    exit(main(1, arguments));
+}
+
+void board_fault(uintptr_t pc)
+{
+    if (bareprof_fault) {
+        bareprof_fault(pc);
+    }
+    for (;;) {
+    }
+}

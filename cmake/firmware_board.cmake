@@ -1,0 +1,52 @@
+# bareprof::board: start-up code, system calls and a linker script for the board BAREPROF_BOARD.
+
+# The name that the board's vector table has for an interrupt.
+function(_bareprof_handler_name result irq)
+  list(FIND BOARD_INTERRUPT_NAMES ${irq} position)
+  if(position EQUAL -1)
+    set(${result} Interrupt${irq}_Handler PARENT_SCOPE)
+  else()
+    math(EXPR position "${position} + 1")
+    list(GET BOARD_INTERRUPT_NAMES ${position} name)
+    set(${result} ${name}_IRQHandler PARENT_SCOPE)
+  endif()
+endfunction()
+
+function(_bareprof_write_handler_list output)
+  set(lines "")
+  math(EXPR last "${BOARD_INTERRUPTS} - 1")
+  foreach(irq RANGE ${last})
+    _bareprof_handler_name(name ${irq})
+    string(APPEND lines "handler ${name}\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${output} CONTENT "${lines}")
+endfunction()
+
+function(_bareprof_add_board root)
+  include(${root}/boards/boards.cmake)
+  include(${root}/boards/${BAREPROF_BOARD}/board.cmake)
+  set(generated ${CMAKE_CURRENT_BINARY_DIR}/bareprof_board)
+  _bareprof_write_handler_list(${generated}/handlers.inc)
+  list(POP_FRONT BOARD_FLASH flash_origin flash_length)
+  list(POP_FRONT BOARD_RAM ram_origin ram_length)
+  string(MAKE_C_IDENTIFIER ${BAREPROF_BOARD} board_identifier)
+  configure_file(${root}/linker/board.ld.in ${generated}/board.ld @ONLY)
+
+  # An archive, so that the runtime's own copy of the semihosting call wins where there is one, and
+  # so that the application may bring its own version of a file.
+  file(GLOB sources ${root}/boards/startup/*.c ${root}/boards/startup/${BOARD_FAMILY}/*.[cS]
+       ${root}/boards/${BAREPROF_BOARD}/*.c ${root}/boards/libc/*.c)
+  list(APPEND sources ${root}/target/semihost/call.c)
+  add_library(bareprof_board STATIC ${sources})
+  add_library(bareprof::board ALIAS bareprof_board)
+  _bareprof_own_sources(bareprof_board ${sources})
+  target_compile_definitions(bareprof_board PRIVATE BAREPROF_SEMIHOSTING=1
+                             PUBLIC ${BOARD_DEFINITIONS})
+  target_include_directories(bareprof_board PRIVATE ${generated} ${root}/boards
+                             PUBLIC ${root}/boards/include ${root}/target/include)
+
+  # The C library comes later on the link line, so its system calls are asked for by name.
+  target_link_options(bareprof_board INTERFACE -nostartfiles "SHELL:-T \"${generated}/board.ld\""
+                      LINKER:--gc-sections LINKER:--undefined=_exit)
+  set_property(TARGET bareprof_board PROPERTY INTERFACE_LINK_DEPENDS ${generated}/board.ld)
+endfunction()
