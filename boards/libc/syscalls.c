@@ -78,7 +78,8 @@ static struct file *board_file(int descriptor)
     }
     struct file *file = &files[descriptor];
     if (descriptor < STANDARD_FILES && file->handle <= 0) {
-        file->handle = board_ask(SYS_OPEN, (uintptr_t) ":tt", MODE_WRITE * (uintptr_t)descriptor, 3);
+        file->handle =
+            board_ask(SYS_OPEN, (uintptr_t) ":tt", MODE_WRITE * (uintptr_t)descriptor, 3);
     }
     return file->handle > 0 ? file : NULL;
 }
