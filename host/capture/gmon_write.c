@@ -10,7 +10,6 @@
 #define RANGE_WORTH_BYTES 512
 /* GNU gprof sums a bin's records in an int. Half of its range leaves room for rounding. */
 #define LARGEST_BIN 0x1p30
-#define LARGEST_FILE_BYTES (1U << 30)
 
 struct bin {
     uint64_t address;
@@ -19,10 +18,12 @@ struct bin {
 };
 
 typedef VECTOR(struct bin) bin_list;
+typedef VECTOR(struct gmon_arc) arc_list;
 
 struct writer {
     struct buffer *bytes;
     struct gmon_target target;
+    struct gmon_dimension dimension;
 };
 
 static void store(const struct writer *writer, uint8_t *place, uint64_t value, size_t width)
@@ -91,16 +92,23 @@ static uint32_t choose_rate(const bin_list *bins, double timer_hz, uint64_t last
     return (uint32_t)(fullest > 0 ? fmin(rate, floor(LARGEST_BIN * timer_hz / fullest)) : rate);
 }
 
-/* Leaves one bin an address, counted at `rate`. What one bin loses to rounding goes to the next,
- * so that every function, and the total, is right to within one sample. */
+/* What one bin loses to rounding goes to the next, so that every function, and the total, is right
+ * to within one sample. */
+static uint64_t round_with_carry(double exact, double *carry)
+{
+    double count = fmax(floor(exact + *carry + 0.5), 0);
+    *carry += exact - count;
+    return (uint64_t)count;
+}
+
+/* Leaves one bin an address, counted at `rate`. */
 static void convert_bins(bin_list *bins, double timer_hz, uint32_t rate)
 {
     size_t kept = 0;
     double carry = 0;
     VECTOR_FOR_EACH (const struct bin, bin, *bins) {
-        double exact = (double)bin->count * ((double)bin->period * rate / timer_hz) + carry;
-        uint64_t count = (uint64_t)fmax(floor(exact + 0.5), 0);
-        carry = exact - (double)count;
+        double scale = (double)bin->period * rate / timer_hz;
+        uint64_t count = round_with_carry((double)bin->count * scale, &carry);
         if (kept > 0 && bins->items[kept - 1].address == bin->address) {
             bins->items[kept - 1].count += count;
         } else if (count > 0) {
@@ -122,31 +130,41 @@ static double range_bytes(const struct bin *first, const struct bin *last, uint6
            (RECORD_HEADER_BYTES + BIN_BYTES + (double)(last->address - first->address));
 }
 
+/* Writes a histogram record of zeros, and returns its first count. */
+static uint8_t *put_empty_record(const struct writer *writer, const struct gmon_histogram *shape)
+{
+    put(writer, GMON_TAG_HISTOGRAM, 1);
+    put(writer, shape->low, writer->target.address_bytes);
+    put(writer, shape->high, writer->target.address_bytes);
+    put(writer, shape->bin_count, 4);
+    put(writer, shape->rate, 4);
+    buffer_append(writer->bytes, writer->dimension.name, GMON_DIMENSION_BYTES);
+    buffer_append(writer->bytes, &writer->dimension.letter, 1);
+    return buffer_extend(writer->bytes, 2 * (size_t)shape->bin_count);
+}
+
+static uint64_t part_in_record(uint64_t count, uint64_t record)
+{
+    return MIN(count - MIN(count, record * UINT16_MAX), UINT16_MAX);
+}
+
 static void put_range(const struct writer *writer, const struct bin *first, const struct bin *last,
                       uint64_t fullest, uint32_t rate)
 {
-    static const char dimension[GMON_DIMENSION_BYTES] = "seconds";
-    size_t bin_count = (size_t)(last->address - first->address) / BIN_BYTES + 1;
+    struct gmon_histogram shape = {first->address, last->address + BIN_BYTES, .rate = rate};
+    shape.bin_count = (uint32_t)((shape.high - shape.low) / BIN_BYTES);
     for (uint64_t record = 0; record < records_for(fullest); record++) {
-        put(writer, GMON_TAG_HISTOGRAM, 1);
-        put(writer, first->address, writer->target.address_bytes);
-        put(writer, last->address + BIN_BYTES, writer->target.address_bytes);
-        put(writer, bin_count, 4);
-        put(writer, rate, 4);
-        buffer_append(writer->bytes, dimension, sizeof dimension);
-        put(writer, 's', 1);
-        uint8_t *counts = buffer_extend(writer->bytes, 2 * bin_count);
+        uint8_t *counts = put_empty_record(writer, &shape);
         for (const struct bin *bin = first; bin <= last; bin++) {
-            uint64_t left = bin->count - MIN(bin->count, record * UINT16_MAX);
             store(writer, counts + (bin->address - first->address) / BIN_BYTES * 2,
-                  MIN(left, UINT16_MAX), 2);
+                  part_in_record(bin->count, record), 2);
         }
     }
 }
 
 static bool has_room(const struct writer *writer, double bytes, struct error *error)
 {
-    return (double)writer->bytes->size + bytes <= LARGEST_FILE_BYTES ||
+    return (double)writer->bytes->size + bytes <= GMON_MAX_BYTES ||
            error_set(error, "the counts are too large for a gmon.out of 1 GiB");
 }
 
@@ -195,42 +213,156 @@ static bool put_histogram(const struct writer *writer, const struct capture *cap
 
 static int compare_arcs(const void *left, const void *right)
 {
-    const struct capture_arc *a = left;
-    const struct capture_arc *b = right;
-    return a->caller != b->caller ? COMPARE(a->caller, b->caller) : COMPARE(a->callee, b->callee);
+    const struct gmon_arc *a = left;
+    const struct gmon_arc *b = right;
+    return a->from != b->from ? COMPARE(a->from, b->from) : COMPARE(a->to, b->to);
 }
 
-static bool put_arcs(const struct writer *writer, const struct capture *capture,
-                     struct error *error)
+/* Frees the list. A count past 32 bits is the sum of several records. */
+static bool put_arcs(const struct writer *writer, arc_list *arcs, struct error *error)
 {
-    VECTOR(struct capture_arc) arcs = {0};
+    VECTOR_SORT(*arcs, compare_arcs);
     double records = 0;
-    VECTOR_FOR_EACH (const struct capture_arc, arc, capture->arcs) {
-        VECTOR_PUSH(arcs, *arc);
-        records += ceil((double)arc->calls / UINT32_MAX);
+    VECTOR_FOR_EACH (const struct gmon_arc, arc, *arcs) {
+        records += ceil((double)arc->count / UINT32_MAX);
     }
-    VECTOR_SORT(arcs, compare_arcs);
     bool ok = has_room(writer, records * (5 + 2 * writer->target.address_bytes), error);
-    VECTOR_FOR_EACH (const struct capture_arc, arc, arcs) {
-        for (uint64_t left = arc->calls; ok && left > 0; left -= MIN(left, UINT32_MAX)) {
-            put(writer, GMON_TAG_ARC, 1);
-            put(writer, arc->caller - GMON_CALL_OFFSET, writer->target.address_bytes);
-            put(writer, arc->callee, writer->target.address_bytes);
-            put(writer, MIN(left, UINT32_MAX), 4);
+    for (size_t i = 0; ok && i < arcs->count; i++) {
+        struct gmon_arc arc = arcs->items[i];
+        while (i + 1 < arcs->count && compare_arcs(&arc, &arcs->items[i + 1]) == 0) {
+            arc.count += arcs->items[++i].count;
         }
+        do {
+            put(writer, GMON_TAG_ARC, 1);
+            put(writer, arc.from, writer->target.address_bytes);
+            put(writer, arc.to, writer->target.address_bytes);
+            put(writer, MIN(arc.count, UINT32_MAX), 4);
+            arc.count -= MIN(arc.count, UINT32_MAX);
+        } while (arc.count > 0);
     }
-    VECTOR_FREE(arcs);
+    VECTOR_FREE(*arcs);
     return ok;
+}
+
+static void put_header(const struct writer *writer, bool ours, uint64_t firmware_id,
+                       uint32_t capture_id)
+{
+    buffer_append(writer->bytes, GMON_MAGIC, 4);
+    put(writer, GMON_VERSION, 4);
+    buffer_append(writer->bytes, ours ? GMON_SIGNATURE : "\0\0\0", 4);
+    put(writer, ours ? firmware_id : 0, 4);
+    put(writer, capture_id, 4);
 }
 
 bool gmon_write(const struct capture *capture, struct gmon_target target, uint32_t capture_id,
                 struct buffer *bytes, struct error *error)
 {
-    struct writer writer = {bytes, target};
-    buffer_append(bytes, GMON_MAGIC, 4);
-    put(&writer, GMON_VERSION, 4);
-    buffer_append(bytes, GMON_SIGNATURE, 4);
-    put(&writer, capture->facts.firmware_id, 4);
-    put(&writer, capture_id, 4);
-    return put_histogram(&writer, capture, error) && put_arcs(&writer, capture, error);
+    struct writer writer = {bytes, target, {"seconds", 's'}};
+    put_header(&writer, true, capture->facts.firmware_id, capture_id);
+    if (!put_histogram(&writer, capture, error)) {
+        return false;
+    }
+    arc_list arcs = {0};
+    VECTOR_FOR_EACH (const struct capture_arc, arc, capture->arcs) {
+        uint64_t from = (arc->caller - GMON_CALL_OFFSET) & last_address(&writer);
+        VECTOR_PUSH(arcs, (struct gmon_arc){from, arc->callee, arc->calls});
+    }
+    return put_arcs(&writer, &arcs, error);
+}
+
+static int compare_shapes(const void *left, const void *right)
+{
+    const struct gmon_histogram *a = left;
+    const struct gmon_histogram *b = right;
+    return a->low != b->low     ? COMPARE(a->low, b->low)
+           : a->high != b->high ? COMPARE(a->high, b->high)
+                                : COMPARE(a->bin_count, b->bin_count);
+}
+
+/* The histograms from `first` up to `end` have one shape. */
+static bool put_summed(const struct writer *writer, const struct gmon_histogram *first,
+                       const struct gmon_histogram *end, uint32_t rate, struct error *error)
+{
+    struct gmon_histogram shape = *first;
+    shape.rate = rate;
+    uint64_t *sums = memory_allocate(shape.bin_count, sizeof *sums);
+    uint64_t fullest = 0;
+    double carry = 0;
+    for (uint32_t bin = 0; bin < shape.bin_count; bin++) {
+        double exact = 0;
+        for (const struct gmon_histogram *part = first; part < end; part++) {
+            exact += gmon_bin_count(part, bin) * ((double)rate / part->rate);
+        }
+        sums[bin] = round_with_carry(fmin(exact, 0x1p62), &carry);
+        fullest = MAX(fullest, sums[bin]);
+    }
+    double record_bytes = RECORD_HEADER_BYTES + 2.0 * shape.bin_count;
+    bool ok = has_room(writer, (double)records_for(fullest) * record_bytes, error);
+    for (uint64_t record = 0; ok && record < records_for(fullest); record++) {
+        uint8_t *counts = put_empty_record(writer, &shape);
+        for (size_t bin = 0; bin < shape.bin_count; bin++) {
+            store(writer, counts + 2 * bin, part_in_record(sums[bin], record), 2);
+        }
+    }
+    free(sums);
+    return ok;
+}
+
+static bool put_summed_histograms(struct writer *writer, const struct gmon_file *files,
+                                  size_t file_count, struct error *error)
+{
+    VECTOR(struct gmon_histogram) all = {0};
+    uint32_t rate = 0;
+    for (const struct gmon_file *file = files; file < files + file_count; file++) {
+        VECTOR_FOR_EACH (const struct gmon_histogram, histogram, file->histograms) {
+            VECTOR_PUSH(all, *histogram);
+            rate = MAX(rate, histogram->rate);
+            writer->dimension = file->dimension;
+        }
+    }
+    VECTOR_SORT(all, compare_shapes);
+    bool ok = true;
+    for (size_t first = 0, end = 0; ok && first < all.count; first = end) {
+        while (end < all.count && compare_shapes(&all.items[first], &all.items[end]) == 0) {
+            end++;
+        }
+        ok = put_summed(writer, &all.items[first], all.items + end, rate, error);
+    }
+    VECTOR_FREE(all);
+    return ok;
+}
+
+/* Readers add up the counts of one address. */
+static void put_blocks(const struct writer *writer, const struct gmon_file *file)
+{
+    put(writer, GMON_TAG_BLOCKS, 1);
+    put(writer, file->blocks.count, 4);
+    VECTOR_FOR_EACH (const struct gmon_block, block, file->blocks) {
+        put(writer, block->address, writer->target.address_bytes);
+        put(writer, block->count, writer->target.address_bytes);
+    }
+}
+
+bool gmon_write_sum(const struct gmon_file *files, size_t file_count, struct gmon_target target,
+                    struct buffer *bytes, struct error *error)
+{
+    struct writer writer = {.bytes = bytes, .target = target};
+    bool ours = true;
+    for (size_t i = 0; i < file_count; i++) {
+        ours &= files[i].ours;
+    }
+    put_header(&writer, ours, files[0].firmware_id, 0);
+    if (!put_summed_histograms(&writer, files, file_count, error)) {
+        return false;
+    }
+    arc_list arcs = {0};
+    for (const struct gmon_file *file = files; file < files + file_count; file++) {
+        VECTOR_FOR_EACH (const struct gmon_arc, arc, file->arcs) {
+            VECTOR_PUSH(arcs, *arc);
+        }
+        if (file->blocks.count > 0) {
+            put_blocks(&writer, file);
+        }
+    }
+    return put_arcs(&writer, &arcs, error);
 }
