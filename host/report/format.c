@@ -10,10 +10,18 @@
 #define gprof_write NULL
 #define prof_write NULL
 #endif
+#include "report/json.h"
+#include "report/samples.h"
+#include "report/summary.h"
+#include "report/timing.h"
 
 const struct report_format report_formats[] = {
     {"gprof", "flat profile and call graph, as GNU gprof lays them out", {0}, 0, gprof_write},
     {"prof", "the System V table", {0}, 0, prof_write},
+    {"samples", "samples, share and its 95% interval, by function", {0}, 0, samples_write},
+    {"tasks", "the share of each task and interrupt handler", {0}, 0, tasks_write},
+    {"timing", "exact times and hits, from a build with TIMING", {0}, 0, timing_write},
+    {"json", "the whole profile, for scripts", {".json"}, REPORT_NEEDS_LINES, json_write},
 };
 
 const size_t report_format_count = COUNT_OF(report_formats);

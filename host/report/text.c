@@ -171,6 +171,16 @@ struct short_text text_count(uint64_t count)
     return result;
 }
 
+struct short_text text_rounded(double count)
+{
+    return text_count(text_whole(count));
+}
+
+uint64_t text_whole(double value)
+{
+    return value > 0 ? (uint64_t)fmin(round(value), 0x1p62) : 0;
+}
+
 struct short_text text_percent(double share)
 {
     struct short_text result;

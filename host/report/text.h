@@ -42,6 +42,10 @@ struct short_text text_time(double seconds);
 
 /* "1,234,567" */
 struct short_text text_count(uint64_t count);
+struct short_text text_rounded(double count);
+
+/* The nearest count, whatever a damaged file made of `value`. It fits a signed 64-bit number. */
+uint64_t text_whole(double value);
 
 /* "12.34%" for 0.1234 */
 struct short_text text_percent(double share);

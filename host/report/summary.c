@@ -1,0 +1,215 @@
+#include "report/summary.h"
+
+#include <math.h>
+
+#include "analysis/profile.h"
+#include "base/memory.h"
+#include "report/names.h"
+#include "report/terminal.h"
+
+#define LABEL_COLUMNS 10
+#define MASKED_ENDS_SHOWN 3
+
+/* The line that is being put together. */
+struct lines {
+    struct buffer *out;
+    const struct report_options *options;
+    struct buffer text;
+};
+
+static void end_line(struct lines *lines, const char *label)
+{
+    terminal_paragraph(lines->out, lines->options, label, LABEL_COLUMNS, (char *)lines->text.data);
+    buffer_consume(&lines->text, lines->text.size);
+}
+
+double summary_share(const struct profile *profile, double part)
+{
+    double whole = profile->summary.firmware_seconds;
+    return whole > 0 ? part / whole : 0;
+}
+
+static void put_part(struct lines *lines, double share, double seconds)
+{
+    buffer_printf(&lines->text, "%s (%s)", text_percent(share).text, text_time(seconds).text);
+}
+
+static void write_sampling(struct lines *lines, const struct profile_summary *summary)
+{
+    uint64_t features = summary->facts.features;
+    if (summary->events == 0) {
+        text_put_string(&lines->text, "none");
+        end_line(lines, "Samples");
+        return;
+    }
+    buffer_printf(&lines->text, "%s%s", text_time(summary->seconds).text,
+                  features & CAPTURE_EMULATED ? ", emulated: time counts instructions, not cycles"
+                                              : "");
+    end_line(lines, "Duration");
+
+    buffer_printf(&lines->text, "%s", text_rounded(summary->samples).text);
+    if (round(summary->events) != round(summary->samples)) {
+        buffer_printf(&lines->text, " of %s timer events", text_rounded(summary->events).text);
+    }
+    buffer_printf(&lines->text, " at %s Hz%s", text_rounded(summary->rate_hz).text,
+                  features & CAPTURE_BY_HALTING ? ", by halting the core"
+                  : features & CAPTURE_BY_PCSR  ? ", read by the probe"
+                                                : "");
+    end_line(lines, "Samples");
+}
+
+static void write_masked(struct lines *lines, const struct profile *profile)
+{
+    double seconds = profile->summary.masked_seconds;
+    put_part(lines, summary_share(profile, seconds), seconds);
+    uint32_t shown[MASKED_ENDS_SHOWN];
+    size_t count = 0;
+    VECTOR_FOR_EACH (const struct profile_address, end, profile->masked_ends) {
+        bool skip = count == MASKED_ENDS_SHOWN || end->row == NO_INDEX;
+        for (size_t i = 0; i < count; i++) {
+            skip |= shown[i] == end->row;
+        }
+        if (!skip) {
+            buffer_printf(&lines->text, "%s%s", count == 0 ? ", ending in " : ", ",
+                          profile->rows.items[end->row].name);
+            shown[count++] = end->row;
+        }
+    }
+    end_line(lines, "Masked");
+}
+
+static void write_time_apart(struct lines *lines, const struct profile *profile, bool from_runtime)
+{
+    const struct profile_summary *summary = &profile->summary;
+    if (summary->seconds <= 0) {
+        return;
+    }
+    if (from_runtime || summary->overhead_seconds > 0) {
+        put_part(lines, summary->overhead_seconds / summary->seconds, summary->overhead_seconds);
+        text_put_string(&lines->text, " in the profiler, left out of all other shares");
+        end_line(lines, "Overhead");
+    }
+    if (from_runtime || summary->idle_seconds > 0) {
+        put_part(lines, summary_share(profile, summary->idle_seconds), summary->idle_seconds);
+        end_line(lines, "Idle");
+    }
+    if (from_runtime || summary->masked_seconds > 0) {
+        write_masked(lines, profile);
+    }
+}
+
+static void write_graph(struct lines *lines, const struct profile *profile)
+{
+    const struct profile_summary *summary = &profile->summary;
+    if (summary->calls > 0) {
+        buffer_printf(&lines->text, "%s%s", summary->facts.lost_calls > 0 ? "at least " : "",
+                      text_count(summary->calls).text);
+        end_line(lines, "Calls");
+    }
+    if (summary->measured) {
+        buffer_printf(&lines->text, "times measured from stacks, %s of them whole",
+                      text_percent(1 - summary_share(profile, summary->cut_seconds)).text);
+        end_line(lines, "Graph");
+    } else if (summary->calls > 0 && summary->events > 0) {
+        text_put_string(&lines->text, "times estimated from call counts");
+        end_line(lines, "Graph");
+    }
+}
+
+static void write_losses(struct lines *lines, const struct capture_facts *facts)
+{
+    uint64_t untimed = facts->timing_lost_slots + facts->timing_lost_depth;
+    if (facts->lost_calls > 0) {
+        buffer_printf(&lines->text, "%s calls not counted, so counts are lower bounds%s",
+                      text_count(facts->lost_calls).text, untimed > 0 ? "; " : "");
+    }
+    if (untimed > 0) {
+        buffer_printf(&lines->text, "%s calls not timed", text_count(untimed).text);
+    }
+    if (lines->text.size == 0) {
+        text_put_string(&lines->text, "none");
+    }
+    end_line(lines, "Losses");
+}
+
+static void write_filter(struct lines *lines, const struct profile *profile)
+{
+    text_put_string(&lines->text, "the samples of");
+    VECTOR_FOR_EACH (const struct profile_context, context, profile->contexts) {
+        if (context->selected) {
+            buffer_printf(&lines->text, " %s,", context->name);
+        }
+    }
+    buffer_printf(&lines->text, " %s in all; counts and timings are of the whole run",
+                  text_time(profile->summary.firmware_seconds).text);
+    end_line(lines, "Showing");
+}
+
+static void write_run(struct buffer *out, const struct profile *profile,
+                      const struct report_options *options)
+{
+    const struct capture_facts *facts = &profile->summary.facts;
+    struct lines lines = {.out = out, .options = options};
+
+    /* Of other sources we cannot say that nothing was lost or masked. */
+    bool from_runtime = facts->sample_table_bytes > 0 || facts->arc_slots > 0;
+
+    text_put_string(&lines.text, image_facts(profile->image)->path);
+    end_line(&lines, "Firmware");
+    write_sampling(&lines, &profile->summary);
+    write_time_apart(&lines, profile, from_runtime);
+    write_graph(&lines, profile);
+    if (from_runtime) {
+        write_losses(&lines, facts);
+    }
+    if (profile->summary.filtered) {
+        write_filter(&lines, profile);
+    }
+    VECTOR_FOR_EACH (const struct profile_diagnosis, diagnosis, profile->diagnoses) {
+        terminal_paragraph(out, options, "Note", LABEL_COLUMNS, diagnosis->text);
+    }
+    text_put_string(out, "\n");
+    buffer_free(&lines.text);
+}
+
+static void write_contexts(struct buffer *out, const struct profile *profile,
+                           const struct report_options *options)
+{
+    static const struct table_column columns[] = {
+        {"Share", false}, {"Time", false}, {"Idle in it", true},
+        {"Events", true}, {"Kind", true},  {"Task or handler", false},
+    };
+    struct table table = {.columns = columns, .column_count = COUNT_OF(columns)};
+    VECTOR_FOR_EACH (const struct profile_context, context, profile->contexts) {
+        bool left_out = profile->summary.filtered && !context->selected;
+        table_add_row(&table, context->name, 0, left_out ? STYLE_FAINT : STYLE_PLAIN);
+        table_add_figure(&table, text_percent(context->share).text);
+        table_add_figure(&table, text_time(context->seconds).text);
+        table_add_figure(&table,
+                         context->idle_seconds > 0 ? text_time(context->idle_seconds).text : "");
+        table_add_figure(&table, text_rounded(context->events).text);
+        table_add_figure(&table, name_of_context_kind(context->kind));
+    }
+    table_write(out, &table, options);
+}
+
+void summary_write(struct buffer *out, const struct profile *profile,
+                   const struct report_options *options)
+{
+    write_run(out, profile, options);
+    if (profile->contexts.count > 1) {
+        write_contexts(out, profile, options);
+        text_put_string(out, "\n");
+    }
+}
+
+bool tasks_write(struct buffer *out, const struct profile *profile,
+                 const struct report_options *options, struct error *error)
+{
+    (void)error;
+    write_run(out, profile, options);
+    if (profile->contexts.count > 0) {
+        write_contexts(out, profile, options);
+    }
+    return true;
+}
