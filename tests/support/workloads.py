@@ -1,0 +1,28 @@
+"""Real programs to profile, from Debian's packages. The drivers are in tests/workloads."""
+
+import math
+
+from support.firmware import build_firmware
+from support.symbols import Symbols
+from support.tools import ROOT
+
+FOLDER = ROOT / "tests" / "workloads"
+
+# Instructions in a round on Cortex-M3, roughly. Duktape's first round takes 2.5 million more.
+ROUND_INSTRUCTIONS = {"duktape": 1_900_000, "stb": 3_100_000, "xxhash": 360_000, "libc": 620_000}
+WORKLOADS = list(ROUND_INSTRUCTIONS)
+
+# The system's headers come last, where only xxhash.h is taken from them.
+FLAGS = ["-O2", "-g", "-isystem/usr/share/duktape", "-isystem/usr/include/stb"]
+FLAGS += ["-idirafter/usr/include"]
+
+
+def build_workload(name, board, enable="", folder=None, instructions=0):
+    """An ELF that does one round of work. With `folder`, a copy there that does as many rounds as
+    take about `instructions` on Cortex-M3 with no profiler; that costs no further build."""
+    sources = [FOLDER / f"{name}_driver.c", FOLDER / "main.c", *FOLDER.glob(f"{name}_library.c")]
+    elf = build_firmware(board, sources, enable, FLAGS)
+    if folder is None:
+        return elf
+    rounds = max(1, math.ceil(instructions / ROUND_INSTRUCTIONS[name]))
+    return Symbols(elf).patched(folder / f"{name}.elf", workload_rounds=rounds)

@@ -1,0 +1,10 @@
+/* A workload is real library code, driven by main.c. */
+#ifndef WORKLOAD_H
+#define WORKLOAD_H
+
+#include <stdint.h>
+
+/* Does one round of work and returns a digest of its results. Rounds differ in their data. */
+uint32_t workload_round(uint32_t round);
+
+#endif
