@@ -9,20 +9,9 @@ extern uint32_t board_bss_start[], board_bss_end[];
 
 int main(int argc, char **argv);
 void __libc_init_array(void);
-void __libc_fini_array(void);
 
-/* The C and C++ libraries expect these of the compiler's start files, which are not linked. */
+/* C++ registers static destructors against this, which the start files would define. */
 void *__dso_handle;
-void _init(void);
-void _fini(void);
-
-void _init(void)
-{
-}
-
-void _fini(void)
-{
-}
 
 /* Volatile, so that these loops do not become calls to a memcpy that may itself live in RAM. */
 static void board_copy(volatile uint32_t *to, const uint32_t *end, const uint32_t *from)
@@ -41,8 +30,11 @@ void board_start(void)
     for (volatile uint32_t *word = board_bss_start; word < board_bss_end; word++) {
         *word = 0;
     }
+    if (board_init_clocks) {
+        board_init_clocks();
+    }
     board_init_cpu();
-    atexit(__libc_fini_array);
+    board_init_libc();
     if (bareprof_start) {
         bareprof_start();
     }

@@ -18,4 +18,10 @@ __attribute__((noreturn)) void board_fault(uintptr_t pc);
 /* The family's part of the start, once RAM is set up. Interrupts are enabled when it returns. */
 void board_init_cpu(void);
 
+/* The C library's part, before constructors run. */
+void board_init_libc(void);
+
+/* In the folder of a board whose clocks need setting up. */
+__attribute__((weak)) void board_init_clocks(void);
+
 #endif

@@ -1,40 +1,19 @@
 /* Cortex-M: the vector table, reset and faults, in instructions that every Cortex-M has. */
     .syntax unified
     .thumb
-    .cfi_sections .debug_frame
+#include "startup/assembly.h"
 
 #define FRAME_PC 24
 #define FRAME_BYTES 32
 #define SEMIHOSTING_BKPT 0xbeab
-
-.macro handler name
-    .weak \name
-    .thumb_set \name, Default_Handler
-    .word \name
-.endm
-
-.macro function name
-    .section .text.\name, "ax", %progbits
-    .balign 4
-    .global \name
-    .type \name, %function
-    .thumb_func
-\name:
-    .cfi_startproc
-.endm
-
-.macro end name
-    .cfi_endproc
-    .ltorg
-    .size \name, . - \name
-.endm
 
 function Reset_Handler
     .cfi_undefined lr
     ldr r0, =board_stack_top        /* a debugger's `load` sets only the PC */
     mov sp, r0
     bl board_start
-end Reset_Handler
+    .ltorg
+end_function Reset_Handler
 
 /* Takes faults, and interrupts that have no handler. It uses no stack until it has its own, and
  * reads only addresses that it has checked, since a second fault would lock the core up. */
@@ -79,12 +58,8 @@ function Default_Handler
     mov sp, r1
     .cfi_undefined lr
     bl board_fault
-end Default_Handler
-
-    .section .noinit.board_fault_stack, "aw", %nobits
-    .balign 8
-    .space 512
-board_fault_stack_top:
+    .ltorg
+end_function Default_Handler
 
     .section .vectors, "a", %progbits
     .balign 4

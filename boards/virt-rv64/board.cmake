@@ -1,0 +1,13 @@
+bareprof_board(
+  DESCRIPTION "QEMU virt, RV64IMAC at 125 MHz, in machine mode"
+  FAMILY riscv
+  CPU_FLAGS -march=rv64imac -mabi=lp64 -mcmodel=medany
+  FLASH 0x80000000 16M
+  RAM 0x82000000 32M
+  STACK 1M
+  INTERRUPTS 16
+  PROFILER TIMER CLINT TIMER_BASE 0x02000000 TIMER_HZ 10000000 ARC_SLOTS 8192
+  QEMU qemu-system-riscv64
+  QEMU_MACHINE virt
+  QEMU_ARGUMENTS -bios none
+  ICOUNT_SHIFT 3)
