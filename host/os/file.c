@@ -118,3 +118,18 @@ void file_view_close(struct file_view *view)
     }
     *view = (struct file_view){0};
 }
+
+bool file_copy_patched(const char *from, const char *to, uint64_t offset, const void *data,
+                       size_t size, struct error *error)
+{
+    int result = FS(copyfile, from, to, UV_FS_COPYFILE_EXCL | UV_FS_COPYFILE_FICLONE);
+    result = result < 0 ? result : FS(chmod, to, 0600);
+    uv_file file = result < 0 ? result : FS(open, to, UV_FS_O_WRONLY, 0);
+    if (file < 0) {
+        return loop_error(error, to, file);
+    }
+    uv_buf_t patch = uv_buf_init((char *)data, (unsigned)size);
+    result = FS(write, file, &patch, 1, (int64_t)offset);
+    FS(close, file);
+    return result >= 0 || loop_error(error, to, result);
+}

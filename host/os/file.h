@@ -15,8 +15,8 @@ bool file_same(const char *first, const char *second);
 /* Appends a whole file, or all that a pipe gives. More than `limit` bytes are refused. */
 bool file_read(const char *path, uint64_t limit, struct buffer *bytes, struct error *error);
 
-/* The same, but mapped where the system can, so that only what is used costs memory. No NUL follows
- * the data. A zeroed view may be closed. */
+/* Like file_read, but mapped where the system can, so that only what is used costs memory. No NUL
+ * follows the data. A zeroed view may be closed. */
 struct file_view {
     const uint8_t *data;
     size_t size;
@@ -25,5 +25,9 @@ struct file_view {
 
 bool file_view_open(struct file_view *view, const char *path, uint64_t limit, struct error *error);
 void file_view_close(struct file_view *view);
+
+/* Makes the new file `to`: a copy of `from` with `size` other bytes at `offset`. */
+bool file_copy_patched(const char *from, const char *to, uint64_t offset, const void *data,
+                       size_t size, struct error *error);
 
 #endif

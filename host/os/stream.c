@@ -185,9 +185,9 @@ static int adopt(struct stream *stream, uv_file file)
     return 0;
 }
 
-static int create_fifo(struct stream *stream, const char *folder, char **path)
+static int create_fifo(struct stream *stream, const char *folder, const char *name, char **path)
 {
-    *path = string_format("\\\\.\\pipe\\%s", strrchr(folder, '/') + 1);
+    *path = string_format("\\\\.\\pipe\\%s-%s", strrchr(folder, '/') + 1, name);
     uv_pipe_init(loop_get(), &stream->listener.pipe, 0);
     int result = uv_pipe_bind(&stream->listener.pipe, *path);
     return result < 0 ? result : start_listening(stream);
@@ -203,9 +203,9 @@ static int adopt(struct stream *stream, uv_file file)
 }
 
 /* Opened for writing too, so that it does not end when the child closes it. */
-static int create_fifo(struct stream *stream, const char *folder, char **path)
+static int create_fifo(struct stream *stream, const char *folder, const char *name, char **path)
 {
-    *path = string_format("%s/pipe", folder);
+    *path = string_format("%s/%s", folder, name);
     uv_file file = mkfifo(*path, 0600) == 0 ? FS(open, *path, UV_FS_O_RDWR | UV_FS_O_NONBLOCK, 0)
                                             : uv_translate_sys_error(errno);
     return file < 0 ? file : adopt(stream, file);
@@ -223,10 +223,11 @@ struct stream *stream_open_serial(const char *device, uint32_t baud, struct erro
     return checked(stream, adopt(stream, file), device, error);
 }
 
-struct stream *stream_open_fifo(const char *folder, char **path, struct error *error)
+struct stream *stream_open_fifo(const char *folder, const char *name, char **path,
+                                struct error *error)
 {
     struct stream *stream = stream_create();
-    int result = create_fifo(stream, folder, path);
+    int result = create_fifo(stream, folder, name, path);
     return checked(stream, result, *path, error);
 }
 

@@ -23,7 +23,8 @@ struct stream *stream_open_serial(const char *device, uint32_t baud, struct erro
 
 /* A stream of whatever a child writes to the file `*path`, which takes no room on the disk. It is
  * a named pipe, in `folder` where the system keeps those in folders. Free the path. */
-struct stream *stream_open_fifo(const char *folder, char **path, struct error *error);
+struct stream *stream_open_fifo(const char *folder, const char *name, char **path,
+                                struct error *error);
 
 /* Takes NULL too. */
 void stream_close(struct stream *stream);

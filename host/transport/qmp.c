@@ -67,9 +67,10 @@ static bool execute(struct qmp *qmp, const char *command, json_t *arguments, str
     json_t *request = json_pack("{ss so*}", "execute", command, "arguments", arguments);
     char *text = json_dumps(request, JSON_COMPACT);
     double deadline = clock_now() + REPLY_SECONDS;
-    json_t *reply = stream_write(qmp->stream, text, strlen(text), deadline, error)
-                        ? next_reply(qmp, deadline, error)
-                        : NULL;
+    bool sent = qmp->mute ? error_set(error, "QEMU no longer answers")
+                          : stream_write(qmp->stream, text, strlen(text), deadline, error);
+    json_t *reply = sent ? next_reply(qmp, deadline, error) : NULL;
+    qmp->mute = reply == NULL;
     const char *refusal =
         json_string_value(json_object_get(json_object_get(reply, "error"), "desc"));
     bool ok = reply != NULL && (refusal == NULL || error_set(error, "%s", refusal));
