@@ -104,6 +104,26 @@ struct bareprof_control {
  * that the PC is only where that ended. */
 #define BAREPROF_PC_MASKED 1u
 
+/* The histogram is an array of these, in no order. The same PC and tag may stand in several. */
+struct bareprof_entry {
+    uint32_t pc;
+    uint32_t tally; /* from the low end: the tag, BAREPROF_ENTRY_MERGED, the count; 0: free */
+};
+#define BAREPROF_ENTRY_MERGED (1u << BAREPROF_TAG_BITS) /* it holds samples of other PCs as well   \
+                                                         */
+#define BAREPROF_COUNT_SHIFT 12u
+
+/* A full histogram merges within aligned lines of code where it can, else within a set of entries.
+ */
+#define BAREPROF_LINE_SHIFT 6u
+#define BAREPROF_SET_ENTRIES 8u
+
+/* A count is exact below this. Above, it is a floating-point number that is rounded at random:
+ * (2^15 + its low 15 bits) << BAREPROF_COUNT_SCALE, which lasts a year at 1 kHz. */
+#define BAREPROF_COUNT_EXACT (1u << 19)
+#define BAREPROF_COUNT_OCTAVE (1u << 15)
+#define BAREPROF_COUNT_SCALE(count) ((count) / BAREPROF_COUNT_OCTAVE - 12u)
+
 /* ---- Calls ---- */
 
 /* The callee is `sum - caller`: the address that the hook returns to. The same arc may stand in
@@ -150,9 +170,9 @@ enum bareprof_record {
     BAREPROF_RECORD_SAMPLE, /* PC, tag, events */
     BAREPROF_RECORD_CALL,   /* sum, caller */
     BAREPROF_RECORD_STACK,  /* as the stack table defines it */
-    BAREPROF_RECORD_RESET,  /* no payload: forget the records before */
+    BAREPROF_RECORD_RESET,  /* the new generation: forget the records before */
 };
-#define BAREPROF_RECORD_MAX_WORDS 1024u
+#define BAREPROF_RECORD_MAX_WORDS 0xffffu
 
 /* As text, a record is one line: this prefix, its bytes in base64, and the suffix. */
 #define BAREPROF_LINE_PREFIX "#bp:"

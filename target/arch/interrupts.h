@@ -1,0 +1,51 @@
+/* Masking interrupts, and the atomic updates that need it only on cores with no exclusives. */
+#ifndef BAREPROF_ARCH_INTERRUPTS_H
+#define BAREPROF_ARCH_INTERRUPTS_H
+
+#include "../runtime.h"
+
+/* Returns what bareprof_unmask needs to put things back. No effect in unprivileged code. */
+BAREPROF_INLINE uintptr_t bareprof_mask(void)
+{
+    uintptr_t before = 0;
+#if defined(BAREPROF_CORTEX_M)
+    __asm__ volatile("mrs %0, primask\n cpsid i" : "=r"(before) : : "memory");
+#elif defined(__arm__)
+    __asm__ volatile("mrs %0, cpsr\n cpsid if" : "=r"(before) : : "memory");
+#elif defined(__riscv)
+    __asm__ volatile("csrrci %0, mstatus, 8" : "=r"(before) : : "memory");
+#endif
+    return before;
+}
+
+BAREPROF_INLINE void bareprof_unmask(uintptr_t before)
+{
+#if defined(BAREPROF_CORTEX_M)
+    __asm__ volatile("msr primask, %0" : : "r"(before) : "memory");
+#elif defined(__arm__)
+    __asm__ volatile("msr cpsr_c, %0" : : "r"(before) : "memory");
+#elif defined(__riscv)
+    __asm__ volatile("csrs mstatus, %0" : : "r"(before & 8) : "memory");
+#else
+    (void)before;
+#endif
+}
+
+/* Stores `desired` if the word is `expected`, and says whether it did. */
+BAREPROF_INLINE bool bareprof_exchange(volatile uint32_t *word, uint32_t expected, uint32_t desired)
+{
+#if defined(__GCC_HAVE_SYNC_COMPARE_AND_SWAP_4) && !defined(__ARM_ARCH_6M__)
+    return __atomic_compare_exchange_n(word, &expected, desired, false, __ATOMIC_RELAXED,
+                                       __ATOMIC_RELAXED);
+#else
+    uintptr_t before = bareprof_mask();
+    bool equal = *word == expected;
+    if (equal) {
+        *word = desired;
+    }
+    bareprof_unmask(before);
+    return equal;
+#endif
+}
+
+#endif

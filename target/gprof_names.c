@@ -1,0 +1,28 @@
+/* The calls that programs written for gprof already make. */
+#include "semihost/launch.h"
+
+#ifndef BAREPROF_OFF
+
+BAREPROF_UNTRACED void moncontrol(int mode)
+{
+    if (mode != 0) {
+        bareprof_start();
+    } else {
+        bareprof_stop();
+    }
+}
+
+BAREPROF_UNTRACED void monstartup(uintptr_t low_pc, uintptr_t high_pc)
+{
+    (void)low_pc;
+    (void)high_pc;
+    bareprof_start();
+}
+
+BAREPROF_UNTRACED void _mcleanup(void)
+{
+    bareprof_stop();
+    bareprof_launch_dump();
+}
+
+#endif

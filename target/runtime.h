@@ -1,0 +1,61 @@
+/* What the parts of the runtime share. Every source file of the runtime includes this first. */
+#ifndef BAREPROF_RUNTIME_H
+#define BAREPROF_RUNTIME_H
+
+/* GCC may park integers in floating-point registers, which hold the arguments of a hooked function
+ * and cost an interrupt a larger frame. */
+#if defined(__arm__) && defined(__ARM_FP) && !defined(__clang__) && __GNUC__ >= 9
+#pragma GCC target("general-regs-only")
+#endif
+
+#include "config.h"
+#include "include/bareprof.h"
+#include "include/bareprof_port.h"
+
+#define BAREPROF_INLINE static inline __attribute__((always_inline)) BAREPROF_UNTRACED
+
+/* Off the hot paths: compiled for size. */
+#define BAREPROF_COLD __attribute__((cold, noinline)) BAREPROF_UNTRACED
+
+/* For what the host or assembly finds by name, which link-time optimisation must leave alone. */
+#ifdef __clang__
+#define BAREPROF_NAMED __attribute__((used))
+#else
+#define BAREPROF_NAMED __attribute__((used, externally_visible))
+#endif
+
+#define BAREPROF_GOLDEN_RATIO 0x9e3779b1u
+#define BAREPROF_ADDRESS(pointer) ((uint32_t)(uintptr_t)(pointer))
+
+extern volatile struct bareprof_control bareprof_control;
+
+BAREPROF_INLINE volatile uint32_t *bareprof_table_words(uint32_t id)
+{
+    uintptr_t high = (uintptr_t)&bareprof_control & ~(uintptr_t)UINT32_MAX;
+    return (volatile uint32_t *)(high | bareprof_control.tables[id].address);
+}
+
+#ifdef BAREPROF_STACKS
+#define BAREPROF_SAMPLE_BYTES BAREPROF_STACK_BYTES
+#else
+#define BAREPROF_SAMPLE_BYTES BAREPROF_HISTOGRAM_BYTES
+#endif
+extern uint64_t bareprof_samples[BAREPROF_SAMPLE_BYTES / 8];
+
+/* For the timer interrupt alone. The high bits are the good ones. */
+BAREPROF_UNTRACED uint32_t bareprof_random(void);
+
+/* A number below `limit`, from the high bits of `fraction`. */
+BAREPROF_INLINE uint32_t bareprof_scale(uint32_t fraction, uint32_t limit)
+{
+    return (uint32_t)((uint64_t)fraction * limit >> 32);
+}
+
+/* Sends a record to an emulator's host, which has room for everything. False if there is none. */
+#ifdef BAREPROF_SEMIHOSTING
+BAREPROF_UNTRACED bool bareprof_spill(uint32_t kind, const uint32_t *words, uint32_t count);
+#else
+#define bareprof_spill(kind, words, count) ((void)(words), (void)(count), false)
+#endif
+
+#endif

@@ -1,0 +1,35 @@
+/* Arm's CMSDK APB timer. It counts down and wraps at 2^32, so its value is the time left. */
+#include "driver.h"
+
+#if defined(BAREPROF_TIMER_CMSDK) && !defined(BAREPROF_OFF)
+
+#define CONTROL TIMER_REGISTER(0x0)
+#define VALUE TIMER_REGISTER(0x4)
+#define RELOAD TIMER_REGISTER(0x8)
+#define CLEAR_INTERRUPT TIMER_REGISTER(0xc)
+#define ENABLE_WITH_INTERRUPT 9u
+
+void bareprof_timer_start(struct bareprof_timer *timer)
+{
+    RELOAD = UINT32_MAX;
+    CONTROL = ENABLE_WITH_INTERRUPT;
+    bareprof_irq_enable(BAREPROF_TIMER_IRQ);
+    timer->hz = BAREPROF_TIMER_HZ;
+    timer->longest = INT32_MAX;
+}
+
+int32_t bareprof_timer_advance(uint32_t ticks)
+{
+    CLEAR_INTERRUPT = 1;
+    uint32_t left = VALUE + ticks;
+    VALUE = left;
+    return (int32_t)(0 - left);
+}
+
+void bareprof_timer_stop(void)
+{
+    CONTROL = 0;
+    CLEAR_INTERRUPT = 1;
+}
+
+#endif
