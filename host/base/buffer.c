@@ -22,14 +22,19 @@ void buffer_append(struct buffer *buffer, const void *data, size_t size)
 
 void buffer_printf(struct buffer *buffer, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
-    va_end(arguments);
-
-    va_start(arguments, format);
-    vsnprintf((char *)buffer_extend(buffer, length), length + 1, format, arguments);
-    va_end(arguments);
+    for (size_t length = 0;;) {
+        buffer->data = vector_grow(buffer->data, &buffer->capacity, buffer->size + length + 1, 1);
+        size_t room = buffer->capacity - buffer->size;
+        va_list arguments;
+        va_start(arguments, format);
+        int printed = vsnprintf((char *)buffer->data + buffer->size, room, format, arguments);
+        va_end(arguments);
+        length = printed < 0 ? 0 : (size_t)printed;
+        if (length < room) {
+            buffer->size += length;
+            return;
+        }
+    }
 }
 
 void buffer_put_number(struct buffer *buffer, uint64_t value, size_t width)

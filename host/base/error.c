@@ -1,12 +1,23 @@
 #include "base/error.h"
 
 #include <stdarg.h>
+#include <string.h>
 
 bool error_set(struct error *error, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool error_append(struct error *error, const char *format, ...)
+{
+    size_t length = strlen(error->message);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message + length, sizeof error->message - length, format, arguments);
     va_end(arguments);
     return false;
 }

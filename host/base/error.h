@@ -16,8 +16,11 @@ struct error {
     char message[1024];
 };
 
-/* Both return false, so that a caller can write `return error_set(...)`. */
+/* All return false, so that a caller can write `return error_set(...)`. */
 bool error_set(struct error *error, const char *format, ...) PRINTF_LIKE(2);
+
+/* Adds to the end of the message. */
+bool error_append(struct error *error, const char *format, ...) PRINTF_LIKE(2);
 
 /* Puts "<context>: " before the message. */
 bool error_prefix(struct error *error, const char *format, ...) PRINTF_LIKE(2);

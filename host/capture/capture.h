@@ -85,6 +85,7 @@ enum capture_feature {
     CAPTURE_BY_PCSR = 64,      /* sampled by the probe, with no runtime */
     CAPTURE_BY_HALTING = 128,  /* likewise */
     CAPTURE_TIMER_TAKEN = 256, /* the runtime found its timer in use, and took no samples */
+    CAPTURE_STOPPED = 512,     /* the host ended the run, so its length says nothing about speed */
 };
 
 /* All of one width, so that the file can hold them as a list that later versions extend. */
@@ -120,6 +121,7 @@ struct capture {
     struct index_map sample_key_index;
     struct index_map sample_index;
     struct index_map arc_index;
+    struct index_map timing_index;
 };
 
 void capture_init(struct capture *capture);
@@ -131,8 +133,10 @@ uint32_t capture_add_context(struct capture *capture, const struct capture_conte
 uint32_t capture_add_frame(struct capture *capture, struct capture_frame frame);
 void capture_add_sample(struct capture *capture, struct capture_sample sample);
 void capture_add_arc(struct capture *capture, struct capture_arc arc);
+void capture_add_timing(struct capture *capture, struct capture_timing timing);
 
-/* Adds `from` to `into`. Where their clocks differ, `from` is converted to that of `into`. */
+/* Adds `from` to `into`. Where their clocks differ, `from` is converted to that of `into`, so set a
+ * fine one there first if both may be coarse. */
 void capture_merge(struct capture *into, const struct capture *from);
 
 uint64_t capture_events(const struct capture *capture);

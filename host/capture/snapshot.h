@@ -20,6 +20,9 @@ void snapshot_free(struct snapshot *snapshot);
 bool snapshot_parse_control(const void *bytes, uint64_t address, struct bareprof_control *control,
                             struct error *error);
 
+/* The error for data from a newer runtime. Returns false. */
+bool snapshot_refuse_version(uint32_t version, struct error *error);
+
 /* Reads the control block and every table, once. For a target that stands still, or a file. */
 bool snapshot_read(struct snapshot *snapshot, const struct target_memory *memory, uint64_t address,
                    struct error *error);

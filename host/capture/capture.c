@@ -1,0 +1,127 @@
+#include "capture/capture.h"
+
+#include "base/memory.h"
+
+void capture_init(struct capture *capture)
+{
+    *capture = (struct capture){0};
+    capture_add_context(capture, &(struct capture_context){.kind = CAPTURE_MAIN_THREAD});
+}
+
+void capture_free(struct capture *capture)
+{
+    VECTOR_FREE(capture->contexts);
+    VECTOR_FREE(capture->frames);
+    VECTOR_FREE(capture->samples);
+    VECTOR_FREE(capture->arcs);
+    VECTOR_FREE(capture->timings);
+    index_map_free(&capture->context_index);
+    index_map_free(&capture->frame_index);
+    index_map_free(&capture->sample_key_index);
+    index_map_free(&capture->sample_index);
+    index_map_free(&capture->arc_index);
+    index_map_free(&capture->timing_index);
+}
+
+static uint64_t pair(uint32_t high, uint32_t low)
+{
+    return (uint64_t)high << 32 | low;
+}
+
+uint32_t capture_add_context(struct capture *capture, const struct capture_context *context)
+{
+    uint64_t name_hash = context->kind;
+    for (const char *letter = context->name; *letter != '\0'; letter++) {
+        name_hash = (name_hash ^ (uint8_t)*letter) * 0x100000001b3U;
+    }
+    uint32_t fresh = (uint32_t)capture->contexts.count;
+    uint32_t index = index_map_intern(&capture->context_index, context->id, name_hash, fresh);
+    if (index == fresh) {
+        VECTOR_PUSH(capture->contexts, *context);
+    }
+    return index;
+}
+
+uint32_t capture_add_frame(struct capture *capture, struct capture_frame frame)
+{
+    uint32_t fresh = (uint32_t)capture->frames.count;
+    uint32_t index = index_map_intern(&capture->frame_index, frame.address,
+                                      pair(frame.parent, frame.kind), fresh);
+    if (index == fresh) {
+        VECTOR_PUSH(capture->frames, frame);
+    }
+    return index;
+}
+
+void capture_add_sample(struct capture *capture, struct capture_sample sample)
+{
+    /* The key is too long for one look-up, so the fields that seldom vary become a number first. */
+    uint32_t variety =
+        index_map_intern(&capture->sample_key_index, pair(sample.period, sample.flags),
+                         sample.context, (uint32_t)capture->sample_key_index.count);
+    uint32_t fresh = (uint32_t)capture->samples.count;
+    uint32_t index =
+        index_map_intern(&capture->sample_index, sample.pc, pair(variety, sample.caller), fresh);
+    if (index == fresh) {
+        VECTOR_PUSH(capture->samples, sample);
+    } else {
+        capture->samples.items[index].events += sample.events;
+        capture->samples.items[index].merge_variance += sample.merge_variance;
+    }
+}
+
+void capture_add_arc(struct capture *capture, struct capture_arc arc)
+{
+    uint32_t fresh = (uint32_t)capture->arcs.count;
+    uint32_t index = index_map_intern(&capture->arc_index, arc.caller, arc.callee, fresh);
+    if (index == fresh) {
+        VECTOR_PUSH(capture->arcs, arc);
+    } else {
+        capture->arcs.items[index].calls += arc.calls;
+    }
+}
+
+void capture_add_timing(struct capture *capture, struct capture_timing timing)
+{
+    uint32_t fresh = (uint32_t)capture->timings.count;
+    uint32_t index = index_map_intern(&capture->timing_index, timing.address, timing.kind, fresh);
+    if (index == fresh) {
+        VECTOR_PUSH(capture->timings, timing);
+        return;
+    }
+    struct capture_timing *sum = &capture->timings.items[index];
+    double weighted = sum->mean * (double)sum->hits + timing.mean * (double)timing.hits;
+    sum->hits += timing.hits;
+    sum->own += timing.own;
+    sum->total += timing.total;
+    sum->minimum = MIN(sum->minimum, timing.minimum);
+    sum->maximum = MAX(sum->maximum, timing.maximum);
+    sum->mean = weighted / (double)MAX(sum->hits, 1);
+}
+
+uint64_t capture_events(const struct capture *capture)
+{
+    uint64_t events = 0;
+    VECTOR_FOR_EACH (const struct capture_sample, sample, capture->samples) {
+        events += sample->events;
+    }
+    return events;
+}
+
+uint64_t capture_calls(const struct capture *capture)
+{
+    uint64_t calls = 0;
+    VECTOR_FOR_EACH (const struct capture_arc, arc, capture->arcs) {
+        calls += arc->calls;
+    }
+    return calls;
+}
+
+double capture_seconds(const struct capture *capture)
+{
+    double ticks = 0;
+    VECTOR_FOR_EACH (const struct capture_sample, sample, capture->samples) {
+        ticks += (double)sample->events * sample->period;
+    }
+    return capture->facts.timer_hz == 0 ? 0 : ticks / (double)capture->facts.timer_hz;
+}

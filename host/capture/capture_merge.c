@@ -1,0 +1,87 @@
+/* Summing captures, whose indices and clocks differ. */
+#include "base/memory.h"
+#include "capture/capture.h"
+
+/* Ticks of `into` in one tick of `from`. A capture with no clock yet takes the other's. */
+static double clock_ratio(uint64_t *into_hz, uint64_t from_hz)
+{
+    if (*into_hz == 0) {
+        *into_hz = from_hz;
+    }
+    return from_hz == 0 ? 1 : (double)*into_hz / (double)from_hz;
+}
+
+static uint64_t convert(uint64_t ticks, double ratio, uint64_t most)
+{
+    double converted = (double)ticks * ratio + 0.5;
+    return converted < (double)most ? (uint64_t)converted : most;
+}
+
+static void merge_samples(struct capture *into, const struct capture *from, double ratio)
+{
+    uint32_t *contexts = memory_allocate(from->contexts.count, sizeof *contexts);
+    for (size_t i = 0; i < from->contexts.count; i++) {
+        contexts[i] = capture_add_context(into, &from->contexts.items[i]);
+    }
+    uint32_t *frames = memory_allocate(from->frames.count, sizeof *frames);
+    for (size_t i = 0; i < from->frames.count; i++) {
+        struct capture_frame frame = from->frames.items[i];
+        frame.parent = frame.parent == NO_INDEX ? NO_INDEX : frames[frame.parent];
+        frames[i] = capture_add_frame(into, frame);
+    }
+    VECTOR_FOR_EACH (const struct capture_sample, original, from->samples) {
+        struct capture_sample sample = *original;
+        sample.context = contexts[sample.context];
+        sample.caller = sample.caller == NO_INDEX ? NO_INDEX : frames[sample.caller];
+        sample.period = (uint32_t)convert(sample.period, ratio, UINT32_MAX);
+        capture_add_sample(into, sample);
+    }
+    free(contexts);
+    free(frames);
+}
+
+static void merge_timings(struct capture *into, const struct capture *from, double ratio)
+{
+    VECTOR_FOR_EACH (const struct capture_timing, original, from->timings) {
+        struct capture_timing timing = *original;
+        timing.own *= ratio;
+        timing.total *= ratio;
+        timing.minimum *= ratio;
+        timing.mean *= ratio;
+        timing.maximum *= ratio;
+        capture_add_timing(into, timing);
+    }
+}
+
+void capture_merge(struct capture *into, const struct capture *from)
+{
+    struct capture_facts *sum = &into->facts;
+    const struct capture_facts *added = &from->facts;
+    double sample_ratio = clock_ratio(&sum->timer_hz, added->timer_hz);
+    double timing_ratio = clock_ratio(&sum->timing_hz, added->timing_hz);
+
+    merge_samples(into, from, sample_ratio);
+    merge_timings(into, from, timing_ratio);
+    VECTOR_FOR_EACH (const struct capture_arc, arc, from->arcs) {
+        capture_add_arc(into, *arc);
+    }
+
+    sum->features |= added->features;
+    if (added->firmware_id != 0) {
+        sum->firmware_id = added->firmware_id;
+    }
+    if (added->period != 0) {
+        sum->period = convert(added->period, sample_ratio, UINT32_MAX);
+    }
+    if ((added->features & CAPTURE_FAULTED) != 0) {
+        sum->fault_pc = added->fault_pc;
+    }
+    sum->handler_ticks += convert(added->handler_ticks, sample_ratio, INT64_MAX);
+    sum->sample_table_bytes = MAX(sum->sample_table_bytes, added->sample_table_bytes);
+    sum->arc_slots = MAX(sum->arc_slots, added->arc_slots);
+    sum->lost_calls += added->lost_calls;
+    sum->arc_slots_needed = MAX(sum->arc_slots_needed, added->arc_slots_needed);
+    sum->timing_hook_ticks += convert(added->timing_hook_ticks, timing_ratio, INT64_MAX);
+    sum->timing_lost_slots += added->timing_lost_slots;
+    sum->timing_lost_depth += added->timing_lost_depth;
+}

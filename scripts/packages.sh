@@ -1,0 +1,51 @@
+# shellcheck shell=bash
+# Source this, then call `require_packages demo` or `require_packages tests`.
+
+DEMO_PACKAGES=(
+    gcc g++ cmake ninja-build pkg-config
+    libdwarf-dev libuv1-dev libjansson-dev libprotobuf-c-dev protobuf-c-compiler zlib1g-dev
+    libcapstone-dev libutf8proc-dev
+    gcc-arm-none-eabi libnewlib-arm-none-eabi libstdc++-arm-none-eabi-newlib qemu-system-arm
+)
+
+TEST_PACKAGES=(
+    "${DEMO_PACKAGES[@]}"
+    git make ccache libcmocka-dev python3-pytest python3-pytest-xdist
+    qemu-system-misc gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf picolibc-arm-none-eabi
+    clang lld llvm libclang-rt-dev gcc-mingw-w64-x86-64
+    duktape-dev libstb-dev libxxhash-dev
+    openocd graphviz valgrind chromium chromium-driver python3-selenium
+    clang-format clang-tidy shellcheck shfmt black flake8
+)
+
+package_is_installed() {
+    [[ $(dpkg-query --show --showformat '${db:Status-Status}\n' "$1" 2>/dev/null) == installed* ]]
+}
+
+require_packages() {
+    local wanted=("${DEMO_PACKAGES[@]}") missing=() as_root=() package
+    if [[ $1 == tests ]]; then
+        wanted=("${TEST_PACKAGES[@]}")
+    fi
+
+    if ! command -v apt-get >/dev/null; then
+        echo "This is not Debian or Ubuntu, so nothing is installed for you. If the build fails," >&2
+        echo "install what your system calls: ${wanted[*]}" >&2
+        return
+    fi
+
+    for package in "${wanted[@]}"; do
+        package_is_installed "$package" || missing+=("$package")
+    done
+    if ((${#missing[@]} == 0)); then
+        return
+    fi
+
+    if ((EUID != 0)); then
+        as_root=(sudo)
+    fi
+    echo "Installing with ${as_root[*]:+sudo }apt-get: ${missing[*]}" >&2
+    "${as_root[@]}" apt-get update -qq >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
