@@ -1,0 +1,37 @@
+#include "report/gprof/listing.h"
+
+const char flat_explanation[] =
+    "\n"
+    "One row a function, the most time first.\n"
+    "\n"
+    "  % time      Its share of the firmware's time. The rows add up to 100%.\n"
+    "  cumulative  The self time of this row and of all rows above it.\n"
+    "  self        Time spent in its own instructions, and in code inlined into it.\n"
+    "  calls       Calls from other functions; blank where none were counted.\n"
+    "  self/call   Self time divided by calls.\n"
+    "  total/call  The same, with the time of everything that it called.\n"
+    "\n"
+    "  <idle> is time asleep, <masked> is time in which the sampling interrupt was\n"
+    "  held off, and <outside> is time at addresses that belong to no function.\n";
+
+const char graph_explanation[] =
+    "\n"
+    "One entry a function, between rules, the most time first. The line that starts\n"
+    "with a [number] is the function; its callers are above it, its callees below.\n"
+    "\n"
+    "On the function's own line\n"
+    "  % time    Self and children together, as a share of the whole.\n"
+    "  self      Time in its own instructions.\n"
+    "  children  Time in what it called, directly or not.\n"
+    "  called    Calls from other functions; in 1+n, n are calls to itself.\n"
+    "\n"
+    "On the line of a caller or callee\n"
+    "  self, children  The part of the callee's two times that is due to this caller.\n"
+    "  called          a/b: this caller made a of the callee's b calls.\n"
+    "\n"
+    "Those parts are measured only if the profile holds sampled stacks. Otherwise they\n"
+    "are propagated, as if every call to a function took equally long, and functions\n"
+    "that call each other in a ring count as one <cycle>. A cycle has an entry that\n"
+    "lists its members; in its a+b, a calls came from outside and b from within.\n"
+    "\n"
+    "<spontaneous> means that no caller is known. A (number) is an entry left out.\n";

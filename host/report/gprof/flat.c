@@ -1,0 +1,141 @@
+/* The flat profile, in GNU's layout, BSD's and System V's. */
+#include <math.h>
+
+#include "base/memory.h"
+#include "report/gprof/columns.h"
+#include "report/gprof/graph.h"
+#include "report/text.h"
+
+struct prefix {
+    char letter;
+    double scale;
+};
+
+/* Here time counts in full, however little of it -n and -N leave in the graph. */
+static double total_of(const struct profile_row *row)
+{
+    return row->self + (row->graph_part > 0 ? row->children / row->graph_part : 0);
+}
+
+/* The prefix under which the longest call takes between 1 and 1000. */
+static struct prefix choose_prefix(const struct listing *listing)
+{
+    static const struct prefix prefixes[] = {{'G', 1e-9}, {'M', 1e-6}, {'K', 1e-3}, {' ', 1},
+                                             {'m', 1e3},  {'u', 1e6},  {'n', 1e9},  {'p', 1e12}};
+    double longest = 0;
+    VECTOR_FOR_EACH (const struct profile_row, row, listing->profile->rows) {
+        if (row->calls > 0) {
+            longest = fmax(longest, total_of(row) / (double)row->calls);
+        }
+    }
+    if (longest == 0 || listing->options->traditional) {
+        return (struct prefix){'m', 1e3};
+    }
+    size_t chosen = 0;
+    while (chosen + 1 < COUNT_OF(prefixes) && longest * prefixes[chosen].scale < 1) {
+        chosen++;
+    }
+    return prefixes[chosen];
+}
+
+static void put_heading(const struct listing *listing, struct prefix prefix)
+{
+    struct buffer *out = listing->out;
+    const struct gprof_options *options = listing->options;
+    if (options->traditional) {
+        if (!options->brief) {
+            buffer_printf(out, "\n\n\nflat profile:\n%s", flat_explanation);
+        }
+        graph_put_granularity(listing, listing->profile->summary.firmware_seconds,
+                              " no time accumulated");
+    } else {
+        text_put_string(out, "Flat profile:\n\n");
+        if (listing->sample_seconds > 0) {
+            buffer_printf(out, "Each sample counts as %g ", listing->sample_seconds);
+            text_put(out, listing->unit);
+            text_put_string(out, ".\n");
+        }
+        if (listing->profile->summary.firmware_seconds == 0) {
+            text_put_string(out, " no time accumulated\n\n");
+        }
+    }
+    listing_put_lower_bounds(listing);
+
+    struct buffer unit = {0};
+    text_put(&unit, listing->unit);
+    char letter = options->input->dimension.letter;
+    char per_call[8];
+    snprintf(per_call, sizeof per_call, "%c%c/call", prefix.letter,
+             letter > ' ' && letter <= '~' ? letter : 's');
+    text_put_string(out, "  %   cumulative   self              self     total           \n");
+    buffer_printf(out, " time %9.9s  %8.8s %8s %8s %8s  name    \n", (char *)unit.data,
+                  (char *)unit.data, listing->lower_bounds ? ">=calls" : "calls", per_call,
+                  per_call);
+    buffer_free(&unit);
+}
+
+void flat_put(const struct listing *listing, const struct graph *graph)
+{
+    struct buffer *out = listing->out;
+    bool traditional = listing->options->traditional;
+    struct prefix prefix = choose_prefix(listing);
+    put_heading(listing, prefix);
+
+    row_list rows = listing_flat_rows(listing);
+    double cumulative = 0;
+    VECTOR_FOR_EACH (const uint32_t, index, rows) {
+        const struct profile_row *row = &listing->profile->rows.items[*index];
+        cumulative += row->self;
+        column_percent(out, row->share, traditional ? 1 : 2, traditional ? 5 : 6);
+        column_fixed(out, cumulative, listing->decimals, traditional ? 11 : 10);
+        column_fixed(out, row->self, listing->decimals, 9);
+        if (row->calls > 0) {
+            double scale = prefix.scale / (double)row->calls;
+            column_count(out, row->calls, 9);
+            column_fixed(out, row->self * scale, 2, 9);
+            column_fixed(out, total_of(row) * scale, 2, 9);
+        }
+        text_put_repeated(out, ' ', row->calls > 0 ? 2 : 29);
+        if (traditional) {
+            graph_put_label(graph, *index);
+        } else {
+            listing_put_name(listing, out, *index);
+            text_put_string(out, "\n");
+        }
+    }
+    VECTOR_FREE(rows);
+    if (!listing->options->brief && !traditional) {
+        text_put_string(out, flat_explanation);
+    }
+}
+
+bool prof_write(struct buffer *out, const struct profile *profile,
+                const struct report_options *options, struct error *error)
+{
+    (void)error;
+    struct listing listing = listing_start(out, profile, options);
+    listing_put_preface(&listing);
+    listing_put_lower_bounds(&listing);
+    buffer_printf(out, " %%Time Seconds Cumsecs %9s   msec/call  Name\n",
+                  listing.lower_bounds ? ">=#Calls" : "#Calls");
+    row_list rows = listing_flat_rows(&listing);
+    double cumulative = 0;
+    VECTOR_FOR_EACH (const uint32_t, index, rows) {
+        const struct profile_row *row = &profile->rows.items[*index];
+        /* prof knows nothing of callers, so a call from the function itself counts like any. */
+        uint64_t calls = row->calls + row->self_calls;
+        cumulative += row->self;
+        column_percent(out, row->share, 1, 6);
+        column_fixed(out, row->self, listing.decimals, 8);
+        column_fixed(out, cumulative, listing.decimals, 8);
+        if (calls > 0) {
+            column_count(out, calls, 10);
+            column_fixed(out, 1e3 * row->self / (double)calls, 4, 12);
+        }
+        text_put_repeated(out, ' ', calls > 0 ? 2 : 24);
+        listing_put_name(&listing, out, *index);
+        text_put_string(out, "\n");
+    }
+    VECTOR_FREE(rows);
+    return true;
+}

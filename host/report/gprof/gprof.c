@@ -1,0 +1,96 @@
+/* Which sections a gprof report has, and their order. */
+#include "base/memory.h"
+#include "report/gprof/graph.h"
+#include "report/text.h"
+
+#define NO_GRAPH                                                                                   \
+    "the profile holds no calls, so it has no call graph; build the firmware with CALLS or STACKS"
+
+static bool has_graph(const struct profile *profile)
+{
+    return profile->edges.count > 0 || profile->call_sites.count > 0;
+}
+
+static unsigned choose_sections(const struct listing *listing)
+{
+    const struct gprof_options *options = listing->options;
+    if (options->wanted != 0) {
+        return options->wanted;
+    }
+    unsigned sections = has_graph(listing->profile) ? GPROF_GRAPH : 0;
+    if (options->input->has_histogram || (sections == 0 && options->input->blocks.count == 0)) {
+        sections |= GPROF_FLAT;
+    }
+    return (sections != 0 ? sections : GPROF_COUNTS) & ~options->refused;
+}
+
+/* `first` is where the first section starts. */
+static void turn_page(const struct listing *listing, size_t first)
+{
+    if (listing->out->size > first) {
+        text_put_string(listing->out, "\f\n");
+    }
+}
+
+static void put_flat_and_graph(const struct listing *listing, unsigned sections)
+{
+    size_t first = listing->out->size;
+    bool traditional = listing->options->traditional;
+    if (!traditional && (sections & GPROF_FLAT)) {
+        flat_put(listing, NULL);
+    }
+    if (!traditional && !(sections & GPROF_GRAPH)) {
+        return;
+    }
+    struct graph graph = graph_build(listing);
+    if (sections & GPROF_GRAPH) {
+        turn_page(listing, first);
+        graph_put(&graph);
+    }
+    if (traditional && (sections & GPROF_FLAT)) {
+        turn_page(listing, first);
+        flat_put(listing, &graph);
+    }
+    if (sections & GPROF_GRAPH) {
+        turn_page(listing, first);
+        graph_put_index(&graph);
+    }
+    graph_free(&graph);
+}
+
+bool gprof_write(struct buffer *out, const struct profile *profile,
+                 const struct report_options *options, struct error *error)
+{
+    static const struct {
+        enum gprof_section section;
+        bool (*put)(const struct listing *listing, struct error *error);
+    } others[] = {
+        {GPROF_COUNTS, counts_put},
+        {GPROF_ANNOTATED, annotated_put},
+        {GPROF_FUNCTION_ORDER, function_order_put},
+        {GPROF_FILE_ORDER, file_order_put},
+    };
+    struct listing listing = listing_start(out, profile, options);
+    unsigned sections = choose_sections(&listing);
+    if ((sections & GPROF_GRAPH) && !has_graph(profile)) {
+        if (sections == GPROF_GRAPH) {
+            return error_set(error, NO_GRAPH);
+        }
+        listing.options->warn(NO_GRAPH);
+        sections &= ~(unsigned)GPROF_GRAPH;
+    }
+    size_t first = out->size;
+    if (sections & (GPROF_FLAT | GPROF_GRAPH)) {
+        listing_put_preface(&listing);
+        put_flat_and_graph(&listing, sections);
+    }
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        if (sections & others[i].section) {
+            turn_page(&listing, first);
+            if (!others[i].put(&listing, error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
