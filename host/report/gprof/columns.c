@@ -17,7 +17,8 @@ static inline char *digits_before(char *end, uint64_t number, unsigned base)
     return end;
 }
 
-static void put_right(struct buffer *out, const char *start, const char *end, size_t width, size_t gap)
+static void put_right(struct buffer *out, const char *start, const char *end, size_t width,
+                      size_t gap)
 {
     size_t length = (size_t)(end - start);
     size_t padding = width > length ? width - length : gap;

@@ -81,9 +81,10 @@ static tally_list collect_tallies(const struct listing *listing,
     for (uint32_t i = 0; i < profile->rows.count; i++) {
         const struct profile_row *row = &profile->rows.items[i];
         if (row->kind == PROFILE_FUNCTION) {
-            VECTOR_PUSH(tallies,
-                        (struct tally){.address = row->address, .count = row->calls, .row = i,
-                                       .counted = listing_is_entry(listing, row)});
+            VECTOR_PUSH(tallies, (struct tally){.address = row->address,
+                                                .count = row->calls,
+                                                .row = i,
+                                                .counted = listing_is_entry(listing, row)});
         }
     }
     if (listing->options->by_line) {

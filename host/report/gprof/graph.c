@@ -81,9 +81,8 @@ static void choose_descendants(struct graph *graph)
         struct profile_span callees = profile->rows.items[pending.items[--pending.count]].callees;
         for (uint32_t i = callees.first; i < callees.first + callees.count; i++) {
             uint32_t callee = profile->edges.items[i].callee;
-            if (!graph->chosen[callee] &&
-                !symspec_any_matches(&filter->except, listing->image,
-                                     &profile->rows.items[callee])) {
+            if (!graph->chosen[callee] && !symspec_any_matches(&filter->except, listing->image,
+                                                               &profile->rows.items[callee])) {
                 graph->chosen[callee] = true;
                 VECTOR_PUSH(pending, callee);
             }

@@ -28,7 +28,8 @@ struct listing listing_start(struct buffer *out, const struct profile *profile,
 {
     const struct profile_summary *summary = &profile->summary;
     const struct gprof_input *input = options->gprof->input;
-    struct listing listing = {out, profile, profile->image, options, options->gprof, "seconds"};
+    struct listing listing = {out,     profile,        profile->image,
+                              options, options->gprof, .unit = "seconds"};
     if (input->dimension.name[0] != '\0') {
         listing.unit = input->dimension.name;
     }
@@ -77,8 +78,7 @@ void listing_put_preface(const struct listing *listing)
 void listing_put_lower_bounds(const struct listing *listing)
 {
     if (listing->lower_bounds) {
-        buffer_printf(listing->out,
-                      "Every call count is a lower bound (>=): %s calls were lost.\n",
+        buffer_printf(listing->out, "Every call count is a lower bound (>=): %s calls were lost.\n",
                       text_count(listing->profile->summary.facts.lost_calls).text);
     }
 }
