@@ -104,7 +104,7 @@ static void write_functions(const struct writer *writer)
     const struct profile *profile = writer->profile;
     VECTOR_FOR_EACH (const uint32_t, index, profile->ranking) {
         const struct profile_row *row = &profile->rows.items[*index];
-        struct place place = place_of_row(profile, row);
+        struct place place = place_of_row(profile->image, row);
         bool is_code = row->kind == PROFILE_FUNCTION;
         // clang-format off
         json_stream_put(writer->out, NULL, JSON_RECORD(

@@ -11,6 +11,6 @@ struct place {
     uint32_t line;    /* 0 likewise */
 };
 
-struct place place_of_row(const struct profile *profile, const struct profile_row *row);
+struct place place_of_row(const struct image *image, const struct profile_row *row);
 
 #endif

@@ -69,7 +69,7 @@ void table_add_figure(struct table *table, const char *figure)
     buffer_append(&table->figures, figure, length + 1);
 }
 
-static void table_free(struct table *table)
+void table_free(struct table *table)
 {
     buffer_free(&table->figures);
     VECTOR_FREE(table->rows);
@@ -139,44 +139,32 @@ void table_write(struct buffer *out, struct table *table, const struct report_op
     table_free(table);
 }
 
-/* In a code span, where the sites that show Markdown also make no links, mentions or emoji. Only a
- * table's bar and the span's own quote have a meaning there, and no escape works everywhere. */
-void markdown_put(struct buffer *out, const char *text)
+size_t table_put_headings(struct buffer *out, const struct table *table,
+                          const struct table_markup *markup)
 {
-    static const char *const replacements[] = {"\\|", "\\x60"};
-    text_put_string(out, "`");
-    text_put_escaped(out, *text != '\0' ? text : " ", "|`", replacements);
-    text_put_string(out, "`");
+    size_t shown = 0;
+    buffer_printf(out, "%s%s", markup->row_start, table->columns[table->column_count - 1].heading);
+    for (size_t i = 0; i + 1 < table->column_count; i++) {
+        if (table->widths[i] > 0) {
+            buffer_printf(out, "%s%s", markup->between, table->columns[i].heading);
+            shown++;
+        }
+    }
+    text_put_string(out, markup->row_end);
+    return shown;
 }
 
-void table_write_markdown(struct buffer *out, struct table *table)
+void table_put_row(struct buffer *out, const struct table *table, size_t row,
+                   const struct table_markup *markup)
 {
-    size_t figure_count = table->column_count - 1;
-    fit_columns(table, 0);
-
-    struct buffer rule = {0};
-    buffer_printf(out, "| %s |", table->columns[figure_count].heading);
-    text_put_string(&rule, "|:--|");
-    for (size_t i = 0; i < figure_count; i++) {
+    const char *figure = (const char *)table->figures.data + table->rows.items[row].figures;
+    text_put_string(out, markup->row_start);
+    markup->put_name(out, table->rows.items[row].name);
+    for (size_t i = 0; i + 1 < table->column_count; i++) {
         if (table->widths[i] > 0) {
-            buffer_printf(out, " %s |", table->columns[i].heading);
-            text_put_string(&rule, "--:|");
+            buffer_printf(out, "%s%s", markup->between, figure);
         }
+        figure += strlen(figure) + 1;
     }
-    buffer_printf(out, "\n%s\n", (char *)rule.data);
-    buffer_free(&rule);
-
-    VECTOR_FOR_EACH (struct table_row, row, table->rows) {
-        text_put_string(out, "| ");
-        markdown_put(out, row->name);
-        const char *figure = (const char *)table->figures.data + row->figures;
-        for (size_t i = 0; i < figure_count; i++) {
-            if (table->widths[i] > 0) {
-                buffer_printf(out, " | %s", figure);
-            }
-            figure += strlen(figure) + 1;
-        }
-        text_put_string(out, " |\n");
-    }
-    table_free(table);
+    text_put_string(out, markup->row_end);
 }

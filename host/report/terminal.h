@@ -56,11 +56,22 @@ void table_add_row(struct table *table, const char *name, size_t indent, enum te
 /* Fills the row's next column with ASCII. */
 void table_add_figure(struct table *table, const char *figure);
 
-/* Both release the table. */
+/* Writes the table and releases it. */
 void table_write(struct buffer *out, struct table *table, const struct report_options *options);
-void table_write_markdown(struct buffer *out, struct table *table);
+void table_free(struct table *table);
 
-/* Appends text that Markdown shows as it is, also in a table. */
-void markdown_put(struct buffer *out, const char *text);
+/* For a table in Markdown or HTML, where the name comes first. */
+struct table_markup {
+    const char *row_start;
+    const char *between;
+    const char *row_end;
+    void (*put_name)(struct buffer *out, const char *name);
+};
+
+/* Returns how many columns of figures there are. */
+size_t table_put_headings(struct buffer *out, const struct table *table,
+                          const struct table_markup *markup);
+void table_put_row(struct buffer *out, const struct table *table, size_t row,
+                   const struct table_markup *markup);
 
 #endif

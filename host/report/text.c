@@ -181,6 +181,11 @@ uint64_t text_whole(double value)
     return value > 0 ? (uint64_t)fmin(round(value), 0x1p62) : 0;
 }
 
+uint64_t text_whole_step(double sum, double step, double scale)
+{
+    return text_whole((sum + step) * scale) - text_whole(sum * scale);
+}
+
 struct short_text text_percent(double share)
 {
     struct short_text result;

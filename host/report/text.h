@@ -47,6 +47,9 @@ struct short_text text_rounded(double count);
 /* The nearest count, whatever a damaged file made of `value`. It fits a signed 64-bit number. */
 uint64_t text_whole(double value);
 
+/* `step * scale` as a count, rounded so that the steps of a running sum add up to its total. */
+uint64_t text_whole_step(double sum, double step, double scale);
+
 /* "12.34%" for 0.1234 */
 struct short_text text_percent(double share);
 
