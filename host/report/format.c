@@ -4,25 +4,55 @@
 #include <string.h>
 
 #include "base/memory.h"
-#if __has_include("report/gprof/gprof.h")
+#include "report/export/export.h"
 #include "report/gprof/gprof.h"
-#else
-#define gprof_write NULL
-#define prof_write NULL
-#endif
+#include "report/html/page.h"
 #include "report/json.h"
 #include "report/samples.h"
 #include "report/summary.h"
 #include "report/timing.h"
+#include "report/tree.h"
 
+// clang-format off
 const struct report_format report_formats[] = {
-    {"gprof", "flat profile and call graph, as GNU gprof lays them out", {0}, 0, gprof_write},
-    {"prof", "the System V table", {0}, 0, prof_write},
-    {"samples", "samples, share and its 95% interval, by function", {0}, 0, samples_write},
-    {"tasks", "the share of each task and interrupt handler", {0}, 0, tasks_write},
-    {"timing", "exact times and hits, from a build with TIMING", {0}, 0, timing_write},
-    {"json", "the whole profile, for scripts", {".json"}, REPORT_NEEDS_LINES, json_write},
+    {"gprof", "flat profile and call graph, as GNU gprof lays them out",
+        {0}, 0, gprof_write},
+    {"prof", "the System V table",
+        {0}, 0, prof_write},
+    {"samples", "samples, share and its 95% interval, by function",
+        {0}, 0, samples_write},
+    {"tasks", "the share of each task and interrupt handler",
+        {0}, 0, tasks_write},
+    {"timing", "exact times and hits, from a build with TIMING",
+        {0}, 0, timing_write},
+    {"lines", "time per source line",
+        {0}, REPORT_NEEDS_LINES, lines_write},
+    {"inlines", "time per source function, inlined copies included",
+        {0}, REPORT_NEEDS_LINES, inlines_write},
+    {"files", "time per source file",
+        {0}, REPORT_NEEDS_LINES, files_write},
+    {"source", "source with the time and calls of each line",
+        {0}, REPORT_NEEDS_LINES, source_write},
+    {"disassembly", "machine code with the time of each instruction",
+        {0}, REPORT_NEEDS_LINES, disassembly_write},
+    {"tree", "call trees, top down and bottom up",
+        {0}, REPORT_NEEDS_LINES, tree_write},
+    {"html", "one page with a flame graph, tables and source",
+        {".html", ".htm"}, REPORT_NEEDS_LINES, html_write},
+    {"folded", "stacks for flame graph tools",
+        {".folded"}, REPORT_NEEDS_LINES, folded_write},
+    {"pprof", "for pprof",
+        {".pprof", ".pb.gz"}, REPORT_NEEDS_LINES | REPORT_BINARY, pprof_write},
+    {"callgrind", "for KCachegrind",
+        {".callgrind", "callgrind.out"}, REPORT_NEEDS_LINES, callgrind_write},
+    {"dot", "the call graph, for Graphviz",
+        {".dot", ".gv"}, 0, dot_write},
+    {"csv", "a row a function, for spreadsheets",
+        {".csv"}, REPORT_NEEDS_LINES, csv_write},
+    {"json", "the whole profile, for scripts",
+        {".json"}, REPORT_NEEDS_LINES, json_write},
 };
+// clang-format on
 
 const size_t report_format_count = COUNT_OF(report_formats);
 
@@ -53,23 +83,22 @@ static bool has_ending(const char *path, const char *ending)
     return same;
 }
 
+bool report_path_ends_in(const char *path, const char *const *endings, size_t count)
+{
+    bool found = false;
+    for (size_t i = 0; i < count && endings[i] != NULL; i++) {
+        found |= has_ending(path, endings[i]);
+    }
+    return found;
+}
+
 const struct report_format *report_format_for_path(const char *path)
 {
     for (size_t i = 0; i < report_format_count; i++) {
         const struct report_format *format = &report_formats[i];
-        for (size_t k = 0; k < COUNT_OF(format->endings) && format->endings[k] != NULL; k++) {
-            if (has_ending(path, format->endings[k])) {
-                return format;
-            }
+        if (report_path_ends_in(path, format->endings, COUNT_OF(format->endings))) {
+            return format;
         }
     }
     return NULL;
-}
-
-bool report_wants_colour(bool is_terminal)
-{
-    const char *refusal = getenv("NO_COLOR");
-    const char *terminal = getenv("TERM");
-    return is_terminal && (refusal == NULL || *refusal == '\0') &&
-           (terminal == NULL || strcmp(terminal, "dumb") != 0);
 }

@@ -45,7 +45,7 @@ const struct report_format *report_format_named(const char *name, struct error *
 /* The format that a file's name asks for, or NULL. */
 const struct report_format *report_format_for_path(const char *path);
 
-/* Whether to use colour: only on a terminal that can show it, and not under NO_COLOR. */
-bool report_wants_colour(bool is_terminal);
+/* In any case of letters. A NULL ends the list early. */
+bool report_path_ends_in(const char *path, const char *const *endings, size_t count);
 
 #endif

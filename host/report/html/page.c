@@ -1,0 +1,65 @@
+#include "report/html/page.h"
+
+#include <string.h>
+
+#include "analysis/profile.h"
+#include "report/html/code.h"
+#include "report/json.h"
+#include "report/text.h"
+
+#define TITLE_MARK "{title}"
+#define CONTENT_MARK "<!-- content -->"
+
+void html_put(struct buffer *out, const char *text)
+{
+    static const char *const entities[] = {"&lt;", "&gt;", "&amp;"};
+    text_put_escaped(out, text, "<>&", entities);
+}
+
+/* Copies up to the mark, and returns what follows it. */
+static const char *copy_until(struct buffer *out, const char *page, const char *mark)
+{
+    const char *found = strstr(page, mark);
+    buffer_append(out, page, (size_t)(found - page));
+    return found + strlen(mark);
+}
+
+void page_fill(struct buffer *out, const unsigned char *page, const char *title,
+               const struct buffer *content)
+{
+    const char *rest = copy_until(out, (const char *)page, TITLE_MARK);
+    html_put(out, title);
+    rest = copy_until(out, rest, CONTENT_MARK);
+    buffer_append(out, content->data, content->size);
+    text_put_string(out, rest);
+}
+
+/* In JSON a "<" can only stand in a string. With none left, nothing can end the element. */
+static void put_data_element(struct buffer *out, const char *json)
+{
+    text_put_string(out, "<script type=\"application/json\" id=\"profile\">");
+    for (const char *bracket; (bracket = strchr(json, '<')) != NULL; json = bracket + 1) {
+        buffer_append(out, json, (size_t)(bracket - json));
+        text_put_string(out, "\\u003c");
+    }
+    text_put_string(out, json);
+    text_put_string(out, "</script>");
+}
+
+bool html_write(struct buffer *out, const struct profile *profile,
+                const struct report_options *options, struct error *error)
+{
+    struct buffer json = {0};
+    json_stream_open(&json, NULL, '{');
+    bool written = json_write_members(&json, profile, error);
+    if (written) {
+        code_write_members(&json, profile, options->sources);
+        json_stream_close(&json, '}');
+        struct buffer content = {0};
+        put_data_element(&content, (char *)json.data);
+        page_fill(out, report_html, image_facts(profile->image)->path, &content);
+        buffer_free(&content);
+    }
+    buffer_free(&json);
+    return written;
+}

@@ -1,0 +1,19 @@
+/* The pages in this folder, as embed.cmake built them in. */
+#ifndef REPORT_HTML_PAGE_H
+#define REPORT_HTML_PAGE_H
+
+#include "report/format.h"
+
+extern const unsigned char report_html[];
+extern const unsigned char diff_html[];
+
+/* Writes a page with its title and its content, which must already be HTML, in their places. */
+void page_fill(struct buffer *out, const unsigned char *page, const char *title,
+               const struct buffer *content);
+
+/* Appends text for an element's content. */
+void html_put(struct buffer *out, const char *text);
+
+report_writer html_write;
+
+#endif
