@@ -108,7 +108,9 @@ class Flame {
     for (let up = this.zoomed.parent; up && ancestors.length < MOST_ANCESTORS; up = up.parent) {
       ancestors.unshift(up);
     }
-    ancestors.forEach((node, level) => this.shape(node, level, 0, 1).classList.add("above"));
+    for (const [level, node] of ancestors.entries()) {
+      this.shape(node, level, 0, 1).classList.add("above");
+    }
 
     let levels = 0;
     const pending = [[this.zoomed, ancestors.length, 0]];
@@ -126,7 +128,7 @@ class Flame {
         next += part;
       }
     }
-    fill(byId("frames"), [...this.shapes.values()]);
+    fill(byId("frames"), this.shapes.values());
     byId("frames").style.height = `${levels * LEVEL_PIXELS}px`;
     this.box.classList.toggle("searching", this.query !== "");
   }
@@ -147,7 +149,8 @@ class Flame {
   describe(node) {
     const status = byId("flame-status");
     if (!node) {
-      const hint = "Width is time. The warmer a frame, the more time its function spends itself. Click to zoom.";
+      const hint =
+        "Width is time. The warmer a frame, the more time its function spends itself. Click to zoom.";
       status.replaceChildren(element("span", { className: "hint" }, hint));
       return;
     }
@@ -172,7 +175,9 @@ class Flame {
       if (this.matches(node)) {
         seconds += node.total;
       } else {
-        node.children.forEach((child) => pending.push(child));
+        for (const child of node.children) {
+          pending.push(child);
+        }
       }
     }
     const found = seconds > 0 ? `${formatShare(shareOf(seconds))} matches` : "No match";

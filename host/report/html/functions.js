@@ -3,7 +3,7 @@
 import { showListing } from "./listing.js";
 import { nameLink } from "./overview.js";
 import { functions, largestShare, onChoice, profile, shareOf, summary } from "./profile.js";
-import { Table, figureColumn } from "./table.js";
+import { figureColumn, Table } from "./table.js";
 import { baseName, byId, formatCount, formatShare, formatTime, shareBar } from "./view.js";
 
 const hasTime = summary.firmware_seconds > 0;
@@ -15,7 +15,12 @@ const allCalls = (each) => each.calls + each.self_calls;
 const formatCalls = (calls) => (summary.lost_calls > 0 ? "≥ " : "") + formatCount(calls);
 
 function nameColumn(title, target) {
-  return { title, text: true, value: (item) => target(item).name, cell: (item) => nameLink(target(item)) };
+  return {
+    title,
+    text: true,
+    value: (item) => target(item).name,
+    cell: (item) => nameLink(target(item)),
+  };
 }
 
 function functionTable() {
@@ -24,8 +29,14 @@ function functionTable() {
     nameColumn("Function", (each) => each),
     hasTime && figureColumn("Self", (each) => each.share, ownBar, "Time in the function itself"),
     hasTime && figureColumn("Time", (each) => each.self, formatTime, "Time in the function itself"),
-    hasTime && hasGraph &&
-      figureColumn("Total", (each) => shareOf(each.total), formatShare, `With callees, ${totalHint}`),
+    hasTime &&
+      hasGraph &&
+      figureColumn(
+        "Total",
+        (each) => shareOf(each.total),
+        formatShare,
+        `With callees, ${totalHint}`,
+      ),
     hasCalls
       ? figureColumn("Calls", allCalls, formatCalls)
       : figureColumn("Samples", (each) => each.samples, formatCount),
@@ -80,7 +91,9 @@ export function showFunctions() {
   onChoice((chosen) => {
     table.mark(chosen);
     byId("chosen").textContent = byId("chosen").title = chosen.name;
-    byId("place").textContent = chosen.file ? `${baseName(chosen.file)}:${chosen.line}` : chosen.address;
+    byId("place").textContent = chosen.file
+      ? `${baseName(chosen.file)}:${chosen.line}`
+      : chosen.address;
     byId("chosen-facts").textContent = factsOf(chosen).filter(Boolean).join(" · ");
 
     // Following a link replaces it, and the keyboard must not lose its place.
@@ -91,7 +104,10 @@ export function showFunctions() {
 
     showListing(chosen, listing);
     for (const kind of ["source", "disassembly"]) {
-      byId(`show-${kind}`).onclick = () => showListing(chosen, (listing = kind));
+      byId(`show-${kind}`).onclick = () => {
+        listing = kind;
+        showListing(chosen, kind);
+      };
     }
   });
 }

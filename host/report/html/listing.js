@@ -10,7 +10,9 @@ const HOT_SPOTS = 4;
 function excerpt(file, times) {
   const { path, found, lines } = profile.code.files[file];
   const context = found ? profile.code.context_lines : 0;
-  const entries = [{ heading: found ? path : `${path} was not found; gmonreport’s -I says where to look` }];
+  const entries = [
+    { heading: found ? path : `${path} was not found; gmonreport’s -I says where to look` },
+  ];
   let last = 0;
   for (const used of [...times.keys()].sort((a, b) => a - b)) {
     if (found && last > 0 && used - context > last + 1) {
@@ -31,7 +33,11 @@ function sourceOf(target) {
   const files = new Map();
   for (const [, , seconds, file, line] of target.pieces.flat()) {
     // Of code inlined from other files, only what took time is of interest.
-    if (file !== null && line > 0 && (seconds > 0 || profile.code.files[file].path === target.file)) {
+    if (
+      file !== null &&
+      line > 0 &&
+      (seconds > 0 || profile.code.files[file].path === target.file)
+    ) {
       const times = files.get(file) ?? new Map();
       files.set(file, times.set(line, (times.get(line) ?? 0) + seconds));
     }
@@ -77,11 +83,13 @@ function lineElement(entry, hottest) {
 
 function whyEmpty(target) {
   if (target.kind !== "function") {
-    return {
-      idle: "The core was asleep, waiting for an interrupt.",
-      masked: "Interrupts were masked, so the timer could not see what ran.",
-      outside: "These samples lie in no function of this ELF: a boot ROM, or code loaded later.",
-    }[target.kind] ?? "This stands for a caller that is no function, and has no code.";
+    return (
+      {
+        idle: "The core was asleep, waiting for an interrupt.",
+        masked: "Interrupts were masked, so the timer could not see what ran.",
+        outside: "These samples lie in no function of this ELF: a boot ROM, or code loaded later.",
+      }[target.kind] ?? "This stands for a caller that is no function, and has no code."
+    );
   }
   return target.pieces.length === 0
     ? "To keep the page small, only the busiest functions are listed."

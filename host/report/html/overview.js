@@ -1,7 +1,7 @@
 // The run as a whole: its summary, its tasks and its timings.
 
 import { functions, linkTo, profile, shareOf, summary } from "./profile.js";
-import { Table, figureColumn } from "./table.js";
+import { figureColumn, Table } from "./table.js";
 import { baseName, byId, element, formatCount, formatShare, formatTime, shareBar } from "./view.js";
 
 export function nameLink(target) {
@@ -35,8 +35,18 @@ function showFigures() {
     const maskedIn = profile.masked_ends[0]?.name;
     const apart = [
       ["Idle", summary.idle_seconds, shareOf(summary.idle_seconds), ""],
-      ["Masked", summary.masked_seconds, shareOf(summary.masked_seconds), maskedIn && `, most ending in ${maskedIn}`],
-      ["Profiler", summary.overhead_seconds, summary.overhead_seconds / summary.seconds, ", in no other share"],
+      [
+        "Masked",
+        summary.masked_seconds,
+        shareOf(summary.masked_seconds),
+        maskedIn && `, most ending in ${maskedIn}`,
+      ],
+      [
+        "Profiler",
+        summary.overhead_seconds,
+        summary.overhead_seconds / summary.seconds,
+        ", in no other share",
+      ],
     ];
     for (const [label, seconds, share, remark] of apart) {
       if (fromRuntime || seconds > 0) {
@@ -47,7 +57,11 @@ function showFigures() {
     addFigure("Samples", "none", "");
   }
   if (summary.lost_calls > 0) {
-    addFigure("Calls", `≥ ${formatCount(summary.calls)}`, `${formatCount(summary.lost_calls)} lost`);
+    addFigure(
+      "Calls",
+      `≥ ${formatCount(summary.calls)}`,
+      `${formatCount(summary.lost_calls)} lost`,
+    );
   } else if (summary.calls > 0) {
     addFigure("Calls", formatCount(summary.calls), fromRuntime ? "none lost" : "");
   }

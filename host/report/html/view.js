@@ -11,7 +11,9 @@ export function element(tag, properties, ...children) {
 // Unlike replaceChildren(...list), this takes a list of any length.
 export function fill(parent, children) {
   const fragment = document.createDocumentFragment();
-  children.forEach((child) => fragment.append(child));
+  for (const child of children) {
+    fragment.append(child);
+  }
   parent.replaceChildren(fragment);
 }
 
