@@ -1,0 +1,298 @@
+#include "capture/drain.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "capture/drain_banks.h"
+#include "capture/drain_read.h"
+
+enum {
+    FIRST_SERIAL = 1,
+    LAST_SERIAL = 255, /* one byte, so that no server's way of writing can tear it */
+    CONFIRMATIONS = 3,
+    BLANK_READS = 5,
+    WRITE_ATTEMPTS = 3,
+};
+
+static bool put(const struct target_memory *memory, uint64_t address, const void *data, size_t size,
+                struct error *error)
+{
+    for (unsigned attempt = 0; attempt < WRITE_ATTEMPTS; attempt++) {
+        if (size == 0 || memory->write(memory->context, address, data, size, error)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool put_zeros(struct drain *drain, uint64_t address, size_t size, struct error *error)
+{
+    void *zeros = memory_allocate(size, 1);
+    drain->write_failed = !put(drain->memory, address, zeros, size, error);
+    free(zeros);
+    return !drain->write_failed;
+}
+
+static bool put_request(const struct target_memory *memory, uint64_t control,
+                        const struct bareprof_request *request, struct error *error)
+{
+    const uint32_t words[] = {request->paused, request->bank, request->rate_hz, request->restart,
+                              request->serial};
+    struct buffer bytes = {0};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        buffer_put_number(&bytes, words[i], 4);
+    }
+    bool ok = put(memory, control + offsetof(struct bareprof_control, request), bytes.data,
+                  bytes.size, error);
+    buffer_free(&bytes);
+    return ok;
+}
+
+static bool ask(struct drain *drain, enum drain_phase phase, struct bareprof_request request,
+                struct error *error)
+{
+    const struct bareprof_control *control = &drain->control;
+    request.serial =
+        drain->phase == DRAIN_WATCHING ? control->request.serial : drain->request.serial;
+    do {
+        request.serial = request.serial % LAST_SERIAL + 1;
+    } while (request.serial == control->acknowledged);
+    drain->request = request;
+    drain->phase = phase;
+    drain->write_failed = !put_request(drain->memory, drain->settings.address, &request, error);
+    return !drain->write_failed;
+}
+
+static struct bareprof_request opening_request(const struct drain_settings *settings)
+{
+    return (struct bareprof_request){
+        .bank = settings->split ? BAREPROF_BANK_LOW : BAREPROF_BANK_WHOLE,
+        .rate_hz = settings->rate_hz,
+        .restart = 1,
+        .serial = FIRST_SERIAL,
+    };
+}
+
+bool drain_prepare(const struct target_memory *memory, const struct drain_settings *settings,
+                   struct error *error)
+{
+    struct bareprof_request request = opening_request(settings);
+    return put_request(memory, settings->address, &request, error);
+}
+
+double drain_period_seconds(const struct drain *drain)
+{
+    const struct bareprof_control *control = &drain->control;
+    uint32_t hz = control->timer.hz;
+    return hz == 0 ? 0 : (double)control->periods[control->rate_slot] / hz;
+}
+
+void drain_init(struct drain *drain, const struct target_memory *memory,
+                const struct drain_settings *settings, const struct bareprof_control *control,
+                bool prepared)
+{
+    *drain = (struct drain){
+        .memory = memory, .settings = *settings, .control = *control, .snapshot.control = *control};
+    capture_init(&drain->samples);
+    if (prepared && control->request.serial == FIRST_SERIAL) {
+        drain->request = opening_request(settings);
+        drain->phase = DRAIN_GATHERING;
+    } else {
+        drain->own_rate_slot = control->rate_slot;
+    }
+}
+
+/* What to ask for to undo our rate; 0 if there is nothing to undo. */
+static uint32_t own_rate(const struct drain *drain)
+{
+    uint32_t period = drain->control.periods[drain->own_rate_slot];
+    bool changed = drain->settings.rate_hz != 0 && drain->phase >= DRAIN_GATHERING;
+    return changed && period != 0 ? drain->control.timer.hz / period : 0;
+}
+
+void drain_free(struct drain *drain)
+{
+    snapshot_free(&drain->snapshot);
+    capture_free(&drain->samples);
+}
+
+static void forget(struct drain *drain)
+{
+    capture_free(&drain->samples);
+    capture_init(&drain->samples);
+    for (size_t id = 0; id < BAREPROF_TABLE_COUNT; id++) {
+        buffer_free(&drain->snapshot.tables[id]);
+    }
+    drain->taken_events = 0;
+}
+
+bool drain_look(struct drain *drain, bool *rebooted, struct error *error)
+{
+    struct bareprof_control *known = &drain->control;
+    struct bareprof_control seen;
+    bool reset = false;
+
+    /* Both kinds of news cost the profile, and zeros can look like either. */
+    for (unsigned reads = 0; reads == 0 || ((*rebooted || reset) && reads < CONFIRMATIONS);
+         reads++) {
+        if (!drain_read_control(drain->memory, drain->settings.address, false, &seen, error)) {
+            return false;
+        }
+        if (memcmp(&seen, known, offsetof(struct bareprof_control, timer)) != 0) {
+            return error_set(error, "the control block at 0x%08" PRIx64 " has been overwritten",
+                             drain->settings.address);
+        }
+        *rebooted = drain->phase != DRAIN_WATCHING && seen.request.serial != drain->request.serial;
+        reset = seen.generation != known->generation && drain->phase < DRAIN_RESTORING;
+    }
+    if (*rebooted) {
+        return true;
+    }
+    if (reset) {
+        forget(drain);
+    }
+    *known = seen;
+    if (drain->phase < DRAIN_RESTORING) {
+        drain->snapshot.control = seen;
+    }
+    return true;
+}
+
+/* A table of zeros is valid, and nothing vouches for it but its being so on several visits. */
+static bool read_total(struct drain *drain, enum bareprof_table_id id, bool still,
+                       struct error *error)
+{
+    const struct buffer *table = &drain->snapshot.tables[id];
+    if (!drain_read_table(drain->memory, &drain->snapshot, id, still, error)) {
+        return false;
+    }
+    bool blank = table->size > 0 && table->data[0] == 0 &&
+                 memcmp(table->data, table->data + 1, table->size - 1) == 0;
+    return !blank || ++drain->blank_reads > BLANK_READS ||
+           error_set(error, "a table reads as zeros");
+}
+
+static bool read_totals(struct drain *drain, bool still, struct error *error)
+{
+    return read_total(drain, BAREPROF_TABLE_ARCS, still, error) &&
+           read_total(drain, BAREPROF_TABLE_TIMING, still, error);
+}
+
+bool drain_refresh(struct drain *drain, struct error *error)
+{
+    return read_totals(drain, false, error);
+}
+
+static bool zero_table(struct drain *drain, enum bareprof_table_id id, struct error *error)
+{
+    uint64_t address = drain_table_address(&drain->control, id);
+    size_t size = drain->control.tables[id].bytes;
+    if (id != BAREPROF_TABLE_ARCS || size == 0) {
+        return put_zeros(drain, address, size, error);
+    }
+    /* The hash's multiplier is the runtime's. */
+    size_t header = sizeof(struct bareprof_arcs_header);
+    return put_zeros(drain, address, offsetof(struct bareprof_arcs_header, multiplier), error) &&
+           put_zeros(drain, address + header, size - header, error);
+}
+
+static bool zero_totals(struct drain *drain, struct error *error)
+{
+    return zero_table(drain, BAREPROF_TABLE_ARCS, error) &&
+           zero_table(drain, BAREPROF_TABLE_TIMING, error);
+}
+
+static bool take_closed(struct drain *drain, struct error *error)
+{
+    uint64_t address;
+    size_t size;
+    return drain_take_closed(drain, &address, &size, error) &&
+           (!drain->settings.split || put_zeros(drain, address, size, error));
+}
+
+static bool open_profile(struct drain *drain, struct error *error)
+{
+    return zero_table(drain, snapshot_sample_table(&drain->control), error) &&
+           zero_totals(drain, error) &&
+           ask(drain, DRAIN_GATHERING, opening_request(&drain->settings), error);
+}
+
+static bool swap_banks(struct drain *drain, bool finish, struct error *error)
+{
+    bool split = drain->settings.split;
+    if (split && !drain->request.restart && !take_closed(drain, error)) {
+        return false;
+    }
+    struct bareprof_request next = {.paused = finish,
+                                    .bank = drain_other_bank(drain->request.bank)};
+    return !(split || finish) || ask(drain, finish ? DRAIN_CLOSING : DRAIN_GATHERING, next, error);
+}
+
+/* Calls without the samples that were drained would make a false profile, so they go too. */
+static bool close_profile(struct drain *drain, struct error *error)
+{
+    bool split = drain->settings.split;
+    struct bareprof_request next = {
+        .bank = BAREPROF_BANK_WHOLE, .rate_hz = own_rate(drain), .restart = split};
+    return read_totals(drain, true, error) && take_closed(drain, error) &&
+           (!split || zero_totals(drain, error)) && ask(drain, DRAIN_RESTORING, next, error);
+}
+
+bool drain_advance(struct drain *drain, bool finish, struct error *error)
+{
+    const struct bareprof_control *control = &drain->control;
+    if (drain->phase == DRAIN_WATCHING) {
+        struct bareprof_request pause = {.paused = 1, .bank = control->bank};
+        return ask(drain, DRAIN_CLEARING, pause, error);
+    }
+    if (control->acknowledged != drain->request.serial) {
+        return true;
+    }
+    switch (drain->phase) {
+    case DRAIN_CLEARING:
+        return open_profile(drain, error);
+    case DRAIN_GATHERING:
+        return swap_banks(drain, finish, error);
+    case DRAIN_CLOSING:
+        return close_profile(drain, error);
+    default:
+        drain->phase = DRAIN_DONE;
+        return true;
+    }
+}
+
+void drain_withdraw(struct drain *drain)
+{
+    if (drain->phase < DRAIN_RESTORING && (drain->request.paused || own_rate(drain) != 0)) {
+        /* A restart that is still to be applied must stand, since the tables are already zero. */
+        bool restart =
+            drain->request.restart && drain->control.acknowledged != drain->request.serial;
+        struct bareprof_request back = {
+            .bank = restart ? BAREPROF_BANK_WHOLE : drain->control.bank,
+            .rate_hz = own_rate(drain),
+            .restart = restart,
+        };
+        struct error ignored;
+        ask(drain, DRAIN_DONE, back, &ignored);
+    }
+    drain->phase = DRAIN_DONE;
+}
+
+bool drain_read_as_it_stands(struct drain *drain, enum drain_standstill standstill,
+                             struct error *error)
+{
+    bool still = standstill != DRAIN_NO_SAMPLES || drain->control.state != BAREPROF_RUNNING;
+    if (drain->phase < DRAIN_RESTORING &&
+        (!read_totals(drain, still, error) || !drain_take_rest(drain, standstill, error))) {
+        return false;
+    }
+    drain_withdraw(drain);
+    return true;
+}
+
+bool drain_result(const struct drain *drain, struct capture *capture, struct error *error)
+{
+    capture_merge(capture, &drain->samples);
+    return snapshot_add_totals(&drain->snapshot, capture, error);
+}
