@@ -8,7 +8,11 @@
 #define RAM_BASE 0x20000000U
 #define SYSTEM_BASE 0xe0000000U
 
-enum { MAX_RANGES = 16, REMEMBERED_WORDS = 16384, LONGEST_RUN = 8 };
+enum {
+    MAX_RANGES = 16,
+    REMEMBERED_WORDS = 16384,
+    LONGEST_RUN = 8
+};
 
 static struct bus_traffic traffic;
 
@@ -41,7 +45,9 @@ static bool spoil(uint32_t address, uint32_t *value)
     }
     injected.run--;
     traffic.spoiled_words++;
-    *value = injected.kind == BUS_JUNK ? (uint32_t)random() : injected.kind == BUS_STALE ? stale : 0;
+    *value = injected.kind == BUS_JUNK    ? (uint32_t)random()
+             : injected.kind == BUS_STALE ? stale
+                                          : 0;
     return injected.kind != BUS_ERROR;
 }
 

@@ -26,11 +26,29 @@ enum {
     S_RESET_ST = 1 << 25,
     DHCSR_KEY = 0xa05f,
 };
-enum { DFSR_HALTED = 1, DFSR_BKPT = 2, DFSR_VCATCH = 8 };
-enum { VC_CORERESET = 1, TRCENA = 1 << 24 };
-enum { SYSRESETREQ = 4, AIRCR_KEY = 0x05fa };
-enum { SELECT_XPSR = 16, SELECT_MSP = 17, SELECT_WRITE = 1 << 16 };
-enum { COMPARATORS = 4, FP_REVISION_2 = 1 << 28, FP_ENABLE = 1 };
+enum {
+    DFSR_HALTED = 1,
+    DFSR_BKPT = 2,
+    DFSR_VCATCH = 8
+};
+enum {
+    VC_CORERESET = 1,
+    TRCENA = 1 << 24
+};
+enum {
+    SYSRESETREQ = 4,
+    AIRCR_KEY = 0x05fa
+};
+enum {
+    SELECT_XPSR = 16,
+    SELECT_MSP = 17,
+    SELECT_WRITE = 1 << 16
+};
+enum {
+    COMPARATORS = 4,
+    FP_REVISION_2 = 1 << 28,
+    FP_ENABLE = 1
+};
 
 static struct {
     bool running;

@@ -2,8 +2,18 @@
 
 #include "bus.h"
 
-enum { DP_CTRL_STAT = 4, DP_SELECT = 8 };
-enum { AP_CSW = 0, AP_TAR = 4, AP_DRW = 0xc, AP_BANKED = 0x10, AP_BASE = 0xf8, AP_IDR = 0xfc };
+enum {
+    DP_CTRL_STAT = 4,
+    DP_SELECT = 8
+};
+enum {
+    AP_CSW = 0,
+    AP_TAR = 4,
+    AP_DRW = 0xc,
+    AP_BANKED = 0x10,
+    AP_BASE = 0xf8,
+    AP_IDR = 0xfc
+};
 
 #define STICKY_ERROR 0x20U
 #define POWER_REQUESTS 0x50000000U /* each is acknowledged in the next bit up */

@@ -41,9 +41,23 @@ static const enum tap_state next_state[][2] = {
     [UPDATE_IR] = {IDLE, SELECT_DR},
 };
 
-enum { IR_ABORT = 8, IR_DP_ACCESS = 10, IR_AP_ACCESS = 11, IR_IDCODE = 14 };
-enum { IR_BITS = 4, ACCESS_BITS = 35, ACKNOWLEDGE_OK = 2, IDCODE = 0x4ba00477 };
-enum { PIN_TDI = 1, PIN_TMS = 2, PIN_TCK = 4 };
+enum {
+    IR_ABORT = 8,
+    IR_DP_ACCESS = 10,
+    IR_AP_ACCESS = 11,
+    IR_IDCODE = 14
+};
+enum {
+    IR_BITS = 4,
+    ACCESS_BITS = 35,
+    ACKNOWLEDGE_OK = 2,
+    IDCODE = 0x4ba00477
+};
+enum {
+    PIN_TDI = 1,
+    PIN_TMS = 2,
+    PIN_TCK = 4
+};
 
 static struct {
     enum tap_state state;

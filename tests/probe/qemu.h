@@ -6,7 +6,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { QEMU_SP = 13, QEMU_PC = 15, QEMU_XPSR = 25 };
+enum {
+    QEMU_SP = 13,
+    QEMU_PC = 15,
+    QEMU_XPSR = 25
+};
 
 /* Takes two connected sockets of a QEMU that was started with -S. */
 void qemu_attach(int gdb_socket, int qtest_socket);

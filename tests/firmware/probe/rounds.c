@@ -1,0 +1,97 @@
+/* Rounds of known work: three calls of `hot` and one of `warm`, each of the same length. Tests
+ * patch the constants to choose what happens after some of them. */
+#include <stdint.h>
+#include <stdio.h>
+
+#ifdef WITH_RUNTIME
+#include <bareprof.h>
+#endif
+
+enum ending {
+    NEVER,
+    STOP,
+    EXIT,
+    FAULT,
+    HANG_MASKED,
+    FORGET,
+    BLINK
+};
+
+const volatile uint32_t ending = NEVER;
+const volatile uint32_t rounds = 0;
+const volatile uint32_t turns = 400;
+
+#define SPIN()                                                                                     \
+    for (uint32_t left = turns; left != 0; left--) {                                               \
+        __asm__ volatile("");                                                                      \
+    }
+
+__attribute__((noipa)) void hot(void)
+{
+    SPIN();
+}
+
+__attribute__((noipa)) void warm(void)
+{
+    SPIN();
+}
+
+__attribute__((noipa)) void early(void)
+{
+    SPIN();
+}
+
+__attribute__((noipa)) void one_round(void)
+{
+    hot();
+    hot();
+    hot();
+    warm();
+    __asm__ volatile(""); /* no tail call, so that stacks have this frame */
+}
+
+int main(void)
+{
+    early();
+    for (uint32_t i = 0; i < rounds; i++) {
+        one_round();
+    }
+    switch (ending) {
+    case EXIT:
+        puts("all rounds done");
+        return 3;
+    case FAULT:
+        __builtin_trap();
+#ifdef __arm__
+    case HANG_MASKED:
+        __asm__ volatile("cpsid i");
+        for (;;) {
+        }
+#endif
+#ifdef WITH_RUNTIME
+    case STOP:
+        bareprof_stop();
+        for (;;) {
+            __asm__ volatile("wfi");
+        }
+    case FORGET:
+        bareprof_reset();
+        break;
+    case BLINK:
+        for (;;) {
+            bareprof_stop();
+            early();
+            early();
+            early();
+            early();
+            bareprof_start();
+            one_round();
+        }
+#endif
+    default:
+        break;
+    }
+    for (;;) {
+        one_round();
+    }
+}
