@@ -79,7 +79,8 @@ struct profile_cycle {
 /* The time at one instruction, or in the part of a bin that starts there. */
 struct profile_address {
     uint64_t address;
-    uint32_t row; /* of the function that holds it, or <outside> */
+    uint32_t row;  /* of the function that holds it, or <outside> */
+    uint32_t size; /* of that part of a bin; 0 for an instruction */
     double seconds;
     double events;
 };

@@ -6,19 +6,91 @@
 #include <dwarf.h>
 #include <libdwarf.h>
 
-#include "image/image.h"
+#include "base/string_map.h"
+#include "image/internal.h"
+#include "image/source.h"
 
-/* Opened on first use, and closed with the image. NULL, with an error, if it cannot be read or the
- * file has no debug sections. Deallocate all that libdwarf returns: it keeps no list of its own. */
-Dwarf_Debug image_dwarf(const struct image *image, struct error *error);
+struct compilation_unit {
+    Dwarf_Off die;
+    uint32_t first_file; /* in `unit_files`, for the unit's file number 0 */
+    uint32_t file_count;
+};
 
-/* Sets an error that names the file, the section and the offset in it, and releases `cause`, which
- * may be NULL. Returns false. */
-bool image_dwarf_failed(const struct image *image, const char *section, uint64_t offset,
-                        Dwarf_Error cause, struct error *error);
+/* One copy of a function inside another. */
+struct inlined_call {
+    const char *name;
+    uint32_t parent; /* NO_INDEX in the real function */
+    uint32_t file;   /* of the call */
+    uint32_t line;
+};
 
-/* Whether a line sequence, subprogram or frame entry describes code that the linker kept. That of
- * discarded code is left at address 0, where there may be real code too. */
-bool image_kept_code(const struct image *image, uint64_t start, uint64_t end);
+/* Holds from `address` up to the next one's. */
+struct inlined_run {
+    uint64_t address;
+    uint32_t call; /* the innermost, or NO_INDEX */
+};
+
+enum load_state {
+    NOT_LOADED,
+    LOADED,
+    LOAD_FAILED
+};
+
+struct source_map {
+    enum load_state lines_state;
+    enum load_state inlines_state;
+    struct error failure;
+
+    VECTOR(struct compilation_unit) units;
+    VECTOR(uint32_t) unit_files;
+    VECTOR(char *) paths;
+    struct string_map path_index;
+    VECTOR(struct image_line) lines;
+    VECTOR(struct inlined_call) calls;
+    VECTOR(struct inlined_run) runs;
+};
+
+/* The state of one pass over the debug data. The first failure sticks. */
+struct dwarf_pass {
+    const struct image *image;
+    struct source_map *map;
+    Dwarf_Debug dwarf;
+    Dwarf_Error cause;
+    const char *section; /* these two say where the pass is */
+    uint64_t offset;
+    bool failed;
+};
+
+struct source_map *source_map_of(const struct image *image);
+
+/* Opens libdwarf on first use. False if the image has no debug data, or the pass has failed. */
+bool dwarf_pass_start(struct dwarf_pass *pass, const struct image *image);
+
+/* Whether a call of libdwarf gave a value. An error fails the pass. */
+bool dwarf_pass_got(struct dwarf_pass *pass, int result);
+void dwarf_pass_fail(struct dwarf_pass *pass, const char *reason);
+
+void dwarf_pass_free_ranges(struct dwarf_pass *pass, Dwarf_Ranges *ranges, Dwarf_Signed count);
+
+/* Attributes of an entry: NULL or false where it has none. */
+const char *entry_string(struct dwarf_pass *pass, Dwarf_Die die, Dwarf_Half name);
+bool entry_number(struct dwarf_pass *pass, Dwarf_Die die, Dwarf_Half name, uint64_t *value);
+bool entry_reference(struct dwarf_pass *pass, Dwarf_Die die, Dwarf_Half name, Dwarf_Off *offset);
+
+/* The name of a function, mangled if there is such a name, from wherever it is declared. */
+const char *entry_function_name(struct dwarf_pass *pass, Dwarf_Die die);
+
+/* The next child of `parent`, or the first if `child` is NULL. Releases `child`. */
+Dwarf_Die entry_next_child(struct dwarf_pass *pass, Dwarf_Die parent, Dwarf_Die child);
+
+/* The linker leaves the debug data of code that it discarded at address 0, where there may be real
+ * code too. Whether a range can be real: at 0, only if it fits the functions there. */
+bool code_was_kept(const struct image *image, uint64_t start, uint64_t end);
+
+/* Whether a subprogram is the function at address 0, by its name. */
+bool entry_names_first_function(struct dwarf_pass *pass, Dwarf_Die die);
+
+/* Joins a path to the folder that it is relative to, with forward slashes and no "." or "..". */
+char *path_resolve(const char *folder, const char *path);
 
 #endif

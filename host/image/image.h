@@ -33,16 +33,21 @@ struct image_facts {
     bool big_endian;
     bool cortex_m;
     bool has_debug_info;
+    uint32_t elf_flags;
     uint64_t entry;
     const struct image_range *code; /* sorted and disjoint; sections that touch are joined */
     size_t code_count;
+    const struct image_range *ram; /* what is writable, likewise */
+    size_t ram_count;
 };
 
 enum image_function_flag {
     IMAGE_FUNCTION_LOCAL = 1,
     IMAGE_FUNCTION_THUMB = 2,
-    IMAGE_FUNCTION_RUNTIME = 4, /* part of a profiler, by its name */
-    IMAGE_FUNCTION_VENEER = 8,  /* a jump that the linker added */
+    IMAGE_FUNCTION_RUNTIME = 4,      /* part of a profiler, by its name */
+    IMAGE_FUNCTION_VENEER = 8,       /* a jump that the linker added */
+    IMAGE_FUNCTION_CALL_HOOK = 16,   /* what -pg calls, or a veneer to it */
+    IMAGE_FUNCTION_TIMING_HOOK = 32, /* what -finstrument-functions calls, likewise */
 };
 
 /* A stretch of code under one name. Of aliases, the strongest stands. */
@@ -89,6 +94,11 @@ void image_replace_functions(struct image *image, const struct image_function *f
 /* Any defined symbol; a global one wins. Each call is one pass over the symbol table. */
 bool image_find_symbol(const struct image *image, const char *name, struct image_symbol *symbol);
 
+/* Visits every defined symbol, mapping symbols such as $t too. */
+void image_each_symbol(const struct image *image,
+                       void (*visit)(void *context, const char *name, uint64_t value, bool in_code),
+                       void *context);
+
 /* The name of the variable that holds the address, or NULL. One pass, likewise. */
 const char *image_variable_at(const struct image *image, uint64_t address);
 
@@ -99,9 +109,13 @@ const char *image_string(const struct image *image, uint64_t address);
 bool image_file_offset(const struct image *image, uint64_t address, uint64_t size,
                        uint64_t *offset);
 
-/* The contents of a section by name, unpacked, or NULL. `address` may be NULL. */
+/* The contents of a section by name; NULL if it is absent or compressed. `address` may be NULL. */
 const uint8_t *image_section(const struct image *image, const char *name, size_t *size,
                              uint64_t *address);
+
+/* The function that the firmware's table of vectors gives for a handler, or NO_INDEX. `number` is a
+ * context number of the runtime. `shared` says whether other vectors have that function too. */
+uint32_t image_handler(const struct image *image, uint64_t number, bool *shared);
 
 /* A hash of the loaded code and its addresses, so removing debug data keeps it. Never 0. */
 uint64_t image_firmware_id(const struct image *image);

@@ -5,7 +5,7 @@
 
 #include "image/image.h"
 
-/* Holds from `address` up to the next one's. Line 0 with no file is code without a line. */
+/* Holds from `address` up to the next one's. Code without a line has 0, and maybe no file. */
 struct image_line {
     uint64_t address;
     uint32_t file; /* for image_file_path, or NO_INDEX */

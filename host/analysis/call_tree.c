@@ -1,0 +1,169 @@
+/* The tree of what was sampled. estimate.c has the one from call counts. */
+#include "analysis/call_tree.h"
+
+#include <string.h>
+
+#include "analysis/draft_tree.h"
+#include "analysis/store.h"
+#include "base/memory.h"
+#include "base/string_map.h"
+#include "image/source.h"
+
+struct growth {
+    struct draft_tree draft;
+    bool inlines;
+    bool contexts;
+    struct string_map inlined_names; /* from a symbol to its place in the tree's names */
+    struct index_map frame_nodes;    /* by the stack's root node and the frame */
+    VECTOR(uint32_t) pending;
+    double *placed_seconds; /* for each row */
+    double *placed_events;
+};
+
+/* Adds the function at the address below `node`, and then each function inlined there. */
+static uint32_t descend(struct growth *growth, uint32_t node, uint32_t row, uint64_t address)
+{
+    const struct profile *profile = growth->draft.profile;
+    struct call_tree *tree = growth->draft.tree;
+    node = draft_tree_row(&growth->draft, node, row);
+    if (!growth->inlines || profile->rows.items[row].kind != PROFILE_FUNCTION) {
+        return node;
+    }
+    struct image_frame chain[IMAGE_MAX_INLINE_DEPTH];
+    for (size_t level = image_frames_at(profile->image, address, chain) - 1; level-- > 0;) {
+        const char *symbol = chain[level].name;
+        uint32_t name = string_map_intern(&growth->inlined_names, symbol, strlen(symbol),
+                                          (uint32_t)tree->names.count);
+        if (name == tree->names.count) {
+            VECTOR_PUSH(tree->names, image_source_name(symbol, !profile->store->mangled));
+        }
+        struct call_frame frame = {tree->names.items[name], CALL_FRAME_INLINED, row};
+        node =
+            draft_tree_child(&growth->draft, node, draft_tree_frame(&growth->draft, frame, name));
+    }
+    return node;
+}
+
+static uint32_t node_of_stack(struct growth *growth, uint32_t root, uint32_t innermost)
+{
+    const struct profile *profile = growth->draft.profile;
+    const struct stack_frame *frames = profile->store->frames.items;
+    uint32_t node = NO_INDEX;
+    for (uint32_t at = innermost; node == NO_INDEX;) {
+        node = at == NO_INDEX ? root : index_map_find(&growth->frame_nodes, root, at);
+        if (node == NO_INDEX) {
+            VECTOR_PUSH(growth->pending, at);
+            at = frames[at].parent;
+        }
+    }
+    while (growth->pending.count > 0) {
+        uint32_t at = growth->pending.items[--growth->pending.count];
+        uint32_t row = frames[at].row;
+        bool said_by_context = growth->contexts && (row == pseudo_row(profile, PROFILE_INTERRUPT) ||
+                                                    row == pseudo_row(profile, PROFILE_TASK));
+        if (row != NO_INDEX && !said_by_context) {
+            node = descend(growth, node, row, frames[at].address);
+        }
+        index_map_intern(&growth->frame_nodes, root, at, node);
+    }
+    return node;
+}
+
+static void add_time(struct growth *growth, uint32_t node, uint32_t row, double seconds,
+                     double events)
+{
+    growth->draft.nodes.items[node].self += seconds;
+    growth->draft.nodes.items[node].self_events += events;
+    growth->placed_seconds[row] += seconds;
+    growth->placed_events[row] += events;
+}
+
+static void add_sample(struct growth *growth, const struct kept_sample *sample)
+{
+    const struct profile *profile = growth->draft.profile;
+    uint32_t node = 0;
+    if (growth->contexts) {
+        struct call_frame frame = {profile->store->context_names.items[sample->context],
+                                   CALL_FRAME_CONTEXT, NO_INDEX};
+        node = draft_tree_child(&growth->draft, node,
+                                draft_tree_frame(&growth->draft, frame, sample->context));
+    }
+    if (profile->summary.measured) {
+        node = node_of_stack(growth, node, sample->caller);
+    }
+    if (profile->summary.measured || sample->row == sample->code_row) {
+        node = descend(growth, node, sample->code_row, sample->pc);
+    }
+    if (sample->row != sample->code_row) {
+        node = draft_tree_row(&growth->draft, node, sample->row);
+    }
+    add_time(growth, node, sample->row, sample->seconds, sample->events);
+}
+
+static void grow_from_samples(struct growth *growth)
+{
+    const struct profile *profile = growth->draft.profile;
+    growth->placed_seconds = memory_allocate(profile->rows.count, sizeof(double));
+    growth->placed_events = memory_allocate(profile->rows.count, sizeof(double));
+    VECTOR_FOR_EACH (const struct kept_sample, sample, profile->store->samples) {
+        add_sample(growth, sample);
+    }
+
+    /* The rest came from histogram bins, which have no stacks. */
+    if (profile->store->samples.count == 0 && growth->inlines) {
+        VECTOR_FOR_EACH (const struct profile_address, place, profile->addresses) {
+            add_time(growth, descend(growth, 0, place->row, place->address), place->row,
+                     place->seconds, place->events);
+        }
+    }
+    for (uint32_t i = 0; i < profile->rows.count; i++) {
+        const struct profile_row *row = &profile->rows.items[i];
+        if (row->events - growth->placed_events[i] > row->events * 1e-9) {
+            add_time(growth, draft_tree_row(&growth->draft, 0, i), i,
+                     MAX(row->self - growth->placed_seconds[i], 0),
+                     row->events - growth->placed_events[i]);
+        }
+    }
+    free(growth->placed_seconds);
+    free(growth->placed_events);
+}
+
+bool call_tree_build(const struct profile *profile, unsigned flags, struct call_tree *tree,
+                     struct error *error)
+{
+    *tree = (struct call_tree){.origin = profile->summary.measured  ? CALL_TREE_MEASURED
+                                         : profile->edges.count > 0 ? CALL_TREE_ESTIMATED
+                                                                    : CALL_TREE_FLAT};
+    struct growth growth = {
+        .draft = {.profile = profile, .tree = tree},
+        .inlines = (flags & CALL_TREE_INLINES) && tree->origin != CALL_TREE_ESTIMATED,
+        .contexts = (flags & CALL_TREE_CONTEXTS) && profile->contexts.count > 1,
+    };
+    if (growth.inlines && !image_load_inlines(profile->image, error)) {
+        return false;
+    }
+    draft_tree_restart(&growth.draft);
+    if (tree->origin == CALL_TREE_ESTIMATED) {
+        draft_tree_estimate(&growth.draft);
+    } else {
+        grow_from_samples(&growth);
+    }
+    if (flags & CALL_TREE_BOTTOM_UP) {
+        draft_tree_invert(&growth.draft);
+    }
+    draft_tree_finish(&growth.draft);
+    string_map_free(&growth.inlined_names);
+    index_map_free(&growth.frame_nodes);
+    VECTOR_FREE(growth.pending);
+    return true;
+}
+
+void call_tree_free(struct call_tree *tree)
+{
+    VECTOR_FOR_EACH (char *, name, tree->names) {
+        free(*name);
+    }
+    VECTOR_FREE(tree->names);
+    VECTOR_FREE(tree->frames);
+    VECTOR_FREE(tree->nodes);
+}

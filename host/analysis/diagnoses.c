@@ -1,0 +1,126 @@
+/* Says in words what is wrong with a measurement, and what to try. */
+#include <inttypes.h>
+
+#include "analysis/store.h"
+#include "base/memory.h"
+
+#define NOTABLE_SHARE 0.02
+#define NOTABLE_EVENTS 8
+
+static void add(struct profile *profile, enum profile_diagnosis_kind kind, char *text)
+{
+    VECTOR_PUSH(profile->diagnoses, (struct profile_diagnosis){kind, profile_keep(profile, text)});
+}
+
+static void diagnose_timer(struct builder *builder)
+{
+    struct profile *profile = builder->profile;
+    const struct profile_summary *summary = &profile->summary;
+    if (summary->facts.features & CAPTURE_TIMER_TAKEN) {
+        add(profile, PROFILE_TIMER_TAKEN,
+            string_copy("The sampling timer was already in use, so it was left alone and there are "
+                        "no samples. Give the profiler a timer of its own."));
+    } else if (summary->events == 0 &&
+               (summary->facts.sample_table_bytes > 0 || summary->facts.timer_hz > 0)) {
+        add(profile, PROFILE_TIMER_NEVER_FIRED,
+            string_copy(
+                "The timer never fired, so there are no samples. Unless the run was shorter "
+                "than one period, check that the timer is clocked, that its vector is "
+                "bareprof_timer_handler, and that interrupts are enabled."));
+    }
+
+    if (builder->blocked_events >= NOTABLE_EVENTS &&
+        builder->blocked_seconds > NOTABLE_SHARE * summary->seconds) {
+        add(profile, PROFILE_TIMER_PRIORITY_LOW,
+            string_format(
+                "The timer's priority is probably too low: for %.1f%% of the run it was "
+                "held off by something other than a masked section, so that time is in "
+                "<masked> and not in its functions. %s",
+                100 * builder->blocked_seconds / summary->seconds,
+                image_facts(profile->image)->cortex_m
+                    ? "Give every other interrupt a lower priority (a higher number) than "
+                      "the timer's."
+                    : "Let the timer preempt the other interrupt handlers."));
+    }
+}
+
+static void diagnose_calls(struct builder *builder)
+{
+    struct profile *profile = builder->profile;
+    const struct capture_facts *facts = &profile->summary.facts;
+    if ((facts->features & CAPTURE_HAS_CALLS) && builder->capture->arcs.count == 0 &&
+        facts->lost_calls == 0) {
+        add(profile, PROFILE_NOT_INSTRUMENTED,
+            string_copy("No call was counted: no function that ran was instrumented. Compile with "
+                        "-pg (clang: -Xclang -pg), and with -flto pass that to the link as well."));
+    }
+    if ((facts->features & CAPTURE_HAS_TIMING) && builder->capture->timings.count == 0) {
+        add(profile, PROFILE_NOT_INSTRUMENTED,
+            string_copy("Nothing was timed: no function that ran was instrumented, and no region "
+                        "ended. Compile with -finstrument-functions."));
+    }
+    if (facts->lost_calls > 0) {
+        add(profile, PROFILE_CALLS_LOST,
+            string_format("Call counts are lower bounds: %" PRIu64
+                          " calls found no room in %" PRIu64
+                          " arc slots. Build with ARC_SLOTS %" PRIu64 " to count them all.",
+                          facts->lost_calls, facts->arc_slots,
+                          MAX(facts->arc_slots_needed, 2 * facts->arc_slots)));
+    }
+    if (builder->clobbered_calls > 0) {
+        add(profile, PROFILE_CALLERS_UNKNOWN,
+            string_format("%" PRIu64
+                          " calls are counted under <unknown>: their functions overwrite "
+                          "LR before the hook. Compile with -ffixed-r8 -ffixed-r9 -ffixed-r10 "
+                          "-ffixed-r11, or with -Os.",
+                          builder->clobbered_calls));
+    } else if ((double)builder->unknown_calls > NOTABLE_SHARE * (double)profile->summary.calls &&
+               builder->unknown_calls >= NOTABLE_EVENTS) {
+        add(profile, PROFILE_CALLERS_UNKNOWN,
+            string_format("%" PRIu64 " calls are counted under <unknown>: no call to them precedes "
+                          "their return address. If they are tail calls, compile with "
+                          "-fno-optimize-sibling-calls.",
+                          builder->unknown_calls));
+    }
+}
+
+static void diagnose_losses(struct profile *profile)
+{
+    const struct profile_summary *summary = &profile->summary;
+    if (summary->facts.timing_lost_slots > 0) {
+        add(profile, PROFILE_TIMINGS_LOST,
+            string_format("%" PRIu64 " calls were not timed because the table was full. Build with "
+                          "more TIMING_SLOTS, or time fewer functions.",
+                          summary->facts.timing_lost_slots));
+    }
+    if (summary->facts.timing_lost_depth > 0) {
+        add(profile, PROFILE_TIMINGS_LOST,
+            string_format("%" PRIu64
+                          " calls were too deep to time, and count as their callers' own "
+                          "time. Build with a larger TIMING_DEPTH.",
+                          summary->facts.timing_lost_depth));
+    }
+    if (summary->cut_seconds > NOTABLE_SHARE * summary->firmware_seconds) {
+        add(profile, PROFILE_STACKS_CUT,
+            string_format("%.1f%% of the time is in stacks that could not be followed to their "
+                          "root. They start at <cut>, and their outer callers' totals are too low.",
+                          100 * summary->cut_seconds / summary->firmware_seconds));
+    }
+}
+
+void diagnoses_add(struct builder *builder)
+{
+    struct profile *profile = builder->profile;
+    struct profile_summary *summary = &profile->summary;
+    if (summary->facts.features & CAPTURE_FAULTED) {
+        uint32_t row = summary->fault_row = profile_row_at(profile, summary->facts.fault_pc);
+        add(profile, PROFILE_FAULTED,
+            string_format("The firmware faulted at 0x%08" PRIx64 ", %s%s. The profile ends there.",
+                          summary->facts.fault_pc,
+                          row != NO_INDEX ? "in " : "outside every function",
+                          row != NO_INDEX ? profile->rows.items[row].name : ""));
+    }
+    diagnose_timer(builder);
+    diagnose_calls(builder);
+    diagnose_losses(profile);
+}

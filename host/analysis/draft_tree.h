@@ -1,0 +1,39 @@
+/* A call tree while it grows: paths that are equal merge, and nodes are in no useful order yet. */
+#ifndef ANALYSIS_DRAFT_TREE_H
+#define ANALYSIS_DRAFT_TREE_H
+
+#include "analysis/call_tree.h"
+
+struct draft_node {
+    uint32_t frame;
+    uint32_t parent; /* comes before the node */
+    double self;
+    double self_events;
+};
+
+struct draft_tree {
+    const struct profile *profile;
+    struct call_tree *tree; /* takes the frames */
+    struct index_map frame_index;
+    struct index_map node_index;
+    VECTOR(struct draft_node) nodes;
+};
+
+/* Leaves only the root, at 0. */
+void draft_tree_restart(struct draft_tree *draft);
+
+/* `key` tells frames of one kind and row apart. */
+uint32_t draft_tree_frame(struct draft_tree *draft, struct call_frame frame, uint32_t key);
+uint32_t draft_tree_child(struct draft_tree *draft, uint32_t parent, uint32_t frame);
+uint32_t draft_tree_row(struct draft_tree *draft, uint32_t parent, uint32_t row);
+
+/* Replaces each path by its reverse. */
+void draft_tree_invert(struct draft_tree *draft);
+
+/* Puts the nodes that have time into the call tree, in order, and frees the draft. */
+void draft_tree_finish(struct draft_tree *draft);
+
+/* Grows the tree that call counts suggest. */
+void draft_tree_estimate(struct draft_tree *draft);
+
+#endif

@@ -1,0 +1,12 @@
+find_package(ZLIB REQUIRED)
+pkg_check_modules(CAPSTONE REQUIRED IMPORTED_TARGET capstone)
+
+# Debian 12's libdwarf has no pkg-config file.
+find_path(LIBDWARF_INCLUDE_DIR libdwarf.h PATH_SUFFIXES libdwarf-2 libdwarf-0 libdwarf REQUIRED)
+find_library(LIBDWARF_LIBRARY dwarf REQUIRED)
+
+# The demangler is in the C++ support library, which is static and so costs nothing at start-up.
+bareprof_stage(image USES bareprof_base)
+target_include_directories(bareprof_image SYSTEM PRIVATE ${LIBDWARF_INCLUDE_DIR})
+target_link_libraries(bareprof_image PRIVATE ${LIBDWARF_LIBRARY} PkgConfig::CAPSTONE ZLIB::ZLIB
+                                             $<IF:$<PLATFORM_ID:Darwin,FreeBSD>,c++,supc++>)

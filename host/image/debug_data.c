@@ -1,0 +1,238 @@
+/* Hands the image's sections to libdwarf, and turns its errors into ours. */
+#include "image/debug_data.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <zlib.h>
+
+#include "base/memory.h"
+
+#define PACKED_WITH_ZLIB 1U
+#define BEST_ZLIB_RATIO 1032U
+
+#ifdef DW_LIBDWARF_VERSION_MAJOR
+typedef Dwarf_Unsigned section_number;
+typedef Dwarf_Small byte_order;
+typedef Dwarf_Obj_Access_Section_a section_description;
+typedef Dwarf_Obj_Access_Methods_a object_methods;
+typedef Dwarf_Obj_Access_Interface_a object_interface;
+#define SECTION_FIELD(name) as_##name
+#define METHOD(name) om_##name
+#define BYTE_ORDER_FOR(big) ((big) ? DW_END_big : DW_END_little)
+#define finish_object(dwarf) dwarf_object_finish(dwarf)
+#define free_ranges dwarf_dealloc_ranges
+#else
+typedef Dwarf_Half section_number;
+typedef Dwarf_Endianness byte_order;
+typedef Dwarf_Obj_Access_Section section_description;
+typedef Dwarf_Obj_Access_Methods object_methods;
+typedef Dwarf_Obj_Access_Interface object_interface;
+#define SECTION_FIELD(name) name
+#define METHOD(name) name
+#define BYTE_ORDER_FOR(big) ((big) ? DW_OBJECT_MSB : DW_OBJECT_LSB)
+#define finish_object(dwarf) dwarf_object_finish(dwarf, NULL)
+#define free_ranges dwarf_ranges_dealloc
+#endif
+
+/* libdwarf sees only these, so it spends nothing on the rest, and cannot trip over it. */
+static const char *const section_names[] = {
+    "",           ".debug_info",   ".debug_abbrev",   ".debug_line",        ".debug_line_str",
+    ".debug_str", ".debug_ranges", ".debug_rnglists", ".debug_str_offsets", ".debug_addr",
+};
+
+struct debug_data {
+    const struct image *image;
+    struct section *sections[COUNT_OF(section_names)];
+    object_interface interface;
+    Dwarf_Debug dwarf;
+};
+
+static int describe_section(void *object, section_number number, section_description *out,
+                            int *error)
+{
+    (void)error;
+    const struct section *section = ((const struct debug_data *)object)->sections[number];
+    *out = (section_description){
+        .SECTION_FIELD(name) = section != NULL ? section->name : "",
+        .SECTION_FIELD(size) = section != NULL ? section->size : 0,
+    };
+    return DW_DLV_OK;
+}
+
+static int give_section(void *object, section_number number, Dwarf_Small **bytes, int *error)
+{
+    const struct debug_data *data = object;
+    struct error ignored;
+    if (data->sections[number] == NULL) {
+        return DW_DLV_NO_ENTRY;
+    }
+    if (section_load(data->image, data->sections[number], &ignored) == NULL) {
+        *error = DW_DLE_READ_ERROR;
+        return DW_DLV_ERROR;
+    }
+    *bytes = data->sections[number]->data;
+    return DW_DLV_OK;
+}
+
+static byte_order give_byte_order(void *object)
+{
+    return BYTE_ORDER_FOR(((const struct debug_data *)object)->image->facts.big_endian);
+}
+
+static Dwarf_Small give_word_size(void *object)
+{
+    return (Dwarf_Small)((const struct debug_data *)object)->image->facts.address_bytes;
+}
+
+static Dwarf_Unsigned give_section_count(void *object)
+{
+    (void)object;
+    return COUNT_OF(section_names);
+}
+
+#ifdef DW_LIBDWARF_VERSION_MAJOR
+/* What it checks sizes against; compressed sections make that more than the file's. */
+static Dwarf_Unsigned give_file_size(void *object)
+{
+    const struct debug_data *data = object;
+    Dwarf_Unsigned size = data->image->file_size;
+    for (size_t i = 0; i < COUNT_OF(section_names); i++) {
+        size += data->sections[i] != NULL ? data->sections[i]->size : 0;
+    }
+    return size;
+}
+#endif
+
+static const object_methods methods = {
+    .METHOD(get_section_info) = describe_section,
+    .METHOD(get_byte_order) = give_byte_order,
+    .METHOD(get_length_size) = give_word_size,
+    .METHOD(get_pointer_size) = give_word_size,
+    .METHOD(get_section_count) = give_section_count,
+    .METHOD(load_section) = give_section,
+#ifdef DW_LIBDWARF_VERSION_MAJOR
+    .METHOD(get_filesize) = give_file_size,
+#endif
+};
+
+static void unpack(struct dwarf_pass *pass, struct section *section)
+{
+    struct error error;
+    pass->section = section->name;
+    if (section_load(pass->image, section, &error) == NULL) {
+        dwarf_pass_fail(pass, error.message);
+        return;
+    }
+    size_t word = pass->image->facts.address_bytes;
+    struct cursor packed = section_cursor(pass->image, section);
+    uint32_t method = cursor_u32(&packed);
+    cursor_seek(&packed, word);
+    uint64_t size = cursor_number(&packed, word);
+    cursor_take(&packed, word);
+    if (method != PACKED_WITH_ZLIB || packed.overrun) {
+        dwarf_pass_fail(pass, "not compressed with zlib; try objcopy --decompress-debug-sections");
+        return;
+    }
+
+    bool possible = size <= IMAGE_MAX_BYTES && size <= cursor_left(&packed) * BEST_ZLIB_RATIO;
+    uLongf made = possible ? (uLongf)size : 0;
+    uint8_t *data = memory_allocate((size_t)made + 1, 1);
+    if (!possible ||
+        uncompress(data, &made, packed.data + packed.offset, (uLong)cursor_left(&packed)) != Z_OK ||
+        made != size) {
+        free(data);
+        dwarf_pass_fail(pass, "it does not decompress");
+        return;
+    }
+    free(section->data);
+    section->data = data;
+    section->size = size;
+}
+
+static void release(struct debug_state *state)
+{
+    struct source_map *map = state->source;
+    if (state->data != NULL && state->data->dwarf != NULL) {
+        finish_object(state->data->dwarf);
+    }
+    VECTOR_FOR_EACH (char *, path, map->paths) {
+        free(*path);
+    }
+    VECTOR_FREE(map->units);
+    VECTOR_FREE(map->unit_files);
+    VECTOR_FREE(map->paths);
+    string_map_free(&map->path_index);
+    VECTOR_FREE(map->lines);
+    VECTOR_FREE(map->calls);
+    VECTOR_FREE(map->runs);
+    free(map);
+    free(state->data);
+}
+
+struct source_map *source_map_of(const struct image *image)
+{
+    if (image->debug->source == NULL) {
+        image->debug->source = memory_allocate(1, sizeof(struct source_map));
+        image->debug->release = release;
+    }
+    return image->debug->source;
+}
+
+static void open_library(struct dwarf_pass *pass)
+{
+    struct debug_data *data = pass->image->debug->data = memory_allocate(1, sizeof *data);
+    data->image = pass->image;
+    data->interface = (object_interface){data, &methods};
+    for (size_t i = 1; i < COUNT_OF(section_names); i++) {
+        data->sections[i] = section_named(pass->image, section_names[i]);
+        if (data->sections[i] != NULL && (data->sections[i]->flags & SECTION_COMPRESSED)) {
+            unpack(pass, data->sections[i]);
+        }
+    }
+    pass->section = ".debug_info";
+    if (!pass->failed &&
+        !dwarf_pass_got(pass, dwarf_object_init_b(&data->interface, NULL, NULL, DW_GROUPNUMBER_ANY,
+                                                  &data->dwarf, &pass->cause))) {
+        data->dwarf = NULL;
+    }
+}
+
+bool dwarf_pass_start(struct dwarf_pass *pass, const struct image *image)
+{
+    *pass =
+        (struct dwarf_pass){.image = image, .map = source_map_of(image), .section = ".debug_info"};
+    if (image->facts.has_debug_info && image->debug->data == NULL) {
+        open_library(pass);
+    }
+    pass->dwarf = image->facts.has_debug_info ? image->debug->data->dwarf : NULL;
+    return pass->dwarf != NULL;
+}
+
+void dwarf_pass_fail(struct dwarf_pass *pass, const char *reason)
+{
+    if (!pass->failed) {
+        pass->failed = true;
+        error_set(&pass->map->failure,
+                  "%s: damaged debug data in %s at offset 0x%" PRIx64
+                  " (%s); link it again, or remove that data with strip --strip-debug",
+                  pass->image->facts.path, pass->section, pass->offset, reason);
+    }
+}
+
+bool dwarf_pass_got(struct dwarf_pass *pass, int result)
+{
+    if (result == DW_DLV_ERROR) {
+        dwarf_pass_fail(pass, pass->cause != NULL ? dwarf_errmsg_by_number(dwarf_errno(pass->cause))
+                                                  : "libdwarf gives no reason");
+        if (pass->cause != NULL) {
+            dwarf_dealloc_error(pass->dwarf, pass->cause);
+        }
+        pass->cause = NULL;
+    }
+    return result == DW_DLV_OK;
+}
+
+void dwarf_pass_free_ranges(struct dwarf_pass *pass, Dwarf_Ranges *ranges, Dwarf_Signed count)
+{
+    free_ranges(pass->dwarf, ranges, count);
+}

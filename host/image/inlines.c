@@ -1,0 +1,280 @@
+/* Finds every inlined call, and which one is the innermost at each address. */
+#include "base/memory.h"
+#include "base/sort.h"
+#include "image/debug_data.h"
+
+#define DEEPEST_ENTRY 512U
+
+struct call_range {
+    uint64_t start;
+    uint64_t end;
+    uint32_t call;
+};
+
+struct inline_reader {
+    struct dwarf_pass pass;
+    const struct compilation_unit *unit;
+    Dwarf_Addr unit_base;
+    VECTOR(struct call_range) ranges; /* a call's come before those of the calls inside it */
+    struct index_map name_index;      /* by the offset of the function's description */
+    VECTOR(const char *) names;
+};
+
+static void add_range(struct inline_reader *reader, uint64_t start, uint64_t end)
+{
+    if (start < end) {
+        VECTOR_PUSH(reader->ranges,
+                    (struct call_range){start, end, (uint32_t)reader->pass.map->calls.count});
+    }
+}
+
+static void add_dwarf4_ranges(struct inline_reader *reader, Dwarf_Die die, uint64_t offset)
+{
+    struct dwarf_pass *pass = &reader->pass;
+    Dwarf_Ranges *list = NULL;
+    Dwarf_Signed count = 0;
+    Dwarf_Off real_offset;
+    Dwarf_Unsigned bytes;
+    if (!dwarf_pass_got(pass, dwarf_get_ranges_b(pass->dwarf, offset, die, &real_offset, &list,
+                                                 &count, &bytes, &pass->cause))) {
+        return;
+    }
+    uint64_t base = reader->unit_base;
+    for (Dwarf_Signed i = 0; i < count; i++) {
+        if (list[i].dwr_type == DW_RANGES_ADDRESS_SELECTION) {
+            base = list[i].dwr_addr2;
+        } else if (list[i].dwr_type == DW_RANGES_ENTRY) {
+            add_range(reader, base + list[i].dwr_addr1, base + list[i].dwr_addr2);
+        }
+    }
+    dwarf_pass_free_ranges(pass, list, count);
+}
+
+static void add_dwarf5_ranges(struct inline_reader *reader, Dwarf_Die die, uint64_t value)
+{
+    struct dwarf_pass *pass = &reader->pass;
+    Dwarf_Attribute attribute = NULL;
+    Dwarf_Half form = 0;
+    Dwarf_Rnglists_Head list = NULL;
+    Dwarf_Unsigned count = 0;
+    Dwarf_Unsigned offset;
+    if (!dwarf_pass_got(pass, dwarf_attr(die, DW_AT_ranges, &attribute, &pass->cause))) {
+        return;
+    }
+    if (dwarf_pass_got(pass, dwarf_whatform(attribute, &form, &pass->cause)) &&
+        dwarf_pass_got(pass, dwarf_rnglists_get_rle_head(attribute, form, value, &list, &count,
+                                                         &offset, &pass->cause))) {
+        /* Offsets are added here: libdwarf of 2021 does not start from the unit's base. */
+        uint64_t base = reader->unit_base;
+        for (Dwarf_Unsigned i = 0; i < count && !pass->failed; i++) {
+            unsigned size;
+            unsigned kind = DW_RLE_end_of_list;
+            Dwarf_Unsigned raw[2] = {0};
+            Dwarf_Unsigned cooked[2] = {0};
+            Dwarf_Bool unknown = false;
+            dwarf_pass_got(pass, dwarf_get_rnglists_entry_fields_a(list, i, &size, &kind, &raw[0],
+                                                                   &raw[1], &unknown, &cooked[0],
+                                                                   &cooked[1], &pass->cause));
+            if (kind == DW_RLE_base_address || kind == DW_RLE_base_addressx) {
+                base = cooked[0];
+            } else if (kind == DW_RLE_offset_pair) {
+                add_range(reader, base + raw[0], base + raw[1]);
+            } else if (kind != DW_RLE_end_of_list && !unknown) {
+                add_range(reader, cooked[0], cooked[1]);
+            }
+        }
+        dwarf_dealloc_rnglists_head(list);
+    }
+    dwarf_dealloc_attribute(attribute);
+}
+
+/* Returns how many were added. They are marked as those of the next call. */
+static size_t add_ranges(struct inline_reader *reader, Dwarf_Die die)
+{
+    struct dwarf_pass *pass = &reader->pass;
+    size_t before = reader->ranges.count;
+    Dwarf_Addr low;
+    Dwarf_Addr high;
+    Dwarf_Half form;
+    enum Dwarf_Form_Class form_class;
+    uint64_t list;
+    if (dwarf_pass_got(pass, dwarf_highpc_b(die, &high, &form, &form_class, &pass->cause)) &&
+        dwarf_pass_got(pass, dwarf_lowpc(die, &low, &pass->cause))) {
+        add_range(reader, low, form_class == DW_FORM_CLASS_CONSTANT ? low + high : high);
+    } else if (entry_number(pass, die, DW_AT_ranges, &list)) {
+        Dwarf_Half version = 0;
+        Dwarf_Half offset_size;
+        dwarf_get_version_of_die(die, &version, &offset_size);
+        (version >= 5 ? add_dwarf5_ranges : add_dwarf4_ranges)(reader, die, list);
+    }
+    return reader->ranges.count - before;
+}
+
+static bool subprogram_was_kept(struct inline_reader *reader, Dwarf_Die die)
+{
+    size_t count = add_ranges(reader, die);
+    reader->ranges.count -= count;
+    if (count == 0) {
+        return false;
+    }
+    const struct call_range *first = &reader->ranges.items[reader->ranges.count];
+    return code_was_kept(reader->pass.image, first->start, first->end) &&
+           (first->start != 0 || entry_names_first_function(&reader->pass, die));
+}
+
+static const char *name_of_call(struct inline_reader *reader, Dwarf_Die die)
+{
+    Dwarf_Off origin = reader->pass.offset;
+    entry_reference(&reader->pass, die, DW_AT_abstract_origin, &origin);
+    uint32_t index =
+        index_map_intern(&reader->name_index, origin, 0, (uint32_t)reader->names.count);
+    if (index == reader->names.count) {
+        const char *name = entry_function_name(&reader->pass, die);
+        VECTOR_PUSH(reader->names, name != NULL ? name : "<inlined>");
+    }
+    return reader->names.items[index];
+}
+
+static uint32_t add_call(struct inline_reader *reader, Dwarf_Die die, uint32_t parent)
+{
+    struct source_map *map = reader->pass.map;
+    uint64_t file;
+    uint64_t line = 0;
+    add_ranges(reader, die);
+    entry_number(&reader->pass, die, DW_AT_call_line, &line);
+    bool has_file =
+        entry_number(&reader->pass, die, DW_AT_call_file, &file) && file < reader->unit->file_count;
+    const char *name = name_of_call(reader, die);
+    VECTOR_PUSH(
+        map->calls,
+        (struct inlined_call){
+            .name = name,
+            .parent = parent,
+            .file = has_file ? map->unit_files.items[reader->unit->first_file + file] : NO_INDEX,
+            .line = (uint32_t)line,
+        });
+    return (uint32_t)map->calls.count - 1;
+}
+
+/* Types and discarded functions are searched too: a lambda's code is described inside them. */
+static void walk(struct inline_reader *reader, Dwarf_Die parent, uint32_t call, bool kept,
+                 unsigned depth)
+{
+    struct dwarf_pass *pass = &reader->pass;
+    if (depth > DEEPEST_ENTRY) {
+        dwarf_pass_fail(pass, "entries nest more than 512 deep");
+    }
+    for (Dwarf_Die die = NULL; (die = entry_next_child(pass, parent, die)) != NULL;) {
+        Dwarf_Half tag = 0;
+        dwarf_pass_got(pass, dwarf_tag(die, &tag, &pass->cause));
+        switch (tag) {
+        case DW_TAG_subprogram:
+            walk(reader, die, NO_INDEX, subprogram_was_kept(reader, die), depth + 1);
+            break;
+        case DW_TAG_inlined_subroutine:
+            walk(reader, die, kept ? add_call(reader, die, call) : NO_INDEX, kept, depth + 1);
+            break;
+        case DW_TAG_lexical_block:
+        case DW_TAG_try_block:
+        case DW_TAG_catch_block:
+        case DW_TAG_namespace:
+        case DW_TAG_class_type:
+        case DW_TAG_structure_type:
+            walk(reader, die, call, kept, depth + 1);
+            break;
+        default:
+            break;
+        }
+    }
+}
+
+static void start_run(struct source_map *map, uint64_t address, uint32_t call)
+{
+    if (map->runs.count > 0 && map->runs.items[map->runs.count - 1].address == address) {
+        map->runs.count--;
+    }
+    VECTOR_PUSH(map->runs, (struct inlined_run){address, call});
+}
+
+/* Sweeps over the ranges. Of those that are open, the one that started last is the innermost. */
+static void flatten(struct inline_reader *reader)
+{
+    struct source_map *map = reader->pass.map;
+    VECTOR(struct call_range) open = {0};
+    VECTOR_SORT_BY_KEY(reader->ranges);
+    for (size_t i = 0; i <= reader->ranges.count; i++) {
+        uint64_t next = i < reader->ranges.count ? reader->ranges.items[i].start : UINT64_MAX;
+        while (open.count > 0 && open.items[open.count - 1].end <= next) {
+            uint64_t end = open.items[open.count - 1].end;
+            while (open.count > 0 && open.items[open.count - 1].end <= end) {
+                open.count--;
+            }
+            start_run(map, end, open.count > 0 ? open.items[open.count - 1].call : NO_INDEX);
+        }
+        if (i < reader->ranges.count) {
+            VECTOR_PUSH(open, reader->ranges.items[i]);
+            start_run(map, next, reader->ranges.items[i].call);
+        }
+    }
+    VECTOR_FREE(open);
+}
+
+static void read_units(struct inline_reader *reader)
+{
+    struct dwarf_pass *pass = &reader->pass;
+    VECTOR_FOR_EACH (const struct compilation_unit, unit, pass->map->units) {
+        Dwarf_Die die = NULL;
+        pass->offset = unit->die;
+        if (!pass->failed && dwarf_pass_got(pass, dwarf_offdie_b(pass->dwarf, unit->die, true, &die,
+                                                                 &pass->cause))) {
+            reader->unit = unit;
+            reader->unit_base = 0;
+            dwarf_pass_got(pass, dwarf_lowpc(die, &reader->unit_base, &pass->cause));
+            walk(reader, die, NO_INDEX, false, 0);
+            dwarf_dealloc_die(die);
+        }
+    }
+}
+
+bool image_load_inlines(const struct image *image, struct error *error)
+{
+    struct source_map *map = source_map_of(image);
+    if (!image_load_lines(image, error)) {
+        return false;
+    }
+    if (map->inlines_state == NOT_LOADED) {
+        struct inline_reader reader = {0};
+        if (dwarf_pass_start(&reader.pass, image)) {
+            read_units(&reader);
+        }
+        if (!reader.pass.failed) {
+            flatten(&reader);
+        }
+        map->inlines_state = reader.pass.failed ? LOAD_FAILED : LOADED;
+        VECTOR_FREE(reader.ranges);
+        VECTOR_FREE(reader.names);
+        index_map_free(&reader.name_index);
+    }
+    return map->inlines_state == LOADED || error_set(error, "%s", map->failure.message);
+}
+
+size_t image_frames_at(const struct image *image, uint64_t address,
+                       struct image_frame frames[IMAGE_MAX_INLINE_DEPTH])
+{
+    const struct source_map *map = source_map_of(image);
+    const struct image_line *line = image_line_at(image, address);
+    size_t runs = VECTOR_COUNT_UP_TO(map->runs, address);
+    size_t depth = 0;
+    frames[0] = (struct image_frame){NULL, line->file, line->line};
+    for (uint32_t at = runs > 0 ? map->runs.items[runs - 1].call : NO_INDEX; at != NO_INDEX;) {
+        const struct inlined_call *call = &map->calls.items[at];
+
+        /* A chain that is too deep loses its outer calls, and keeps the real function. */
+        if (depth + 1 < IMAGE_MAX_INLINE_DEPTH) {
+            frames[depth++].name = call->name;
+        }
+        frames[depth] = (struct image_frame){NULL, call->file, call->line};
+        at = call->parent;
+    }
+    return depth + 1;
+}

@@ -1,0 +1,284 @@
+/* Merges the line tables of all units into one sorted table. */
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/sort.h"
+#include "image/debug_data.h"
+
+/* The lines of one stretch of code. */
+struct sequence {
+    uint64_t start;
+    uint64_t end;
+    size_t first;
+    size_t count;
+};
+
+struct line_reader {
+    struct dwarf_pass pass;
+    VECTOR(struct image_line) rows;
+    VECTOR(struct sequence) sequences;
+    struct sequence at_zero; /* the best claim to address 0 so far */
+    uint64_t at_zero_distance;
+};
+
+static uint32_t intern_path(struct source_map *map, char *path)
+{
+    uint32_t fresh = (uint32_t)map->paths.count;
+    uint32_t index = string_map_intern(&map->path_index, path, strlen(path), fresh);
+    if (index == fresh) {
+        VECTOR_PUSH(map->paths, path);
+    } else {
+        free(path);
+    }
+    return index;
+}
+
+/* Before DWARF 5, files and folders count from 1, and folder 0 is the compiler's own. */
+static void read_files(struct dwarf_pass *pass, Dwarf_Line_Context table, const char *root,
+                       struct compilation_unit *unit)
+{
+    Dwarf_Signed first = 0;
+    Dwarf_Signed count = 0;
+    Dwarf_Signed end = 0;
+    dwarf_pass_got(pass, dwarf_srclines_files_indexes(table, &first, &count, &end, &pass->cause));
+    for (Dwarf_Signed number = 0; number < end && !pass->failed; number++) {
+        const char *name = NULL;
+        const char *folder = "";
+        Dwarf_Unsigned folder_number = 0;
+        uint32_t file = NO_INDEX;
+        if (number >= first &&
+            dwarf_pass_got(pass, dwarf_srclines_files_data_b(table, number, &name, &folder_number,
+                                                             NULL, NULL, NULL, &pass->cause)) &&
+            name != NULL) {
+            if (folder_number > 0) {
+                dwarf_pass_got(pass,
+                               dwarf_srclines_include_dir_data(table, (Dwarf_Signed)folder_number,
+                                                               &folder, &pass->cause));
+            }
+            char *whole_folder = path_resolve(root, folder != NULL ? folder : "");
+            file = intern_path(pass->map, path_resolve(whole_folder, name));
+            free(whole_folder);
+        }
+        VECTOR_PUSH(pass->map->unit_files, file);
+        unit->file_count++;
+    }
+}
+
+/* Discarded functions may have the size of the real one at address 0. Its lines are those that
+ * start nearest after its declaration. Returns that distance, or UINT64_MAX if it is not in this
+ * unit. */
+static uint64_t distance_to_first_function(const struct dwarf_pass *outer, Dwarf_Die unit,
+                                           uint32_t line)
+{
+    struct dwarf_pass pass = *outer;
+    uint64_t distance = UINT32_MAX; /* nothing is known against it */
+    pass.section = ".debug_info";
+    pass.offset = 0;
+    for (Dwarf_Die die = NULL; (die = entry_next_child(&pass, unit, die)) != NULL;) {
+        Dwarf_Half tag = 0;
+        Dwarf_Addr start = 1;
+        uint64_t declared = 0;
+        dwarf_pass_got(&pass, dwarf_tag(die, &tag, &pass.cause));
+        if (tag != DW_TAG_subprogram ||
+            !dwarf_pass_got(&pass, dwarf_lowpc(die, &start, &pass.cause)) || start != 0) {
+            continue;
+        }
+        if (entry_names_first_function(&pass, die)) {
+            entry_number(&pass, die, DW_AT_decl_line, &declared);
+            dwarf_dealloc_die(die);
+            return line >= declared ? line - declared : UINT32_MAX - 1;
+        }
+        distance = UINT32_MAX + 1ULL;
+    }
+    return distance;
+}
+
+static void end_sequence(struct line_reader *reader, Dwarf_Die unit, size_t first, uint64_t end)
+{
+    if (first == reader->rows.count) {
+        return;
+    }
+    struct image_line opening = reader->rows.items[first];
+    struct sequence sequence = {opening.address, end, first, reader->rows.count - first};
+    if (!code_was_kept(reader->pass.image, sequence.start, end)) {
+        reader->rows.count = first;
+    } else if (sequence.start != 0) {
+        VECTOR_PUSH(reader->sequences, sequence);
+    } else {
+        uint64_t distance = distance_to_first_function(&reader->pass, unit, opening.line);
+        if (distance < reader->at_zero_distance) {
+            reader->at_zero_distance = distance;
+            reader->at_zero = sequence;
+        }
+    }
+}
+
+static void read_rows(struct line_reader *reader, Dwarf_Die die, Dwarf_Line_Context table,
+                      const struct compilation_unit *unit)
+{
+    struct dwarf_pass *pass = &reader->pass;
+    Dwarf_Line *rows = NULL;
+    Dwarf_Signed count = 0;
+    dwarf_pass_got(pass, dwarf_srclines_from_linecontext(table, &rows, &count, &pass->cause));
+    size_t first = reader->rows.count;
+    for (Dwarf_Signed i = 0; i < count && !pass->failed; i++) {
+        Dwarf_Addr address = 0;
+        Dwarf_Unsigned file = 0;
+        Dwarf_Unsigned line = 0;
+        Dwarf_Bool last = false;
+        dwarf_pass_got(pass, dwarf_lineaddr(rows[i], &address, &pass->cause));
+        dwarf_pass_got(pass, dwarf_line_srcfileno(rows[i], &file, &pass->cause));
+        dwarf_pass_got(pass, dwarf_lineno(rows[i], &line, &pass->cause));
+        dwarf_pass_got(pass, dwarf_lineendsequence(rows[i], &last, &pass->cause));
+        if (last) {
+            end_sequence(reader, die, first, address);
+            first = reader->rows.count;
+        } else {
+            uint32_t path = file < unit->file_count
+                                ? pass->map->unit_files.items[unit->first_file + file]
+                                : NO_INDEX;
+            VECTOR_PUSH(reader->rows, (struct image_line){address, path, (uint32_t)line});
+        }
+    }
+    reader->rows.count = first;
+}
+
+static void read_unit(struct line_reader *reader, Dwarf_Die die, struct index_map *tables_read)
+{
+    struct dwarf_pass *pass = &reader->pass;
+    struct compilation_unit unit = {.first_file = (uint32_t)pass->map->unit_files.count};
+    dwarf_pass_got(pass, dwarf_dieoffset(die, &unit.die, &pass->cause));
+    const char *root = entry_string(pass, die, DW_AT_comp_dir);
+    uint64_t table_offset;
+    if (!entry_number(pass, die, DW_AT_stmt_list, &table_offset)) {
+        return;
+    }
+
+    uint32_t fresh = (uint32_t)pass->map->units.count;
+    uint32_t sharer = index_map_intern(tables_read, table_offset, 0, fresh);
+    Dwarf_Unsigned version;
+    Dwarf_Small table_count;
+    Dwarf_Line_Context table = NULL;
+    pass->section = ".debug_line";
+    pass->offset = table_offset;
+    if (sharer != fresh) {
+        unit.first_file = pass->map->units.items[sharer].first_file;
+        unit.file_count = pass->map->units.items[sharer].file_count;
+    } else if (dwarf_pass_got(
+                   pass, dwarf_srclines_b(die, &version, &table_count, &table, &pass->cause))) {
+        read_files(pass, table, root != NULL ? root : "", &unit);
+        read_rows(reader, die, table, &unit);
+        dwarf_srclines_dealloc_b(table);
+    }
+    VECTOR_PUSH(pass->map->units, unit);
+}
+
+static void read_units(struct line_reader *reader)
+{
+    struct dwarf_pass *pass = &reader->pass;
+    struct index_map tables_read = {0};
+    Dwarf_Unsigned next = 0;
+    while (!pass->failed) {
+        Dwarf_Unsigned length;
+        Dwarf_Unsigned type_offset;
+        Dwarf_Off abbreviations;
+        Dwarf_Half version;
+        Dwarf_Half sizes[3];
+        Dwarf_Half type;
+        Dwarf_Sig8 signature;
+        Dwarf_Die die = NULL;
+        pass->section = ".debug_info";
+        pass->offset = next;
+        if (!dwarf_pass_got(pass, dwarf_next_cu_header_d(pass->dwarf, true, &length, &version,
+                                                         &abbreviations, &sizes[0], &sizes[1],
+                                                         &sizes[2], &signature, &type_offset, &next,
+                                                         &type, &pass->cause))) {
+            break;
+        }
+        if (type != DW_UT_type &&
+            dwarf_pass_got(pass, dwarf_siblingof_b(pass->dwarf, NULL, true, &die, &pass->cause))) {
+            read_unit(reader, die, &tables_read);
+            dwarf_dealloc_die(die);
+        }
+    }
+    index_map_free(&tables_read);
+}
+
+/* Of several rows at one address, the last holds. */
+static void append_line(struct source_map *map, struct image_line line)
+{
+    if (map->lines.count > 0 && map->lines.items[map->lines.count - 1].address == line.address) {
+        map->lines.count--;
+    }
+    const struct image_line *last =
+        map->lines.count > 0 ? &map->lines.items[map->lines.count - 1] : NULL;
+    if (last == NULL ||
+        (last->address < line.address && (last->file != line.file || last->line != line.line))) {
+        VECTOR_PUSH(map->lines, line);
+    }
+}
+
+/* Where the linker folded copies of a function into one, the first description stands. */
+static void merge_sequences(struct line_reader *reader)
+{
+    if (reader->at_zero.count > 0) {
+        VECTOR_PUSH(reader->sequences, reader->at_zero);
+    }
+    VECTOR_SORT_BY_KEY(reader->sequences);
+    uint64_t covered = 0;
+    VECTOR_FOR_EACH (const struct sequence, sequence, reader->sequences) {
+        if (sequence->start < covered) {
+            continue;
+        }
+        for (size_t i = sequence->first; i < sequence->first + sequence->count; i++) {
+            if (reader->rows.items[i].address - sequence->start < sequence->end - sequence->start) {
+                append_line(reader->pass.map, reader->rows.items[i]);
+            }
+        }
+        covered = sequence->end;
+        append_line(reader->pass.map, (struct image_line){covered, NO_INDEX, 0});
+    }
+}
+
+bool image_load_lines(const struct image *image, struct error *error)
+{
+    struct source_map *map = source_map_of(image);
+    if (map->lines_state == NOT_LOADED) {
+        struct line_reader reader = {.at_zero_distance = UINT64_MAX};
+        if (dwarf_pass_start(&reader.pass, image)) {
+            read_units(&reader);
+        }
+        if (!reader.pass.failed) {
+            merge_sequences(&reader);
+        }
+        map->lines_state = reader.pass.failed ? LOAD_FAILED : LOADED;
+        VECTOR_FREE(reader.rows);
+        VECTOR_FREE(reader.sequences);
+    }
+    return map->lines_state == LOADED || error_set(error, "%s", map->failure.message);
+}
+
+const struct image_line *image_lines(const struct image *image, size_t *count)
+{
+    const struct source_map *map = source_map_of(image);
+    *count = map->lines.count;
+    return map->lines.items;
+}
+
+const struct image_line *image_line_at(const struct image *image, uint64_t address)
+{
+    static const struct image_line none = {.file = NO_INDEX};
+    const struct source_map *map = source_map_of(image);
+    size_t count = VECTOR_COUNT_UP_TO(map->lines, address);
+    return count > 0 ? &map->lines.items[count - 1] : &none;
+}
+
+size_t image_file_count(const struct image *image)
+{
+    return source_map_of(image)->paths.count;
+}
+
+const char *image_file_path(const struct image *image, uint32_t file)
+{
+    return file != NO_INDEX ? source_map_of(image)->paths.items[file] : NULL;
+}
