@@ -156,7 +156,7 @@ enum caller_verdict code_find_caller(struct code_reader *reader, uint64_t return
                                      uint32_t callee, uint64_t *site)
 {
     const struct image_facts *facts = image_facts(reader->image);
-    uint64_t address = return_address & ~(uint64_t)(facts->machine == IMAGE_ARM);
+    uint64_t address = image_code_address(reader->image, return_address);
     if (callee != NO_INDEX && clobbers_link(reader, callee)) {
         return CALLER_CLOBBERED;
     }

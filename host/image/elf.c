@@ -105,8 +105,7 @@ static bool read_header(struct image *image, struct section_table *table, struct
     uint16_t type = cursor_u16(&header);
     facts->machine = machine_numbered(cursor_u16(&header));
     cursor_take(&header, 4);
-    facts->entry = cursor_number(&header, facts->address_bytes);
-    facts->entry &= ~(uint64_t)(facts->machine == IMAGE_ARM);
+    facts->entry = image_code_address(image, cursor_number(&header, facts->address_bytes));
     cursor_take(&header, facts->address_bytes);
     table->offset = cursor_number(&header, facts->address_bytes);
     facts->elf_flags = cursor_u32(&header);
@@ -309,6 +308,11 @@ void image_close(struct image *image)
     }
     free((char *)image->facts.path);
     free(image);
+}
+
+uint64_t image_code_address(const struct image *image, uint64_t pointer)
+{
+    return image->facts.machine == IMAGE_ARM ? pointer & ~(uint64_t)1 : pointer;
 }
 
 const struct image_facts *image_facts(const struct image *image)

@@ -180,7 +180,7 @@ void image_replace_functions(struct image *image, const struct image_function *f
 {
     struct candidates candidates = {0};
     for (size_t i = 0; i < count; i++) {
-        uint64_t address = functions[i].address & ~(uint64_t)(image->facts.machine == IMAGE_ARM);
+        uint64_t address = image_code_address(image, functions[i].address);
         bool local = functions[i].flags & IMAGE_FUNCTION_LOCAL;
         char *name = string_copy(functions[i].name);
         VECTOR_PUSH(image->replaced_names, name);

@@ -77,6 +77,9 @@ void image_close(struct image *image);
 
 const struct image_facts *image_facts(const struct image *image);
 
+/* Where a pointer to code points: without the Thumb bit. */
+uint64_t image_code_address(const struct image *image, uint64_t pointer);
+
 /* Fails, saying what to do, if the file was stripped of its symbols. */
 bool image_require_functions(const struct image *image, struct error *error);
 

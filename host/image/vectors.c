@@ -12,7 +12,7 @@ static uint32_t vector_at(const struct image *image, uint64_t table, uint64_t sl
         (image->facts.cortex_m && entry % 2 == 0)) {
         return NO_INDEX;
     }
-    entry &= ~(uint64_t)1;
+    entry = image_code_address(image, entry);
     uint32_t index = image_function_at(image, entry);
     return index != NO_INDEX && image->functions.items[index].address == entry ? index : NO_INDEX;
 }
