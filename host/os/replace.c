@@ -112,3 +112,16 @@ bool file_replace(const char *path, const void *data, size_t size, struct error 
     }
     return draft_commit(&draft, error);
 }
+
+bool file_check_replace(const char *path, struct error *error)
+{
+    /* To open and close a named pipe would end its reader. */
+    uv_stat_t old;
+    if (loop_stat(path, &old) && (old.st_mode & S_IFMT) == S_IFIFO) {
+        return true;
+    }
+    struct draft draft;
+    bool ok = draft_open(&draft, path, error);
+    draft_discard(&draft);
+    return ok;
+}

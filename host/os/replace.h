@@ -10,7 +10,10 @@
 
 bool file_replace(const char *path, const void *data, size_t size, struct error *error);
 
-/* The same in steps: write to `stream`, in binary mode, with no need to check each write. */
+/* Whether file_replace could begin. Changes nothing. */
+bool file_check_replace(const char *path, struct error *error);
+
+/* file_replace in steps: write to `stream`, in binary mode, with no need to check each write. */
 struct draft {
     FILE *stream;
     char *path;

@@ -88,6 +88,21 @@ static void on_output(void *context, bool is_stderr, const char *data, size_t si
                   MIN(size - shown, LAST_WORDS_LIMIT - qemu->last_words.size));
 }
 
+/* The runtime measures the path, which takes target time. So that TMPDIR has no bearing on the
+ * profile, the pipe gets a name that makes every path as long as it can be. */
+static bool open_record_pipe(struct qemu *qemu, char **path, struct error *error)
+{
+    char name[sizeof qemu->options.launch->path] = "";
+    size_t taken = strlen(qemu->folder.path) + sizeof "/";
+    if (taken >= sizeof name) {
+        return error_set(error, "%s: the path is too long for the runtime; set TMPDIR",
+                         qemu->folder.path);
+    }
+    memset(name, 'r', sizeof name - taken);
+    qemu->records = stream_open_fifo(qemu->folder.path, name, path, error);
+    return qemu->records != NULL;
+}
+
 /* Returns the path of the ELF to run, or NULL. */
 static char *prepare_elf(struct qemu *qemu, struct error *error)
 {
@@ -95,20 +110,18 @@ static char *prepare_elf(struct qemu *qemu, struct error *error)
     if (options->launch == NULL) {
         return string_copy(options->elf_path);
     }
-    char *pipe;
-    qemu->records = stream_open_fifo(qemu->folder.path, "records", &pipe, error);
-    struct buffer patch = {0};
-    buffer_put_number(&patch, options->launch->flags, 4);
-    buffer_put_number(&patch, options->launch->rate_hz, 4);
-    buffer_put_number(&patch, options->launch->duration_ms, 4);
-    buffer_append(&patch, pipe, strlen(pipe) + 1);
-
+    char *pipe = NULL;
     char *copy = string_format("%s/firmware.elf", qemu->folder.path);
-    bool ok = qemu->records != NULL &&
-              (patch.size <= sizeof *options->launch ||
-               error_set(error, "%s: the path is too long for the runtime; set TMPDIR", pipe)) &&
-              file_copy_patched(options->elf_path, copy, options->launch_offset, patch.data,
-                                patch.size, error);
+    struct buffer patch = {0};
+    bool ok = open_record_pipe(qemu, &pipe, error);
+    if (ok) {
+        buffer_put_number(&patch, options->launch->flags, 4);
+        buffer_put_number(&patch, options->launch->rate_hz, 4);
+        buffer_put_number(&patch, options->launch->duration_ms, 4);
+        buffer_append(&patch, pipe, strlen(pipe) + 1);
+        ok = file_copy_patched(options->elf_path, copy, options->launch_offset, patch.data,
+                               patch.size, error);
+    }
     buffer_free(&patch);
     free(pipe);
     if (!ok) {

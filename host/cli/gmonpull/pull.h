@@ -2,8 +2,7 @@
 #ifndef CLI_GMONPULL_PULL_H
 #define CLI_GMONPULL_PULL_H
 
-#include "bareprof_format.h"
-#include "capture/capture.h"
+#include "capture/dump_reader.h"
 #include "image/image.h"
 
 struct pull_options {
@@ -66,5 +65,10 @@ bool pull_from_file(struct pull *pull, struct error *error);
 
 /* Fails, saying how to link the runtime, unless the ELF has it. */
 bool pull_require_runtime(const struct pull *pull, struct error *error);
+
+/* Checks a snapshot against the ELF, and fills an empty capture from it and from what `reader`,
+ * which may be NULL, got beside it. */
+bool pull_decode(const struct pull *pull, const struct snapshot *snapshot,
+                 const struct dump_reader *reader, struct capture *capture, struct error *error);
 
 #endif

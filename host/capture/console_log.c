@@ -1,0 +1,185 @@
+#include "capture/console_log.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/cursor.h"
+
+#define PREFIX BAREPROF_LINE_PREFIX
+#define PREFIX_LENGTH (sizeof PREFIX - 1)
+#define ESCAPE 0x1b
+
+enum {
+    OUTSIDE_ESCAPE,
+    AFTER_ESCAPE,
+    IN_CONTROL_SEQUENCE
+};
+
+void console_log_init(struct console_log *log)
+{
+    *log = (struct console_log){.reader = dump_reader_create(), .line = 1};
+}
+
+void console_log_free(struct console_log *log)
+{
+    dump_reader_destroy(log->reader);
+}
+
+static void note_damage(struct console_log *log, const char *what)
+{
+    if (!log->damaged) {
+        log->damaged = true;
+        error_set(&log->damage, "line %" PRIu64 ": %s", log->record_line, what);
+    }
+}
+
+static void end_record(struct console_log *log)
+{
+    struct cursor cursor = cursor_over(log->record, log->size);
+    uint16_t kind = cursor_u16(&cursor);
+    size_t words = cursor_u16(&cursor);
+    if (log->size != (words + 2) * 4) {
+        note_damage(log, "characters are missing or were added");
+        return;
+    }
+    log->damaged &= kind != BAREPROF_RECORD_BEGIN;
+    unsigned dumps = dump_reader_count(log->reader);
+    struct error error;
+    if (kind != BAREPROF_RECORD_BEGIN && !dump_reader_unfinished(log->reader)) {
+        note_damage(log, "the start of this dump is missing");
+    } else if (!dump_reader_feed(log->reader, log->record, log->size, &error)) {
+        note_damage(log, error.message);
+    }
+    log->damaged &= dump_reader_count(log->reader) == dumps;
+}
+
+static int base64_value(uint8_t byte)
+{
+    if (byte >= 'A' && byte <= 'Z') {
+        return byte - 'A';
+    }
+    if (byte >= 'a' && byte <= 'z') {
+        return byte - 'a' + 26;
+    }
+    if (byte >= '0' && byte <= '9') {
+        return byte - '0' + 52;
+    }
+    return byte == '+' ? 62 : byte == '/' ? 63 : -1;
+}
+
+/* Returns whether the record goes on. White space is let through, as a terminal may wrap a line. */
+static bool take_in_record(struct console_log *log, uint8_t byte)
+{
+    int value = base64_value(byte);
+    if (value >= 0 && log->size < sizeof log->record) {
+        log->bits = log->bits << 6 | (uint32_t)value;
+        log->bit_count += 6;
+        if (log->bit_count >= 8) {
+            log->bit_count -= 8;
+            log->record[log->size++] = (uint8_t)(log->bits >> log->bit_count);
+        }
+        return true;
+    }
+    if (byte == '=' || byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n') {
+        return true;
+    }
+    if (byte == BAREPROF_LINE_SUFFIX) {
+        end_record(log);
+    } else {
+        note_damage(log, "the line is cut short, or other text has broken into it");
+    }
+    return false;
+}
+
+static void echo(struct console_log *log, const void *data, size_t size)
+{
+    if (log->echo != NULL) {
+        buffer_append(log->echo, data, size);
+    }
+}
+
+/* Colour codes and the like, wherever they stand. */
+static bool take_in_escape(struct console_log *log, uint8_t byte)
+{
+    bool printable = byte >= ' ' && byte <= '~';
+    if (byte == ESCAPE) {
+        log->escape = AFTER_ESCAPE;
+    } else if (log->escape == AFTER_ESCAPE && byte == '[') {
+        log->escape = IN_CONTROL_SEQUENCE;
+    } else if (log->escape == OUTSIDE_ESCAPE || !printable || byte == PREFIX[0]) {
+        log->escape = OUTSIDE_ESCAPE;
+        return false;
+    } else if (byte >= (log->escape == AFTER_ESCAPE ? '0' : '@')) {
+        log->escape = OUTSIDE_ESCAPE;
+    }
+    return true;
+}
+
+static void take_outside(struct console_log *log, uint8_t byte)
+{
+    if (byte != (uint8_t)PREFIX[log->matched]) {
+        echo(log, PREFIX + log->unechoed_from, log->matched - log->unechoed_from);
+        log->line_has_text |= log->matched > log->unechoed_from;
+        log->matched = log->unechoed_from = 0;
+    }
+    if (byte == (uint8_t)PREFIX[log->matched]) {
+        if (++log->matched == PREFIX_LENGTH) {
+            log->records++;
+            log->record_line = log->line;
+            log->size = log->bit_count = 0;
+        }
+        return;
+    }
+    /* A line that held only a record leaves no empty line behind. */
+    bool line_end = byte == '\r' || byte == '\n';
+    if (!line_end || log->line_has_text || !log->after_record) {
+        echo(log, &byte, 1);
+    }
+    log->after_record &= byte == '\r';
+    log->line_has_text = byte != '\n' && (log->line_has_text || !line_end);
+}
+
+static void take(struct console_log *log, uint8_t byte)
+{
+    if (take_in_escape(log, byte)) {
+        if (log->matched < PREFIX_LENGTH) {
+            echo(log, &byte, 1);
+        }
+    } else if (log->matched < PREFIX_LENGTH) {
+        take_outside(log, byte);
+    } else if (!take_in_record(log, byte)) {
+        /* If the line was cut, what looks like its suffix is the start of the next prefix. */
+        log->matched = log->unechoed_from = byte == (uint8_t)PREFIX[0];
+        log->after_record = true;
+    }
+
+    /* A lone CR ends a line only in a log that has shown no LF, as editors count them. */
+    if (byte == '\n') {
+        log->line = ++log->line_feeds + 1;
+    } else if (byte == '\r' && log->line_feeds == 0) {
+        log->line++;
+    }
+}
+
+void console_log_feed(struct console_log *log, const void *data, size_t size)
+{
+    const uint8_t *bytes = data;
+    for (size_t i = 0; i < size; i++) {
+        /* NULs are line noise, and all that UTF-16 adds to the runtime's ASCII. */
+        if (bytes[i] != 0) {
+            take(log, bytes[i]);
+        }
+    }
+}
+
+bool console_log_in_dump(const struct console_log *log)
+{
+    return log->matched == PREFIX_LENGTH || dump_reader_unfinished(log->reader);
+}
+
+void console_log_finish(struct console_log *log)
+{
+    if (console_log_in_dump(log)) {
+        note_damage(log, "the dump is cut short here");
+    }
+}

@@ -1,0 +1,21 @@
+#include "cli/gmonpull/console.h"
+
+#include "cli/gmonpull/progress.h"
+#include "cli/program.h"
+
+bool console_gather(struct pull *pull, struct console_log *log, struct error *error)
+{
+    console_log_finish(log);
+    const struct snapshot *snapshot = dump_reader_snapshot(log->reader);
+    if (snapshot == NULL) {
+        return error_set(error, "%s; no dump is whole, so have the firmware send another",
+                         log->damage.message);
+    }
+    pull->gathered = pull_decode(pull, snapshot, NULL, &pull->capture, error);
+    if (pull->gathered && log->damaged) {
+        progress_clear();
+        program_say("%s: %s; taking the last whole dump before it", pull->options->argument,
+                    log->damage.message);
+    }
+    return pull->gathered;
+}

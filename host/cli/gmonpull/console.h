@@ -1,0 +1,12 @@
+/* What --serial and --file share. */
+#ifndef CLI_GMONPULL_CONSOLE_H
+#define CLI_GMONPULL_CONSOLE_H
+
+#include "capture/console_log.h"
+#include "cli/gmonpull/pull.h"
+
+/* Ends a log in which the runtime's lines were seen, and gathers its last whole dump. Errors do not
+ * name the log. */
+bool console_gather(struct pull *pull, struct console_log *log, struct error *error);
+
+#endif

@@ -1,0 +1,273 @@
+/* --qemu: runs the firmware and takes the records that its runtime sends. Where no dump comes, it
+ * stops the machine and reads the tables from memory. */
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "cli/gmonpull/progress.h"
+#include "cli/program.h"
+#include "os/clock.h"
+#include "transport/qemu.h"
+
+#define DURATION_GRAIN 0.0005 /* the runtime takes whole milliseconds */
+#define STEP_SECONDS 0.02
+#define STEPS_BETWEEN_LOOKS 5
+
+/* How long the host waits, at least, before it takes a profile that stands still to be over. */
+#define PATIENCE_SECONDS 2.0
+
+struct run {
+    struct pull *pull;
+    struct qemu qemu;
+    struct dump_reader *reader;
+    bool hosted; /* the runtime has semihosting, and has been told of us */
+
+    /* From the looks at the control block. */
+    uint32_t events;
+    unsigned
+        idle_steps; /* since `events` changed; not time, which also passes when QEMU cannot run */
+    bool stalled;
+    bool finished; /* by a fault or a last dump, although the firmware has not exited */
+};
+
+static bool built_for(const struct image *image, const struct board *board)
+{
+    char *name = string_format("bareprof_board_%s", board->name);
+    for (char *dash = name; (dash = strchr(dash, '-')) != NULL;) {
+        *dash = '_';
+    }
+    struct image_symbol symbol;
+    bool found = image_find_symbol(image, name, &symbol);
+    free(name);
+    return found;
+}
+
+/* Firmware with its own start-up code names no board, and is only checked for its CPU family. */
+static bool check_board(const struct image *image, const struct board *board, struct error *error)
+{
+    const struct image_facts *facts = image_facts(image);
+    if (built_for(image, board)) {
+        return true;
+    }
+    for (size_t i = 0; i < board_count; i++) {
+        if (built_for(image, &boards[i])) {
+            return error_set(error, "%s: built for %s, not %s; use --qemu %s", facts->path,
+                             boards[i].name, board->name, boards[i].name);
+        }
+    }
+    return facts->machine == (strstr(board->qemu, "riscv") ? IMAGE_RISCV : IMAGE_ARM) ||
+           error_set(error, "%s: built for another CPU than that of %s (%s)", facts->path,
+                     board->name, board->description);
+}
+
+static bool start(struct run *run, struct error *error)
+{
+    const struct image *image = run->pull->image;
+    const struct pull_options *options = run->pull->options;
+    struct qemu_options qemu = {.board = board_named(options->argument, error),
+                                .elf_path = options->elf_path,
+                                .extra_arguments = options->extra_arguments.items,
+                                .extra_count = options->extra_arguments.count,
+                                .output = progress_output};
+    if (qemu.board == NULL || !check_board(image, qemu.board, error)) {
+        return false;
+    }
+    struct bareprof_launch launch = {.flags = BAREPROF_LAUNCH_HOSTED |
+                                              (options->no_drain ? 0 : BAREPROF_LAUNCH_SPILL),
+                                     .rate_hz = options->rate_hz,
+                                     .duration_ms = (uint32_t)llround(options->duration * 1000)};
+    struct image_symbol symbol;
+    run->hosted = image_find_symbol(image, "bareprof_launch", &symbol) &&
+                  image_file_offset(image, symbol.address, sizeof launch, &qemu.launch_offset);
+    if (!run->hosted && options->rate_hz != 0) {
+        return error_set(error,
+                         "%s: under QEMU, --rate needs a runtime built with SEMIHOSTING; add that, "
+                         "or build with RATE %" PRIu32,
+                         options->elf_path, options->rate_hz);
+    }
+    qemu.launch = run->hosted ? &launch : NULL;
+    return qemu_start(&run->qemu, &qemu, error);
+}
+
+static bool take_records(struct run *run, double deadline, struct error *error)
+{
+    struct buffer records = {0};
+    qemu_run(&run->qemu, deadline, &records);
+    bool ok = records.size == 0 ||
+              dump_reader_feed(run->reader, records.data, records.size, error) ||
+              error_prefix(error, "the firmware's records");
+    buffer_free(&records);
+    return ok;
+}
+
+static bool read_tables(struct run *run, struct capture *capture, struct error *error)
+{
+    struct target_memory memory = qemu_memory(&run->qemu);
+    struct snapshot snapshot = {0};
+    bool ok = snapshot_read(&snapshot, &memory, run->pull->control_address, error) &&
+              pull_decode(run->pull, &snapshot, run->reader, capture, error);
+    snapshot_free(&snapshot);
+    return ok;
+}
+
+/* A read of the running machine may be torn, and is then not shown. */
+static void show_progress(struct run *run)
+{
+    struct capture so_far;
+    struct error ignored;
+    capture_init(&so_far);
+    if (run->idle_steps * STEP_SECONDS >= PATIENCE_SECONDS) {
+        progress_status("no samples are arriving; Ctrl-C ends the run");
+    } else if (read_tables(run, &so_far, &ignored)) {
+        progress_show(run->pull, &so_far);
+    }
+    capture_free(&so_far);
+}
+
+static double profiled_seconds(const struct bareprof_control *control)
+{
+    return control->timer.hz == 0 ? 0
+                                  : (double)control->totals.events *
+                                        control->periods[control->rate_slot] / control->timer.hz;
+}
+
+/* Whether the run should end although the runtime has not ended it. */
+static bool is_over(struct run *run, unsigned steps)
+{
+    struct target_memory memory = qemu_memory(&run->qemu);
+    uint64_t address = run->pull->control_address;
+    uint8_t bytes[sizeof(struct bareprof_control)];
+    struct bareprof_control control;
+    struct error ignored;
+    if (!memory.read(memory.context, address, bytes, sizeof bytes, &ignored) ||
+        !snapshot_parse_control(bytes, address, &control, &ignored)) {
+        control = (struct bareprof_control){0};
+    }
+    run->idle_steps = control.totals.events == run->events ? run->idle_steps + steps : 0;
+    run->events = control.totals.events;
+
+    double duration = run->pull->options->duration;
+    double idle = run->idle_steps * STEP_SECONDS;
+    bool faulted = control.state == BAREPROF_FAULTED;
+    run->finished =
+        faulted || (control.state == BAREPROF_STOPPED && dump_reader_count(run->reader) > 0);
+    if (!run->hosted && (faulted || (duration > 0 && profiled_seconds(&control) >= duration))) {
+        return true;
+    }
+    if (run->finished) {
+        return idle >= PATIENCE_SECONDS;
+    }
+    run->stalled = duration > 0 && idle >= MAX(duration, PATIENCE_SECONDS);
+    return run->stalled;
+}
+
+static bool follow(struct run *run, struct error *error)
+{
+    const struct qmp *qmp = &run->qemu.qmp;
+    unsigned steps = run->hosted ? STEPS_BETWEEN_LOOKS : 1;
+    for (unsigned step = 1;; step++) {
+        if (!take_records(run, clock_now() + STEP_SECONDS, error)) {
+            return false;
+        }
+        if (run->qemu.ended || qmp->reset || qmp->shut_down || interrupt_requested() ||
+            (step % steps == 0 && is_over(run, steps))) {
+            return true;
+        }
+        if (progress_due(run->pull)) {
+            show_progress(run);
+        }
+    }
+}
+
+static bool explain_lock_up(const struct run *run, uint64_t pc, struct error *error)
+{
+    size_t count;
+    const struct image_function *functions = image_functions(run->pull->image, &count);
+    uint32_t index = image_function_at(run->pull->image, pc);
+    char *name = index != NO_INDEX ? image_source_name(functions[index].name, true) : NULL;
+    error_set(error,
+              "the CPU locked up at 0x%08" PRIx64 " (%s), and QEMU dropped its memory; look for a "
+              "fault inside a fault handler, a stack overflow or a bad vector table",
+              pc, name != NULL ? name : "in no function");
+    free(name);
+    return false;
+}
+
+static bool finish_from_dump(struct run *run, struct error *error)
+{
+    struct pull *pull = run->pull;
+    const struct snapshot *snapshot = dump_reader_snapshot(run->reader);
+    struct child_exit outcome = run->qemu.outcome;
+    pull->firmware_status = outcome.status;
+    if (snapshot != NULL) {
+        pull->gathered = pull_decode(pull, snapshot, run->reader, &pull->capture, error);
+        if (!pull->gathered) {
+            return false;
+        }
+    }
+    double duration = pull->options->duration;
+    if (duration > 0 && capture_seconds(&pull->capture) >= duration - DURATION_GRAIN) {
+        pull->capture.facts.features |= CAPTURE_STOPPED;
+    }
+    uint64_t pc;
+    if (qemu_locked_up(&run->qemu, &pc)) {
+        return explain_lock_up(run, pc, error);
+    }
+    if (outcome.signal != 0) {
+        progress_output(stderr, (const char *)run->qemu.last_words.data, run->qemu.last_words.size);
+        return error_set(error, "QEMU was ended by signal %d", outcome.signal);
+    }
+    return snapshot != NULL ||
+           error_set(
+               error, "the firmware exited with status %d and sent no profile; %s", outcome.status,
+               run->hosted ? "call bareprof_start() early, and _mcleanup() before the exit"
+                           : "build it with SEMIHOSTING, and call _mcleanup() before the exit");
+}
+
+static bool finish_from_memory(struct run *run, struct error *error)
+{
+    struct pull *pull = run->pull;
+    struct qmp *qmp = &run->qemu.qmp;
+    struct error cause;
+    bool stopped = qmp_run(qmp, "stop", &cause);
+
+    /* With no answer, the firmware has probably exited just now. */
+    if (!take_records(run, stopped ? 0 : clock_now() + PATIENCE_SECONDS, error)) {
+        return false;
+    }
+    if (run->qemu.ended) {
+        return finish_from_dump(run, error);
+    }
+    if (!stopped) {
+        return error_set(error, "%s; is the firmware waiting for input?", cause.message);
+    }
+    pull->gathered = read_tables(run, &pull->capture, error);
+    if (!qmp->reset && !qmp->shut_down && !run->finished) {
+        pull->capture.facts.features |= CAPTURE_STOPPED;
+    }
+    if (qmp->reset) {
+        return error_set(error,
+                         "the firmware reset the chip%s; to run on past a reset, add "
+                         "-- -action reboot=reset",
+                         pull->gathered ? ", which ends the profile"
+                                        : " before it began profiling");
+    }
+    if (pull->gathered && run->stalled && run->events > 0) {
+        progress_clear();
+        program_say("samples stopped coming before the duration was over: the firmware has stopped "
+                    "profiling, or keeps interrupts masked");
+    }
+    return pull->gathered;
+}
+
+bool pull_from_qemu(struct pull *pull, struct error *error)
+{
+    struct run run = {.pull = pull, .reader = dump_reader_create()};
+    bool ok = start(&run, error) && follow(&run, error) &&
+              (run.qemu.ended ? finish_from_dump(&run, error) : finish_from_memory(&run, error));
+    pull->capture.facts.features |= CAPTURE_EMULATED;
+    qemu_destroy(&run.qemu);
+    dump_reader_destroy(run.reader);
+    return ok;
+}

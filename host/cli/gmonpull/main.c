@@ -1,0 +1,118 @@
+/* gmonpull: gets a profile from firmware, and saves it. */
+#include "analysis/profile.h"
+#include "base/memory.h"
+#include "cli/files.h"
+#include "cli/gmonpull/command_line.h"
+#include "cli/gmonpull/progress.h"
+#include "cli/program.h"
+#include "os/clock.h"
+#include "os/file.h"
+#include "os/replace.h"
+#include "os/terminal.h"
+
+/* Before the run, which may be long. */
+static bool check_output(const struct pull_options *options, struct error *error)
+{
+    if (file_same(options->output, options->elf_path)) {
+        return error_set(error, "%s: that is the firmware; give -o another name", options->output);
+    }
+    if (options->source->run == pull_from_file && file_same(options->output, options->argument)) {
+        return error_set(error, "%s: that is the input; give -o another name", options->output);
+    }
+    char *capture = string_format("%s" CAPTURE_SUFFIX, options->output);
+    bool ok = file_check_replace(options->output, error) &&
+              (!file_exists(capture) || file_check_replace(capture, error));
+    free(capture);
+    return ok;
+}
+
+static bool prepare(struct pull *pull, struct error *error)
+{
+    struct image_symbol control = {0};
+    pull->has_runtime = image_find_symbol(pull->image, "bareprof_control", &control);
+    pull->control_address = control.address;
+    return image_require_functions(pull->image, error) &&
+           ((pull->options->source->abilities & PULL_NEEDS_NO_RUNTIME) ||
+            pull_require_runtime(pull, error)) &&
+           check_output(pull->options, error);
+}
+
+static void describe(const struct pull *pull)
+{
+    struct buffer text = {0};
+    progress_describe(&text, &pull->capture);
+    program_say("wrote %s: %s", pull->options->output, (const char *)text.data);
+    buffer_free(&text);
+
+    struct error ignored;
+    struct profile *profile = profile_build(pull->image, &pull->capture, NULL, &ignored);
+    if (profile != NULL) {
+        VECTOR_FOR_EACH (const struct profile_diagnosis, diagnosis, profile->diagnoses) {
+            program_say("%s", diagnosis->text);
+        }
+        profile_free(profile);
+    }
+}
+
+static int gather_and_save(struct pull *pull)
+{
+    struct capture *capture = &pull->capture;
+    struct error error;
+    if (pull->options->source->run != pull_from_file) {
+        interrupt_catch();
+    }
+    bool ok = pull->options->source->run(pull, &error);
+    progress_clear();
+    if (!ok) {
+        program_fail(&error);
+    }
+    bool empty = capture->samples.count + capture->arcs.count + capture->timings.count == 0;
+    if (!ok && (!pull->gathered || empty)) {
+        return EXIT_FAILURE;
+    }
+    capture->facts.firmware_id = image_firmware_id(pull->image);
+    if (!profile_files_save(pull->options->output, capture, pull->image, &error)) {
+        return program_fail(&error);
+    }
+    describe(pull);
+
+    bool faulted = (capture->facts.features & CAPTURE_FAULTED) != 0;
+    if (!ok || faulted) {
+        return EXIT_FAILURE;
+    }
+    if (pull->firmware_status != 0) {
+        program_say("the firmware exited with status %d", pull->firmware_status);
+    }
+    return pull->firmware_status;
+}
+
+static int run(const struct pull_options *options)
+{
+    struct error error;
+    struct image *image = image_open(options->elf_path, &error);
+    if (image == NULL) {
+        return program_fail(&error);
+    }
+    struct pull pull = {.options = options, .image = image};
+    capture_init(&pull.capture);
+    terminal_set_binary(stdout);
+    int status = prepare(&pull, &error) ? gather_and_save(&pull) : program_fail(&error);
+    capture_free(&pull.capture);
+    image_close(image);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    program_start("gmonpull");
+    survive_failed_writes();
+
+    struct pull_options options;
+    struct error error;
+    enum command_line_result result = command_line_parse(argv + (argc > 0), &options, &error);
+    int status = result == COMMAND_LINE_PULL  ? run(&options)
+                 : result == COMMAND_LINE_BAD ? program_misuse(&error)
+                                              : EXIT_SUCCESS;
+    command_line_free(&options);
+    return status;
+}

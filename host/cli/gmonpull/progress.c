@@ -1,0 +1,151 @@
+#include "cli/gmonpull/progress.h"
+
+#include <stdarg.h>
+
+#include "analysis/profile.h"
+#include "base/memory.h"
+#include "os/clock.h"
+#include "os/terminal.h"
+#include "report/samples.h"
+#include "report/text.h"
+
+#define LIVE_ROWS 24
+#define TERMINAL_SECONDS 0.25
+#define PIPE_SECONDS 1.0
+
+/* The display stands below all other output, which takes it away until the next refresh. */
+static struct {
+    size_t lines;  /* that the display has on the screen; the cursor is at the end of the last */
+    bool mid_line; /* other output has left a line unfinished */
+    double next;
+} screen;
+
+void progress_clear(void)
+{
+    if (screen.lines > 1) {
+        fprintf(stderr, "\033[%zuA", screen.lines - 1);
+    }
+    if (screen.lines > 0) {
+        fputs("\r\033[J", stderr);
+    }
+    if (screen.mid_line) {
+        fputc('\n', stderr);
+    }
+    screen.lines = 0;
+    screen.mid_line = false;
+}
+
+void progress_output(FILE *stream, const char *data, size_t size)
+{
+    if (size == 0) {
+        return;
+    }
+    bool shared = stream == stderr || terminal_describe(stream).interactive;
+    if (shared && screen.lines > 0) {
+        progress_clear();
+    }
+    fwrite(data, 1, size, stream);
+    fflush(stream);
+    if (shared) {
+        screen.mid_line = data[size - 1] != '\n';
+    }
+}
+
+/* `text` has no newline at its end. Long lines are clipped, not wrapped, to keep the count right.
+ */
+static void draw(const struct buffer *text)
+{
+    progress_clear();
+    fprintf(stderr, "\033[?7l%s\033[?7h", (const char *)text->data);
+    screen.lines = 1;
+    for (size_t i = 0; i < text->size; i++) {
+        screen.lines += text->data[i] == '\n';
+    }
+}
+
+void progress_status(const char *format, ...)
+{
+    screen.next = clock_now() + TERMINAL_SECONDS;
+    if (screen.mid_line || !terminal_describe(stderr).interactive) {
+        return;
+    }
+    char line[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+
+    struct buffer text = {0};
+    text_put_string(&text, "gmonpull: ");
+    text_put(&text, line);
+    draw(&text);
+    buffer_free(&text);
+}
+
+/* A brief run shows nothing. */
+bool progress_due(const struct pull *pull)
+{
+    if (screen.next == 0) {
+        screen.next = clock_now() + TERMINAL_SECONDS;
+    }
+    if (clock_now() < screen.next) {
+        return false;
+    }
+    screen.next = clock_now() + TERMINAL_SECONDS;
+    return pull->options->live || terminal_describe(stderr).interactive;
+}
+
+void progress_describe(struct buffer *text, const struct capture *capture)
+{
+    uint64_t events = capture_events(capture);
+    buffer_printf(text, "%s sample%s", text_count(events).text, events == 1 ? "" : "s");
+    if (events > 0) {
+        buffer_printf(text, " in %s", text_time(capture_seconds(capture)).text);
+    }
+    if (capture->facts.features & CAPTURE_HAS_CALLS) {
+        uint64_t calls = capture_calls(capture);
+        buffer_printf(text, ", %s call%s", text_count(calls).text, calls == 1 ? "" : "s");
+    }
+}
+
+static void show_table(const struct pull *pull, const struct capture *so_far, const char *status)
+{
+    double start = clock_now();
+    struct error ignored;
+    struct profile *profile = profile_build(pull->image, so_far, NULL, &ignored);
+    if (profile == NULL) {
+        return;
+    }
+    struct terminal terminal = terminal_describe(stderr);
+    struct report_options options = {.width = terminal.interactive ? terminal.columns : 0,
+                                     .colour = terminal.colour};
+    struct buffer text = {0};
+    samples_write_top(&text, profile, &options, MIN(LIVE_ROWS, MAX(terminal.rows, 8) - 4));
+    buffer_printf(&text, "gmonpull: %s", status);
+    if (terminal.interactive) {
+        draw(&text);
+    } else {
+        progress_clear();
+        fprintf(stderr, "%s\n\n", (const char *)text.data);
+    }
+    buffer_free(&text);
+    profile_free(profile);
+
+    /* On large firmware, the table must not keep the source from its work. */
+    double now = clock_now();
+    screen.next =
+        now + MAX(terminal.interactive ? TERMINAL_SECONDS : PIPE_SECONDS, 4 * (now - start));
+}
+
+void progress_show(const struct pull *pull, const struct capture *so_far)
+{
+    struct buffer status = {0};
+    progress_describe(&status, so_far);
+    text_put_string(&status, "; Ctrl-C ends the run and saves");
+    if (pull->options->live) {
+        show_table(pull, so_far, (const char *)status.data);
+    } else {
+        progress_status("%s", (const char *)status.data);
+    }
+    buffer_free(&status);
+}

@@ -1,0 +1,24 @@
+/* The table of sources. A new one is a file, a row here and its option in command_line.c. */
+#include <string.h>
+
+#include "base/memory.h"
+#include "cli/gmonpull/pull.h"
+
+static const struct pull_source sources[] = {
+    {"qemu",
+     PULL_TAKES_DURATION | PULL_TAKES_RATE | PULL_TAKES_LIVE | PULL_TAKES_NO_DRAIN |
+         PULL_TAKES_EXTRA_ARGUMENTS,
+     pull_from_qemu},
+    {"serial", PULL_TAKES_DURATION | PULL_TAKES_LIVE, pull_from_serial},
+    {"file", PULL_NEEDS_NO_RUNTIME, pull_from_file},
+};
+
+const struct pull_source *pull_source_named(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        if (strcmp(sources[i].name, name) == 0) {
+            return &sources[i];
+        }
+    }
+    return NULL;
+}
