@@ -8,7 +8,7 @@ option(BAREPROF_OFF "Build without the profiler: its calls compile to nothing" O
 include(${CMAKE_CURRENT_LIST_DIR}/firmware_keywords.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/firmware_flags.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/firmware_board.cmake)
-include(${CMAKE_CURRENT_LIST_DIR}/stacks.cmake OPTIONAL)
+include(${CMAKE_CURRENT_LIST_DIR}/stacks.cmake)
 
 # Every source guards itself. Leaving out those that would come out empty only saves build time.
 function(_bareprof_runtime_sources result root)
@@ -59,6 +59,9 @@ function(bareprof_enable target)
   get_target_property(type ${target} TYPE)
   if(type STREQUAL "EXECUTABLE")
     _bareprof_add_runtime(${target} ${root})
+    if(ARG_STACKS)
+      bareprof_add_unwind_table(${target})
+    endif()
   endif()
 endfunction()
 

@@ -43,11 +43,14 @@ function(_bareprof_add_board root)
   target_compile_definitions(bareprof_board PRIVATE BAREPROF_SEMIHOSTING=1
                              BOARD_INTERRUPTS=${BOARD_INTERRUPTS}
                              PUBLIC ${BOARD_DEFINITIONS})
+  if(EXISTS ${root}/boards/${BAREPROF_BOARD}/clocks.c)
+    target_compile_definitions(bareprof_board PRIVATE BOARD_HAS_CLOCKS=1)
+  endif()
   target_include_directories(bareprof_board PRIVATE ${generated} ${root}/boards
                              PUBLIC ${root}/boards/include ${root}/target/include)
 
-  # What only the C library or a weak reference needs is asked for by name.
+  # The C library comes later on the link line, so its system calls are asked for by name.
   target_link_options(bareprof_board INTERFACE -nostartfiles "SHELL:-T \"${generated}/board.ld\""
-                      LINKER:--gc-sections LINKER:--undefined=_exit,--undefined=board_init_clocks)
+                      LINKER:--gc-sections LINKER:--undefined=_exit)
   set_property(TARGET bareprof_board PROPERTY INTERFACE_LINK_DEPENDS ${generated}/board.ld)
 endfunction()

@@ -30,9 +30,9 @@ void board_start(void)
     for (volatile uint32_t *word = board_bss_start; word < board_bss_end; word++) {
         *word = 0;
     }
-    if (board_init_clocks) {
-        board_init_clocks();
-    }
+#ifdef BOARD_HAS_CLOCKS
+    board_init_clocks();
+#endif
     board_init_cpu();
     board_init_libc();
     if (bareprof_start) {

@@ -21,7 +21,7 @@ void board_init_cpu(void);
 /* The C library's part, before constructors run. */
 void board_init_libc(void);
 
-/* In the folder of a board whose clocks need setting up. */
-__attribute__((weak)) void board_init_clocks(void);
+/* In the clocks.c of a board that has one. */
+void board_init_clocks(void);
 
 #endif

@@ -11,7 +11,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from support.tools import BUILD, GMONREPORT, ROOT, run
+from support.tools import BUILD, ROOT, run
 
 CACHE = ROOT / "build" / "firmware"
 FIRMWARE = ROOT / "tests" / "firmware"
@@ -75,7 +75,7 @@ def _product_digest():
 
 @functools.cache
 def _post_link_tool_digest():
-    return _digest([GMONREPORT])
+    return _digest(BUILD.glob("bin/gmonstacks"))
 
 
 def _inputs(sources, flags):
