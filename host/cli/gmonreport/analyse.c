@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "cli/program.h"
-#include "image/source.h"
 
 struct selection {
     const struct command *command;
@@ -64,7 +63,7 @@ struct profile *analyse(struct inputs *inputs, struct command *command, struct e
         needs_lines |= symspec_needs_lines(lists[i]);
         any_symspec |= lists[i]->count > 0;
     }
-    if (needs_lines && !image_load_lines(inputs->image, error)) {
+    if (needs_lines && !gprof_load_places(inputs->image, gprof, error)) {
         return NULL;
     }
 

@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -150,15 +149,6 @@ static bool take_number(int key, const char *value, uint64_t least, uint64_t mos
                      least, most, value);
 }
 
-static bool take_percentage(const char *value, double *fraction, struct error *error)
-{
-    char *end;
-    *fraction = strtod(value, &end) / 100;
-    return (end != value && strcmp(end + (*end == '%'), "") == 0 && *fraction >= 0 &&
-            isfinite(*fraction)) ||
-           error_set(error, "--fail-above needs a percentage such as 5%%, not '%s'", value);
-}
-
 static bool take_layout(const char *value, enum gmon_layout *layout, struct error *error)
 {
     static const char *const names[] = {
@@ -230,7 +220,11 @@ static bool take_other(struct command *command, int key, const char *value, stru
         command->earlier.elf = value;
         return true;
     case OPTION_FAIL_ABOVE:
-        return take_percentage(value, &command->fail_above, error);
+        command->fail_above = value;
+        return true;
+    case OPTION_PER:
+        command->per = value;
+        return true;
     case OPTION_TASK:
     case OPTION_HANDLER:
         VECTOR_PUSH(command->contexts, value);
@@ -267,8 +261,8 @@ static bool finish(struct command *command, struct error *error)
     add_folders(&command->folders, getenv("GPROF_PATH"));
     command->analysis.by_line = command->gprof.by_line;
     if (command->earlier.elf == NULL) {
-        return command->fail_above < 0 ||
-               error_set(error, "--fail-above needs --diff OLD.elf OLD.out to compare with");
+        return (command->fail_above == NULL && command->per == NULL) ||
+               error_set(error, "--fail-above and --per need --diff OLD.elf OLD.out");
     }
     if (command->sum || command->file_info || command->symbol_list != NULL) {
         return error_set(error, "--diff does not go with -s, -i or -S");
@@ -279,7 +273,7 @@ static bool finish(struct command *command, struct error *error)
 
 bool command_parse(struct command *command, char *const *arguments, struct error *error)
 {
-    *command = (struct command){.fail_above = -1, .gprof = {.top_lines = 10, .index_width = 80}};
+    *command = (struct command){.gprof = {.top_lines = 10, .index_width = 80}};
     if (!words_expand(arguments, &command->words, error)) {
         return false;
     }

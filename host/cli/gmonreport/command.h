@@ -24,8 +24,9 @@ struct command {
     enum command_action action;
     struct build_paths current;
     struct build_paths earlier; /* no ELF without --diff */
-    double fail_above;          /* a fraction; negative if not given */
-    const char *format;         /* these three are NULL if not given */
+    const char *format;         /* these five are NULL if not given */
+    const char *fail_above;
+    const char *per;
     const char *output;
     const char *symbol_list;
     enum gmon_layout layout;

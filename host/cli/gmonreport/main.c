@@ -9,17 +9,26 @@
 #include "os/clock.h"
 #include "os/replace.h"
 #include "os/terminal.h"
+#include "report/diff/diff_report.h"
 
 #define SUM_PATH "gmon.sum"
+#define EXIT_SLOWER 3
+
+struct build {
+    struct inputs inputs;
+    struct profile *profile;
+};
 
 struct job {
     struct command command;
-    struct inputs inputs;
-    struct profile *profile;
-    const struct report_format *format;
+    struct build current;
+    struct build earlier;
+    const struct report_format *format; /* NULL with --diff */
+    struct diff_request diff;
     struct source_search sources;
     struct report_options options;
     struct buffer text;
+    struct buffer complaint; /* of --fail-above */
 };
 
 static bool names_input(const char *path, const struct build_paths *paths)
@@ -31,6 +40,22 @@ static bool names_input(const char *path, const struct build_paths *paths)
     return same;
 }
 
+static bool choose_format(struct job *job, struct error *error)
+{
+    const struct command *command = &job->command;
+    if (command->earlier.elf != NULL) {
+        return diff_request_parse(&job->diff, command->format, command->output, command->per,
+                                  command->fail_above, error);
+    }
+    if (command->format != NULL) {
+        job->format = report_format_named(command->format, error);
+        return job->format != NULL;
+    }
+    job->format = command->output != NULL ? report_format_for_path(command->output) : NULL;
+    job->format = job->format != NULL ? job->format : &report_formats[0];
+    return true;
+}
+
 static bool choose_output(struct job *job, struct error *error)
 {
     struct command *command = &job->command;
@@ -38,27 +63,21 @@ static bool choose_output(struct job *job, struct error *error)
                                     names_input(command->output, &command->earlier))) {
         return error_set(error, "%s: the report would replace its own input", command->output);
     }
-    if (command->format != NULL) {
-        job->format = report_format_named(command->format, error);
-    } else {
-        job->format = command->output != NULL ? report_format_for_path(command->output) : NULL;
-        job->format = job->format != NULL ? job->format : &report_formats[0];
-    }
-    if (job->format == NULL) {
+    if (!choose_format(job, error)) {
         return false;
     }
     job->sources =
         (struct source_search){(const char *const *)command->folders.items, command->folders.count,
                                command->prefix_maps.items, command->prefix_maps.count};
     job->options = (struct report_options){.sources = &job->sources, .gprof = &command->gprof};
-    command->gprof.input = &job->inputs.facts;
+    command->gprof.input = &job->current.inputs.facts;
     command->gprof.warn = program_say;
 
     struct terminal terminal = terminal_describe(stdout);
     if (command->output == NULL && terminal.interactive) {
         job->options.width = terminal.columns;
         job->options.colour = terminal.colour;
-        return !(job->format->traits & REPORT_BINARY) ||
+        return job->format == NULL || !(job->format->traits & REPORT_BINARY) ||
                error_set(error, "the %s format is binary; name a file with -o", job->format->name);
     }
     return true;
@@ -67,24 +86,51 @@ static bool choose_output(struct job *job, struct error *error)
 static bool make_report(struct job *job, struct error *error)
 {
     struct command *command = &job->command;
-    if (!inputs_read(&job->inputs, &command->current, command, error) ||
-        (command->sum && !inputs_save_sum(&job->inputs, SUM_PATH, error))) {
+    if (!inputs_read(&job->current.inputs, &command->current, command, error) ||
+        (command->sum && !inputs_save_sum(&job->current.inputs, SUM_PATH, error))) {
         return false;
     }
     if (command->file_info) {
-        inputs_describe(&job->inputs, &command->current, &job->text);
+        inputs_describe(&job->current.inputs, &command->current, &job->text);
         return true;
     }
     if (command->sum && command->gprof.wanted == 0 && command->format == NULL &&
         command->output == NULL) {
         return true;
     }
-    if ((job->format->traits & REPORT_NEEDS_LINES) && !image_load_lines(job->inputs.image, error)) {
+    if ((job->format->traits & REPORT_NEEDS_LINES) &&
+        !image_load_lines(job->current.inputs.image, error)) {
         return false;
     }
-    job->profile = analyse(&job->inputs, command, error);
-    return job->profile != NULL &&
-           job->format->write(&job->text, job->profile, &job->options, error);
+    job->current.profile = analyse(&job->current.inputs, command, error);
+    return job->current.profile != NULL &&
+           job->format->write(&job->text, job->current.profile, &job->options, error);
+}
+
+static bool load_build(struct build *build, const struct build_paths *paths,
+                       struct command *command, struct error *error)
+{
+    if (inputs_read(&build->inputs, paths, command, error)) {
+        build->profile = analyse(&build->inputs, command, error);
+    }
+    return build->profile != NULL;
+}
+
+static void free_build(struct build *build)
+{
+    if (build->profile != NULL) {
+        profile_free(build->profile);
+    }
+    inputs_free(&build->inputs);
+}
+
+static bool make_diff(struct job *job, struct error *error)
+{
+    struct command *command = &job->command;
+    return load_build(&job->current, &command->current, command, error) &&
+           load_build(&job->earlier, &command->earlier, command, error) &&
+           diff_report_write(&job->text, job->earlier.profile, job->current.profile, &job->diff,
+                             &job->options, &job->complaint, error);
 }
 
 static bool flush_output(struct error *error)
@@ -121,7 +167,14 @@ static int run(struct job *job, char *const *arguments)
     if (!choose_output(job, &error)) {
         return program_misuse(&error);
     }
-    return make_report(job, &error) && deliver(job, &error) ? EXIT_SUCCESS : program_fail(&error);
+    if (!(job->format != NULL ? make_report : make_diff)(job, &error) || !deliver(job, &error)) {
+        return program_fail(&error);
+    }
+    if (job->complaint.size > 0) {
+        program_say("%s", (char *)job->complaint.data);
+        return EXIT_SLOWER;
+    }
+    return EXIT_SUCCESS;
 }
 
 int main(int argc, char **argv)
@@ -131,10 +184,9 @@ int main(int argc, char **argv)
     struct job job = {0};
     int status = run(&job, argv + (argc > 0));
     buffer_free(&job.text);
-    if (job.profile != NULL) {
-        profile_free(job.profile);
-    }
-    inputs_free(&job.inputs);
+    buffer_free(&job.complaint);
+    free_build(&job.current);
+    free_build(&job.earlier);
     command_free(&job.command);
     return status;
 }

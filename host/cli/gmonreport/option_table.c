@@ -19,6 +19,7 @@ const struct option_row option_table[] = {
     {OPTION_HANDLER, "handler", NEEDS("NAME"), "count only this interrupt handler's samples"},
     {OPTION_DIFF, "diff", NEEDS("ELF PROFILE"), "compare with an earlier build and profile"},
     {OPTION_FAIL_ABOVE, "fail-above", NEEDS("PERCENT"), "with --diff, fail if this much slower"},
+    {OPTION_PER, "per", NEEDS("UNIT"), "with --diff, per run, second or FUNCTION call"},
     {OPTION_PREFIX_MAP, "prefix-map", NEEDS("OLD=NEW"), "sources built in OLD are now in NEW"},
     {OPTION_NO_SUMMARY, "no-summary", NONE, "start with gprof's first line"},
 

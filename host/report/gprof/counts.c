@@ -13,7 +13,7 @@
 
 /* A function's entry, a basic block, or with -l any other run of a line's code. */
 struct tally {
-    struct symspec_place place;
+    struct place place;
     uint64_t address;
     uint64_t count;
     uint32_t row;
@@ -45,8 +45,8 @@ static int compare_addresses(const void *left, const void *right)
 /* Code without a place comes last. */
 static int compare_places(const void *left, const void *right)
 {
-    const struct symspec_place *a = &((const struct tally *)left)->place;
-    const struct symspec_place *b = &((const struct tally *)right)->place;
+    const struct place *a = &((const struct tally *)left)->place;
+    const struct place *b = &((const struct tally *)right)->place;
     if (a->file != b->file) {
         return a->path != NULL && b->path != NULL ? strcmp(a->path, b->path)
                                                   : COMPARE(a->file, b->file);
@@ -96,7 +96,7 @@ static tally_list collect_tallies(const struct listing *listing,
     VECTOR_FOR_EACH (struct tally, tally, tallies) {
         const struct profile_row *row = &profile->rows.items[tally->row];
         latest = tally->count = tally->counted ? tally->count : latest;
-        tally->place = symspec_place_of(listing->image, row);
+        tally->place = place_of_row(listing->image, row);
         if (symspec_passes(filter, listing->image, row)) {
             tallies.items[kept++] = *tally;
         }
@@ -109,7 +109,7 @@ static tally_list collect_tallies(const struct listing *listing,
 bool counts_put(const struct listing *listing, struct error *error)
 {
     const struct gprof_options *options = listing->options;
-    if (!image_load_lines(listing->image, error)) {
+    if (!gprof_load_places(listing->image, options, error)) {
         return false;
     }
     listing_put_lower_bounds(listing);
@@ -237,7 +237,8 @@ static bool annotate_file(const struct listing *listing, struct source_shelf *sh
 {
     const struct source_text *source = source_shelf_get(shelf, first->place.file);
     if (!source->found) {
-        listing_warn_unfound(listing, first->place.path);
+        listing->options->warn("%s: cannot read this source file; try -I FOLDER or --prefix-map",
+                               first->place.path);
         return true;
     }
     if (listing->options->separate_files) {
@@ -261,7 +262,8 @@ bool annotated_put(const struct listing *listing, struct error *error)
         /* There are no counts to show, but there is time. */
         return source_write(listing->out, listing->profile, listing->report, error);
     }
-    if (!listing_require_lines(listing, error)) {
+    if (!listing_require_lines(listing, error) ||
+        !gprof_load_places(listing->image, listing->options, error)) {
         return false;
     }
     listing_put_lower_bounds(listing);
@@ -270,7 +272,7 @@ bool annotated_put(const struct listing *listing, struct error *error)
     row_list done = {0};
     bool ok = true;
     for (size_t first = 0, end = 0; ok && first < tallies.count; first = end) {
-        const struct symspec_place *place = &tallies.items[first].place;
+        const struct place *place = &tallies.items[first].place;
         bool wanted = listing->options->unused;
         while (end < tallies.count && tallies.items[end].place.file == place->file) {
             wanted |= tallies.items[end++].count > 0;

@@ -50,6 +50,10 @@ struct gprof_options {
     void (*warn)(const char *format, ...) PRINTF_LIKE(1);
 };
 
+/* Reads as much debug data as place_of_row needs. */
+bool gprof_load_places(const struct image *image, const struct gprof_options *options,
+                       struct error *error);
+
 report_writer gprof_write;
 report_writer prof_write;
 report_writer lines_write;

@@ -42,7 +42,7 @@ static size_t put_local_file(const struct listing *listing, const struct profile
     if (!(function->flags & IMAGE_FUNCTION_LOCAL)) {
         return 0;
     }
-    const char *path = options->full_paths ? symspec_place_of(listing->image, row).path : NULL;
+    const char *path = options->full_paths ? place_of_row(listing->image, row).path : NULL;
     path = path != NULL ? path : function->file;
     if (path == NULL || strstr(row->name, path) != NULL) {
         return 0;

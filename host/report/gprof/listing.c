@@ -95,7 +95,7 @@ size_t listing_put_name(const struct listing *listing, struct buffer *out, uint3
     if (!listing->options->by_line && !listing->options->file_names) {
         return columns;
     }
-    struct symspec_place place = symspec_place_of(listing->image, named);
+    struct place place = place_of_row(listing->image, named);
     if (place.path == NULL) {
         return columns;
     }
@@ -125,9 +125,10 @@ bool listing_require_lines(const struct listing *listing, struct error *error)
                       image_facts(listing->image)->path));
 }
 
-void listing_warn_unfound(const struct listing *listing, const char *path)
+bool gprof_load_places(const struct image *image, const struct gprof_options *options,
+                       struct error *error)
 {
-    listing->options->warn("%s: cannot read this source file; try -I FOLDER or --prefix-map", path);
+    return options->by_line ? image_load_lines(image, error) : image_load_inlines(image, error);
 }
 
 struct named_row {

@@ -3,6 +3,7 @@
 #define REPORT_GPROF_LISTING_H
 
 #include "report/gprof/gprof.h"
+#include "report/places.h"
 
 struct listing {
     struct buffer *out;
@@ -35,7 +36,6 @@ bool listing_is_entry(const struct listing *listing, const struct profile_row *r
 
 /* Loads the lines, and fails, saying what to do, if there are none. */
 bool listing_require_lines(const struct listing *listing, struct error *error);
-void listing_warn_unfound(const struct listing *listing, const char *path);
 
 typedef VECTOR(uint32_t) row_list;
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "image/source.h"
+#include "report/places.h"
 
 /* The last colon that is neither half of C++'s "::" nor a drive's, as in C:/src. */
 static const char *find_separator(const char *text)
@@ -73,16 +73,6 @@ bool symspec_needs_lines(const struct symspec_list *list)
     return needs;
 }
 
-struct symspec_place symspec_place_of(const struct image *image, const struct profile_row *row)
-{
-    struct symspec_place place = {NULL, NO_INDEX, 0};
-    if (row->kind == PROFILE_FUNCTION) {
-        const struct image_line *line = image_line_at(image, row->address);
-        place = (struct symspec_place){image_file_path(image, line->file), line->file, line->line};
-    }
-    return place;
-}
-
 /* Whether `tail` is the whole path, or its last components. */
 static bool path_ends_in(const char *path, const char *tail)
 {
@@ -113,7 +103,7 @@ bool symspec_matches(const struct symspec *spec, const struct image *image,
     if (spec->file == NULL && spec->line == 0) {
         return true;
     }
-    struct symspec_place place = symspec_place_of(image, row);
+    struct place place = place_of_row(image, row);
     return place.path != NULL && (spec->line == 0 || spec->line == place.line) &&
            (spec->file == NULL || path_ends_in(place.path, spec->file));
 }

@@ -24,21 +24,12 @@ struct symspec_filter {
     struct symspec_list except;
 };
 
-struct symspec_place {
-    const char *path; /* NULL if unknown */
-    uint32_t file;
-    uint32_t line;
-};
-
 /* Any text is a symspec. */
 void symspec_add(struct symspec_list *list, const char *text, size_t length);
 void symspec_list_free(struct symspec_list *list);
 
-/* If so, the image's lines must be loaded before anything is matched. */
+/* If so, call gprof_load_places before anything is matched. */
 bool symspec_needs_lines(const struct symspec_list *list);
-
-/* A row's line, or the first of its function. */
-struct symspec_place symspec_place_of(const struct image *image, const struct profile_row *row);
 
 bool symspec_matches(const struct symspec *spec, const struct image *image,
                      const struct profile_row *row);
