@@ -168,17 +168,21 @@ static bool has_room(const struct writer *writer, double bytes, struct error *er
            error_set(error, "the counts are too large for a gmon.out of 1 GiB");
 }
 
-/* A range ends where a gap, or a bin that needs many records, would cost more than a new range. */
+/* A range ends at a wide gap, or where its repeated records would hold mostly zeros. */
 static bool put_ranges(const struct writer *writer, const bin_list *bins, uint32_t rate,
                        struct error *error)
 {
     for (size_t next = 0; next < bins->count;) {
         const struct bin *first = &bins->items[next];
         uint64_t fullest = first->count;
+        uint64_t repeats = records_for(first->count) - 1;
         for (next++; next < bins->count; next++) {
             const struct bin *bin = &bins->items[next];
-            double apart = range_bytes(first, bin - 1, fullest) + range_bytes(bin, bin, bin->count);
-            if (range_bytes(first, bin, MAX(fullest, bin->count)) > apart + RANGE_WORTH_BYTES) {
+            uint64_t repeated_bytes = (records_for(MAX(fullest, bin->count)) - 1) *
+                                      (bin->address - first->address + BIN_BYTES);
+            repeats += records_for(bin->count) - 1;
+            if (bin->address - bin[-1].address > RANGE_WORTH_BYTES ||
+                repeated_bytes > RANGE_WORTH_BYTES + repeats * RECORD_HEADER_BYTES / 4) {
                 break;
             }
             fullest = MAX(fullest, bin->count);

@@ -12,6 +12,3 @@ foreach(program gmonpull gmonreport)
     target_link_libraries(${program} PRIVATE bareprof_cli)
   endif()
 endforeach()
-
-# Until every function that the headers declare has been written.
-target_link_options(gmonreport PRIVATE -no-pie -Wl,--warn-unresolved-symbols)
