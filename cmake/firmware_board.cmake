@@ -46,7 +46,7 @@ function(_bareprof_add_board root)
   if(EXISTS ${root}/boards/${BAREPROF_BOARD}/clocks.c)
     target_compile_definitions(bareprof_board PRIVATE BOARD_HAS_CLOCKS=1)
   endif()
-  target_include_directories(bareprof_board PRIVATE ${generated} ${root}/boards
+  target_include_directories(bareprof_board PRIVATE ${generated} ${root}/boards ${root}/target
                              PUBLIC ${root}/boards/include ${root}/target/include)
 
   # The C library comes later on the link line, so its system calls are asked for by name.

@@ -1,4 +1,5 @@
-/* Takes the STM32F405 from its 16 MHz internal oscillator to 168 MHz, the speed that QEMU models. */
+/* Takes the STM32F405 from its 16 MHz internal oscillator to 168 MHz, the speed that QEMU models.
+ */
 #include "clocks.h"
 #include "startup/startup.h"
 

@@ -13,10 +13,20 @@
 #define AUTO_RELOAD TIMER_REGISTER(0x2c)
 #define DEADLINE TIMER_REGISTER(0x34)
 
+#define ON_UPDATE 1u
 #define ON_COMPARE_1 2u
 
 /* A 16-bit timer is slowed to about this, so that it can measure 30 ms of lateness. */
 #define NARROW_HZ 1000000u
+
+/* QEMU's model has no compare channels. Its counter runs freely from power-on, and a write to
+ * AUTO_RELOAD raises the update interrupt that many ticks later. A board that also runs there
+ * defines this as an expression that is true under QEMU. */
+#ifdef BAREPROF_TIMER_STM32_QEMU
+static bool bareprof_emulated;
+#else
+#define bareprof_emulated false
+#endif
 
 static uint32_t bareprof_unused_bits;
 
@@ -26,10 +36,15 @@ void bareprof_timer_start(struct bareprof_timer *timer)
     AUTO_RELOAD = UINT32_MAX;
     bareprof_unused_bits = AUTO_RELOAD > UINT16_MAX ? 0 : 16;
     uint32_t divider = bareprof_unused_bits == 0 ? 1 : (hz - 1) / NARROW_HZ + 1;
-    PRESCALER = divider - 1;
-    DEADLINE = 0;
-    GENERATE_EVENT = 1; /* loads the prescaler and zeroes the counter */
-    INTERRUPT_ENABLE = ON_COMPARE_1;
+#ifdef BAREPROF_TIMER_STM32_QEMU
+    bareprof_emulated = BAREPROF_TIMER_STM32_QEMU;
+#endif
+    if (!bareprof_emulated) {
+        PRESCALER = divider - 1;
+        GENERATE_EVENT = 1; /* loads the prescaler and zeroes the counter */
+    }
+    DEADLINE = COUNTER;
+    INTERRUPT_ENABLE = bareprof_emulated ? ON_UPDATE : ON_COMPARE_1;
     bareprof_irq_enable(BAREPROF_TIMER_IRQ);
     timer->hz = hz / divider;
     timer->longest = INT32_MAX >> bareprof_unused_bits;
@@ -41,7 +56,11 @@ int32_t bareprof_timer_advance(uint32_t ticks)
     STATUS = 0;
     uint32_t deadline = DEADLINE + ticks;
     DEADLINE = deadline;
-    return (int32_t)((COUNTER - deadline) << bareprof_unused_bits) >> bareprof_unused_bits;
+    int32_t past = (int32_t)((COUNTER - deadline) << bareprof_unused_bits) >> bareprof_unused_bits;
+    if (bareprof_emulated && past < 0) {
+        AUTO_RELOAD = 0 - (uint32_t)past;
+    }
+    return past;
 }
 
 void bareprof_timer_stop(void)

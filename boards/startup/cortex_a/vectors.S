@@ -34,7 +34,7 @@ function Reset_Handler
 1:  wfine
     bne 1b
     cpsid if, #MODE_IRQ
-    ldr sp, =board_fault_stack_top  /* the runtime's entry borrows a few words */
+    ldr sp, =board_irq_stack_top
     cps #MODE_SYSTEM
     ldr sp, =board_stack_top
     ldr r0, =board_exception_vectors
@@ -50,7 +50,7 @@ function Reset_Handler
     .ltorg
 end_function Reset_Handler
 
-/* The runtime replaces this with an entry that notes what was interrupted. */
+/* The runtime replaces this with an entry that serves its timer first. */
 function bareprof_irq_entry, weak
     b IRQ_Handler
 end_function bareprof_irq_entry
@@ -149,6 +149,12 @@ function board_fault_entry, local
     bl board_fault
     .ltorg
 end_function board_fault_entry
+
+/* For the runtime's entry. */
+    .section .noinit.board_irq_stack, "aw", %nobits
+    .balign 8
+    .space 4096
+board_irq_stack_top:
 
     .section .bss.bareprof_context, "aw", %nobits
     .balign 4

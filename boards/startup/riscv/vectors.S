@@ -1,19 +1,8 @@
 /* RISC-V in machine mode: reset, faults, and a dispatcher under which the timer may interrupt any
  * other handler. */
 #include "startup/assembly.h"
+#include "arch/riscv/registers.h"
 
-#if __riscv_xlen == 64
-#define LOAD ld
-#define STORE sd
-#define WORD_SHIFT 3
-#else
-#define LOAD lw
-#define STORE sw
-#define WORD_SHIFT 2
-#endif
-#define WORD (1 << WORD_SHIFT)
-
-#define MSTATUS_MIE 8
 #define MIE_TIMER 0x80
 #define CAUSE_BREAKPOINT 3
 #define SEMIHOSTING_MARK_LOW 0x5013 /* the halves of `srai x0, x0, 7`, which follows the ebreak */
@@ -24,14 +13,6 @@
 #define FRAME_MSTATUS (17 * WORD)
 #define FRAME_MASKED (18 * WORD)
 #define FRAME_CONTEXT (19 * WORD)
-
-.macro scratch_registers operation
-    .set offset, 0
-    .irp register, ra, t0, t1, t2, t3, t4, t5, t6, a0, a1, a2, a3, a4, a5, a6, a7
-    \operation \register, offset(sp)
-    .set offset, offset + WORD
-    .endr
-.endm
 
     .section .vectors, "ax", %progbits
     .option push

@@ -1,0 +1,52 @@
+/* RISC-V's machine timer, in a CLINT at BAREPROF_TIMER_BASE. One that the application has already
+ * enabled is left alone. */
+#include "driver.h"
+
+#if defined(BAREPROF_TIMER_CLINT) && !defined(BAREPROF_OFF)
+
+#define TIME_LOW TIMER_REGISTER(0xbff8)
+#define TIME_HIGH TIMER_REGISTER(0xbffc)
+#define FIRST_COMPARE ((volatile uint64_t *)((uintptr_t)(BAREPROF_TIMER_BASE) + 0x4000))
+#define MIE_TIMER 0x80u
+
+static struct {
+    uint64_t deadline;
+    volatile uint64_t *compare; /* this hart's; null until the timer is ours */
+} bareprof_clint;
+
+void bareprof_timer_start(struct bareprof_timer *timer)
+{
+    uintptr_t enabled, hart;
+    __asm__ volatile("csrrs %0, mie, %1" : "=r"(enabled) : "r"(MIE_TIMER));
+    if ((enabled & MIE_TIMER) != 0) {
+        timer->hz = 0;
+        return;
+    }
+    __asm__ volatile("csrr %0, mhartid" : "=r"(hart));
+    bareprof_clint.compare = FIRST_COMPARE + hart;
+    uint32_t high;
+    do {
+        high = TIME_HIGH;
+        bareprof_clint.deadline = (uint64_t)high << 32 | TIME_LOW;
+    } while (TIME_HIGH != high);
+    timer->hz = BAREPROF_TIMER_HZ;
+    timer->longest = INT32_MAX;
+}
+
+/* Interrupts are masked here, so it does no harm that RV32 writes one half at a time. */
+int32_t bareprof_timer_advance(uint32_t ticks)
+{
+    uint64_t deadline = bareprof_clint.deadline += (uint64_t)(int32_t)ticks;
+    *bareprof_clint.compare = deadline;
+    return (int32_t)(TIME_LOW - (uint32_t)deadline);
+}
+
+void bareprof_timer_stop(void)
+{
+    if (bareprof_clint.compare) {
+        __asm__ volatile("csrc mie, %0" : : "r"(MIE_TIMER));
+        bareprof_clint.compare = NULL;
+    }
+}
+
+#endif
