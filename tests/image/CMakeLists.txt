@@ -1,0 +1,2 @@
+add_executable(image_query image_query.c)
+target_link_libraries(image_query PRIVATE bareprof_image)
