@@ -42,7 +42,7 @@ static void put_flat_and_graph(const struct listing *listing, unsigned sections)
     if (!traditional && !(sections & GPROF_GRAPH)) {
         return;
     }
-    struct graph graph = graph_build(listing);
+    struct graph graph = graph_arrange(listing);
     if (sections & GPROF_GRAPH) {
         turn_page(listing, first);
         graph_put(&graph);

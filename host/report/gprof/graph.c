@@ -109,7 +109,7 @@ static void choose_entries(struct graph *graph)
     }
 }
 
-struct graph graph_build(const struct listing *listing)
+struct graph graph_arrange(const struct listing *listing)
 {
     const struct profile *profile = listing->profile;
     size_t entry_count = profile->rows.count + profile->cycles.count;

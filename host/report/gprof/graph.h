@@ -18,7 +18,7 @@ struct graph {
     struct profile_span *labels; /* by row */
 };
 
-struct graph graph_build(const struct listing *listing);
+struct graph graph_arrange(const struct listing *listing);
 void graph_free(struct graph *graph);
 
 /* "[4]", or "(4)" for an entry that is not printed. Returns the length. */
