@@ -5,7 +5,7 @@ foreach(stage base os transport capture image analysis report)
   target_link_libraries(bareprof_cli PUBLIC $<TARGET_NAME_IF_EXISTS:bareprof_${stage}>)
 endforeach()
 
-foreach(program gmonpull gmonreport)
+foreach(program gmonpull gmonreport gmonstacks)
   file(GLOB sources CONFIGURE_DEPENDS ${program}/*.c)
   if(sources)
     add_executable(${program} ${sources})
