@@ -1,0 +1,138 @@
+/* One sample with its stack: from the port's registers, through the unwinder, into the table. */
+#if defined(BAREPROF_STACKS) && !defined(BAREPROF_OFF)
+
+#include "stacks.h"
+
+#include "../runtime.h"
+#include "tree.h"
+#include "unwinder.h"
+
+/* The most callers in a sample: 4 bytes of RAM each. It bounds the time of the timer interrupt. */
+#ifndef BAREPROF_STACK_DEPTH
+#define BAREPROF_STACK_DEPTH 64
+#endif
+
+#if BAREPROF_STACK_BYTES < 2 * BAREPROF_BANK_MIN_BYTES ||                                          \
+    BAREPROF_STACK_BYTES > BAREPROF_BANK_MAX_BYTES
+#error "BAREPROF_STACK_BYTES must be from 1024 to 65536"
+#endif
+#if BAREPROF_STACK_DEPTH < 1 || BAREPROF_STACK_DEPTH > 1000
+#error "BAREPROF_STACK_DEPTH must be from 1 to 1000"
+#endif
+
+/* Not on the interrupted stack, which may have little to spare. */
+static uint32_t bareprof_stack_words[BAREPROF_STACK_CALLERS + BAREPROF_STACK_DEPTH + 2];
+
+extern const struct bareprof_unwind_header bareprof_unwind_table;
+
+BAREPROF_INLINE const uint32_t *bareprof_view(struct bareprof_walk *walk, uint32_t address,
+                                              uint32_t count)
+{
+    (void)count;
+    /* On a 64-bit core, the stacks share their high half with the walk's own. */
+    return (const uint32_t *)(((uintptr_t)walk & ~(uintptr_t)UINT32_MAX) | address);
+}
+
+#if defined(__riscv)
+
+BAREPROF_INLINE bool bareprof_walk_from(struct bareprof_walk *walk,
+                                        const struct bareprof_registers *registers)
+{
+    const uint32_t links[] = {(uint32_t)registers->ra, (uint32_t)registers->t0};
+    walk->links = links;
+    walk->sp = (uint32_t)registers->sp;
+    walk->pointers[0] = (uint32_t)registers->s0;
+    walk->pointers[1] = 0;
+    bareprof_bound_walk(walk);
+    return bareprof_unwind(walk);
+}
+
+#elif defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M'
+
+BAREPROF_INLINE bool bareprof_walk_from(struct bareprof_walk *walk,
+                                        const struct bareprof_registers *registers)
+{
+    uint32_t exc_return = registers->exc_return;
+    uint32_t process_sp;
+    __asm__ volatile("mrs %0, psp" : "=r"(process_sp));
+    walk->process_sp = process_sp;
+    walk->sp = exc_return & BAREPROF_RETURN_PROCESS_STACK ? process_sp : registers->handler_sp;
+    walk->pointers[0] = registers->r4_to_r11[7 - 4];
+    walk->pointers[1] = registers->r4_to_r11[11 - 4];
+    bareprof_bound_walk(walk);
+    return bareprof_is_exception_return(exc_return) && bareprof_pop_exception(walk, exc_return) &&
+           bareprof_unwind(walk);
+}
+
+#else
+
+BAREPROF_INLINE bool bareprof_walk_from(struct bareprof_walk *walk,
+                                        const struct bareprof_registers *registers)
+{
+    walk->links = &registers->r0;
+    walk->sp = registers->sp;
+    walk->pointers[0] = registers->r7;
+    walk->pointers[1] = registers->r11;
+    bareprof_bound_walk(walk);
+    return bareprof_unwind(walk);
+}
+
+#endif
+
+/* Fills in the callers and the root, and returns the root's place. */
+BAREPROF_UNTRACED __attribute__((noinline)) static uint32_t *
+bareprof_take_stack(uint32_t pc, uint32_t tag, const struct bareprof_registers *registers)
+{
+    struct bareprof_walk walk;
+    walk.table = &bareprof_unwind_table;
+    walk.pc = pc & ~BAREPROF_PC_MASKED;
+    walk.next = bareprof_stack_words + BAREPROF_STACK_CALLERS;
+    walk.end = walk.next + BAREPROF_STACK_DEPTH + 1;
+    walk.in_handler = false;
+    walk.process_sp = 0;
+    bool whole = bareprof_walk_from(&walk, registers);
+    *walk.next = whole ? tag : tag | BAREPROF_ROOT_CUT;
+    return walk.next;
+}
+
+/* Every function starts a row, so the part of a row in one page lies in one function. */
+BAREPROF_INLINE struct bareprof_vicinity bareprof_vicinity_of(uint32_t pc)
+{
+    const struct bareprof_unwind_header *table = &bareprof_unwind_table;
+    const struct bareprof_unwind_segment *segment = bareprof_find_segment(table, pc);
+    struct bareprof_vicinity vicinity;
+    vicinity.start = pc;
+    vicinity.size = 1;
+    if (segment != NULL) {
+        const uint16_t *pages = (const uint16_t *)bareprof_table_part(table, segment->pages);
+        const struct bareprof_unwind_row *rows =
+            (const struct bareprof_unwind_row *)bareprof_table_part(table, segment->rows);
+        uint32_t offset = pc - segment->start;
+        const struct bareprof_unwind_row *row = bareprof_find_row(pages, rows, offset);
+        const uint16_t *page = pages + (offset >> BAREPROF_UNWIND_PAGE_BITS);
+        uint32_t low = row >= rows + page[0] ? row->offset : 0U;
+        uint32_t high = row + 1 < rows + page[1] ? row[1].offset : 1U << BAREPROF_UNWIND_PAGE_BITS;
+        vicinity.start = pc - (uint8_t)offset + low;
+        vicinity.size = high - low;
+    }
+    return vicinity;
+}
+
+void bareprof_stacks_add(void *bank, uint32_t bytes, uint32_t pc, uint32_t tag, uint32_t events,
+                         const void *registers)
+{
+    struct bareprof_tree tree;
+    bareprof_stack_words[BAREPROF_STACK_EVENTS] = events;
+    bareprof_stack_words[BAREPROF_STACK_PC] = pc;
+    tree.stack = bareprof_stack_words;
+    tree.root = bareprof_take_stack(pc, tag, (const struct bareprof_registers *)registers);
+    bareprof_tree_open(&tree, bank, bytes);
+    if (!bareprof_tree_add(&tree) &&
+        !bareprof_spill(BAREPROF_RECORD_STACK, tree.stack, (uint32_t)(tree.root + 1 - tree.stack))) {
+        bareprof_tree_merge(&tree, bareprof_vicinity_of(pc));
+    }
+}
+
+#else
+typedef int bareprof_stacks_unused; /* ISO C forbids an empty file */
+#endif

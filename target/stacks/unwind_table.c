@@ -1,0 +1,25 @@
+/* Room for the unwind table, which gmonstacks fills in after the link. While it is all zero, it has
+ * no segments, and every stack is cut. */
+#if defined(BAREPROF_STACKS) && !defined(BAREPROF_OFF)
+
+/* Bytes of flash: about 5% of the code. `gmonstacks --link` brings its own room and needs 0. */
+#ifndef BAREPROF_UNWIND_BYTES
+#define BAREPROF_UNWIND_BYTES 8192
+#endif
+
+#define BAREPROF_QUOTE(text) #text
+#define BAREPROF_EXPAND(macro) BAREPROF_QUOTE(macro)
+
+/* In assembly, so that no optimiser can see the zeros. */
+__asm__(".pushsection .rodata.bareprof_unwind_table, \"a\"\n"
+        ".weak bareprof_unwind_table\n"
+        ".type bareprof_unwind_table, %object\n"
+        ".balign 4\n"
+        "bareprof_unwind_table:\n"
+        ".space " BAREPROF_EXPAND(BAREPROF_UNWIND_BYTES) " + 12\n"
+        ".size bareprof_unwind_table, . - bareprof_unwind_table\n"
+        ".popsection\n");
+
+#endif
+
+typedef int bareprof_unwind_table_unused; /* ISO C forbids an empty file */
