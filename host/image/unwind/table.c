@@ -1,0 +1,227 @@
+/* Packs a survey into the table of bareprof_stacks_format.h. */
+#include <inttypes.h>
+#include <stddef.h>
+
+#include "bareprof_format.h"
+#include "base/cursor.h"
+#include "base/memory.h"
+#include "image/unwind.h"
+#include "image/unwind/ram.h"
+#include "image/unwind/survey.h"
+
+#define MAX_RULES 256U
+#define MAX_GAP_BYTES 4096U /* a longer stretch without code costs more pages than a new segment */
+
+struct row {
+    uint32_t key;
+    uint32_t last_key;
+    struct ways ways;
+};
+
+struct packer {
+    VECTOR(struct row) rows;
+    VECTOR(struct bareprof_unwind_segment) segments; /* their offsets are from `parts` */
+    struct buffer parts;
+};
+
+static void merge_rows(struct packer *packer, const struct survey *survey)
+{
+    VECTOR_FOR_EACH(const struct site, site, survey->sites) {
+        struct row *last =
+            packer->rows.count != 0 ? &packer->rows.items[packer->rows.count - 1] : NULL;
+        if (last != NULL && !site->starts_function && site->key - last->last_key < MAX_GAP_BYTES &&
+            ways_narrow(&last->ways, &site->ways)) {
+            last->last_key = site->key;
+        } else {
+            VECTOR_PUSH(packer->rows, (struct row){site->key, site->key, site->ways});
+        }
+    }
+}
+
+/* A struct bareprof_unwind_rule, as a number. */
+static uint64_t choose_rule(const struct ways *ways)
+{
+    if (ways->flags & (BAREPROF_RULE_UNKNOWN | BAREPROF_RULE_ROOT)) {
+        return (uint64_t)(ways->flags & (BAREPROF_RULE_UNKNOWN | BAREPROF_RULE_ROOT)) << 16;
+    }
+    uint64_t flags = ways->flags;
+    uint64_t link = ways->slots[KEPT_RETURN];
+    if (link == 0) {
+        flags |= BAREPROF_RULE_IN_REGISTER;
+        while (ways->registers[KEPT_RETURN] >> link > 1) {
+            link++;
+        }
+    }
+    uint64_t rule = ways->words | flags << 16 | link << 24;
+    for (unsigned i = 0; i < BAREPROF_FRAME_POINTERS; i++) {
+        uint64_t slot = ways->slots[KEPT_FIRST_POINTER + i];
+        if (ways->registers[KEPT_FIRST_POINTER + i]) {
+            slot = BAREPROF_SLOT_UNCHANGED;
+        } else if (slot == 0) {
+            slot = BAREPROF_SLOT_LOST;
+        }
+        rule |= slot << (32 + 8 * i);
+    }
+    return rule;
+}
+
+/* Packs as many rows from `first` on as one segment can take, and returns the next. */
+static size_t pack_segment(struct packer *packer, size_t first)
+{
+    const struct row *rows = packer->rows.items;
+    uint32_t start = rows[first].key;
+    struct index_map rule_index = {0};
+    struct buffer rule_bytes = {0};
+    struct buffer row_bytes = {0};
+    size_t end = first;
+    for (; end < packer->rows.count && end - first < UINT16_MAX; end++) {
+        uint64_t rule = choose_rule(&rows[end].ways);
+        uint32_t fresh = (uint32_t)(rule_bytes.size / sizeof(struct bareprof_unwind_rule));
+        uint32_t index = index_map_intern(&rule_index, rule, 0, fresh);
+        if (index == MAX_RULES ||
+            (end != first && rows[end].key - rows[end - 1].last_key >= MAX_GAP_BYTES)) {
+            break;
+        }
+        if (index == fresh) {
+            buffer_put_number(&rule_bytes, rule, sizeof(struct bareprof_unwind_rule));
+        }
+        buffer_put_number(&row_bytes, rows[end].key - start, 1);
+        buffer_put_number(&row_bytes, index, 1);
+    }
+
+    struct bareprof_unwind_segment segment = {
+        .start = start,
+        .size = rows[end - 1].last_key - start + 1,
+        .pages = (uint32_t)packer->parts.size,
+    };
+    size_t before = first;
+    for (uint32_t page = 0; page <= ((segment.size - 1) >> BAREPROF_UNWIND_PAGE_BITS) + 1; page++) {
+        while (before < end && (rows[before].key - start) >> BAREPROF_UNWIND_PAGE_BITS < page) {
+            before++;
+        }
+        buffer_put_number(&packer->parts, before - first, sizeof(uint16_t));
+    }
+    segment.rows = (uint32_t)packer->parts.size;
+    buffer_append(&packer->parts, row_bytes.data, row_bytes.size);
+    segment.rules = (uint32_t)packer->parts.size;
+    buffer_append(&packer->parts, rule_bytes.data, rule_bytes.size);
+    VECTOR_PUSH(packer->segments, segment);
+
+    index_map_free(&rule_index);
+    buffer_free(&rule_bytes);
+    buffer_free(&row_bytes);
+    return end;
+}
+
+/* Over each function's place and bytes. One without a size may reach over the table. */
+static uint32_t code_sum(const struct image *image)
+{
+    struct image_symbol table = {0};
+    image_find_symbol(image, UNWIND_TABLE_SYMBOL, &table);
+    size_t count;
+    const struct image_function *functions = image_functions(image, &count);
+    uint32_t sum = BAREPROF_UNWIND_MAGIC;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t address = functions[i].address;
+        uint64_t size = table.size != 0 ? MIN(functions[i].size, table.address - address)
+                                        : functions[i].size;
+        struct cursor cursor = cursor_over(image_bytes(image, address, size), (size_t)size);
+        sum = BAREPROF_CHECKSUM(sum, (uint32_t)address);
+        while (cursor_left(&cursor) >= 2) {
+            uint32_t half = cursor_u16(&cursor);
+            sum = BAREPROF_CHECKSUM(sum, half);
+        }
+    }
+    return sum;
+}
+
+static void put_word(struct buffer *table, uint64_t word)
+{
+    buffer_put_number(table, word, sizeof(uint32_t));
+}
+
+static void write_table(struct buffer *table, const struct image *image,
+                        const struct packer *packer, const struct ram_ranges *ram)
+{
+    size_t parts = sizeof(struct bareprof_unwind_header) +
+                   packer->segments.count * sizeof *packer->segments.items +
+                   ram->ranges.count * sizeof *ram->ranges.items;
+    put_word(table, BAREPROF_UNWIND_MAGIC);
+    put_word(table, code_sum(image));
+    buffer_put_number(table, packer->segments.count, sizeof(uint16_t));
+    buffer_put_number(table, ram->ranges.count, sizeof(uint16_t));
+    VECTOR_FOR_EACH(const struct bareprof_unwind_segment, segment, packer->segments) {
+        put_word(table, segment->start);
+        put_word(table, segment->size);
+        put_word(table, parts + segment->pages);
+        put_word(table, parts + segment->rows);
+        put_word(table, parts + segment->rules);
+    }
+    VECTOR_FOR_EACH(const struct bareprof_unwind_ram, range, ram->ranges) {
+        put_word(table, range->start);
+        put_word(table, range->size);
+    }
+    buffer_append(table, packer->parts.data, packer->parts.size);
+}
+
+bool unwind_table_build(const struct image *image, struct buffer *table, struct error *error)
+{
+    const struct image_facts *facts = image_facts(image);
+    uint64_t code_bytes = 0;
+    for (size_t i = 0; i < facts->code_count; i++) {
+        code_bytes += facts->code[i].end - facts->code[i].start;
+    }
+    if (code_bytes > UNWIND_MAX_CODE_BYTES) {
+        return error_set(error, "%s: it has %" PRIu64 " bytes of code, and stacks take %u at most",
+                         facts->path, code_bytes, UNWIND_MAX_CODE_BYTES);
+    }
+    struct code code;
+    if (!code_open(&code, image, error)) {
+        return false;
+    }
+    struct survey survey;
+    struct ram_ranges ram;
+    struct packer packer = {0};
+    survey_make(&survey, &code);
+    ram_find(&ram, &code);
+    merge_rows(&packer, &survey);
+    for (size_t row = 0; row < packer.rows.count;) {
+        row = pack_segment(&packer, row);
+    }
+
+    bool fits = MAX(packer.segments.count, ram.ranges.count) <= UINT16_MAX;
+    if (fits) {
+        write_table(table, image, &packer, &ram);
+    }
+    VECTOR_FREE(packer.rows);
+    VECTOR_FREE(packer.segments);
+    buffer_free(&packer.parts);
+    VECTOR_FREE(ram.ranges);
+    VECTOR_FREE(survey.sites);
+    code_close(&code);
+    return fits || error_set(error, "%s: it has too many separate sections", facts->path);
+}
+
+bool unwind_table_check(const struct image *image, struct error *error)
+{
+    const char *path = image_facts(image)->path;
+    struct image_symbol table;
+    if (!image_find_symbol(image, UNWIND_TABLE_SYMBOL, &table)) {
+        return true;
+    }
+    size_t size = sizeof(struct bareprof_unwind_header);
+    struct cursor header = cursor_over(image_bytes(image, table.address, size), size);
+    if (cursor_u32(&header) != BAREPROF_UNWIND_MAGIC) {
+        return error_set(error,
+                         "%s: its unwind table was never filled in, so every stack is cut. Run "
+                         "gmonstacks on it after each link, and flash it again",
+                         path);
+    }
+    if (cursor_u32(&header) != code_sum(image)) {
+        return error_set(error,
+                         "%s: its code changed after its unwind table was made, so stacks may be "
+                         "wrong. Run gmonstacks on it last, and flash it again",
+                         path);
+    }
+    return true;
+}
