@@ -1,9 +1,9 @@
 /* One sample with its stack: from the port's registers, through the unwinder, into the table. */
-#if defined(BAREPROF_STACKS) && !defined(BAREPROF_OFF)
+#include "../runtime.h"
+
+#ifdef BAREPROF_STACKS
 
 #include "stacks.h"
-
-#include "../runtime.h"
 #include "tree.h"
 #include "unwinder.h"
 
@@ -47,7 +47,7 @@ BAREPROF_INLINE bool bareprof_walk_from(struct bareprof_walk *walk,
     return bareprof_unwind(walk);
 }
 
-#elif defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M'
+#elif defined(BAREPROF_CORTEX_M)
 
 BAREPROF_INLINE bool bareprof_walk_from(struct bareprof_walk *walk,
                                         const struct bareprof_registers *registers)
@@ -90,7 +90,7 @@ bareprof_take_stack(uint32_t pc, uint32_t tag, const struct bareprof_registers *
     walk.end = walk.next + BAREPROF_STACK_DEPTH + 1;
     walk.in_handler = false;
     walk.process_sp = 0;
-    bool whole = bareprof_walk_from(&walk, registers);
+    bool whole = registers != NULL && bareprof_walk_from(&walk, registers);
     *walk.next = whole ? tag : tag | BAREPROF_ROOT_CUT;
     return walk.next;
 }
@@ -133,6 +133,4 @@ void bareprof_stacks_add(void *bank, uint32_t bytes, uint32_t pc, uint32_t tag, 
     }
 }
 
-#else
-typedef int bareprof_stacks_unused; /* ISO C forbids an empty file */
 #endif

@@ -23,7 +23,7 @@ struct bareprof_registers {
 #endif
 
 /* Walks the interrupted stack and adds `events` to it in `bank`, which is the sample table or half
- * of it. `pc` may carry BAREPROF_PC_MASKED. `registers` is a struct bareprof_registers. */
+ * of it. `pc` may carry BAREPROF_PC_MASKED. `registers` is a struct bareprof_registers, or NULL. */
 BAREPROF_UNTRACED void bareprof_stacks_add(void *bank, uint32_t bytes, uint32_t pc, uint32_t tag,
                                            uint32_t events, const void *registers);
 

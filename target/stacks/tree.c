@@ -1,10 +1,10 @@
 /* A full table makes room by lottery: of two light samples, one takes the events of both, with a
  * chance in proportion to its own. That keeps the total exact and every sum of stacks unbiased. */
-#if defined(BAREPROF_STACKS) && !defined(BAREPROF_OFF)
+#include "../runtime.h"
+
+#ifdef BAREPROF_STACKS
 
 #include "tree.h"
-
-#include "../runtime.h"
 
 /* The last cell of a chain names its bucket, so a cell can be unlinked without its hash. */
 #define BAREPROF_CHAIN_END 0x1000u
@@ -14,9 +14,6 @@
 #define BAREPROF_WINDOW 12u     /* cells that one search for light samples looks at */
 #define BAREPROF_NEAR_BONUS 2u  /* a partner in the same function may be 2^this times as heavy */
 #define BAREPROF_HEAVY (1u << 31) /* such a sample joins no lottery, so no count wraps */
-
-#define BAREPROF_GOLDEN 0x9e3779b1u
-#define BAREPROF_LOCAL static inline __attribute__((always_inline)) BAREPROF_UNTRACED
 
 void bareprof_tree_open(struct bareprof_tree *tree, void *bank, uint32_t bytes)
 {
@@ -31,29 +28,29 @@ void bareprof_tree_open(struct bareprof_tree *tree, void *bank, uint32_t bytes)
 
 /* ---- Cells and chains ---- */
 
-BAREPROF_LOCAL uint32_t bareprof_bucket_of(const struct bareprof_tree *tree, uint32_t word,
+BAREPROF_INLINE uint32_t bareprof_bucket_of(const struct bareprof_tree *tree, uint32_t word,
                                            uint32_t salt)
 {
-    return ((word ^ salt << 19) * BAREPROF_GOLDEN >> 16) * tree->bucket_count >> 16;
+    return ((word ^ salt << 19) * BAREPROF_GOLDEN_RATIO >> 16) * tree->bucket_count >> 16;
 }
 
-BAREPROF_LOCAL uint32_t bareprof_next(const struct bareprof_cell *cell)
+BAREPROF_INLINE uint32_t bareprof_next(const struct bareprof_cell *cell)
 {
     return cell->links >> BAREPROF_NEXT_SHIFT;
 }
 
-BAREPROF_LOCAL bool bareprof_is_cell(uint32_t index)
+BAREPROF_INLINE bool bareprof_is_cell(uint32_t index)
 {
     return index - 1U < BAREPROF_MAX_CELLS;
 }
 
-BAREPROF_LOCAL bool bareprof_is_sample(const struct bareprof_cell *cell)
+BAREPROF_INLINE bool bareprof_is_sample(const struct bareprof_cell *cell)
 {
     return (cell->links & BAREPROF_SPREAD_MASK) != 0;
 }
 
 /* Takes a cell that the caller knows to be there. The parent's count is the caller's to raise. */
-BAREPROF_LOCAL uint32_t bareprof_new_cell(struct bareprof_tree *tree, uint32_t bucket, uint32_t word,
+BAREPROF_INLINE uint32_t bareprof_new_cell(struct bareprof_tree *tree, uint32_t bucket, uint32_t word,
                                           uint32_t count, uint32_t links)
 {
     struct bareprof_bank_header *header = tree->header;
@@ -105,15 +102,10 @@ BAREPROF_UNTRACED static void bareprof_release(struct bareprof_tree *tree, uint3
 
 /* ---- The lottery ---- */
 
-/* True with a chance of `part` in `whole`. The high half of the product is made from four small
- * ones, since not every core has a long multiply. */
-BAREPROF_UNTRACED static bool bareprof_draw(uint32_t part, uint32_t whole)
+/* True with a chance of `part` in `whole`. */
+BAREPROF_INLINE bool bareprof_draw(uint32_t part, uint32_t whole)
 {
-    uint32_t random = bareprof_random();
-    uint32_t low = (random & 0xffffU) * (whole & 0xffffU);
-    uint32_t middle = (random >> 16) * (whole & 0xffffU) + (low >> 16);
-    uint32_t other = (random & 0xffffU) * (whole >> 16) + (middle & 0xffffU);
-    return (random >> 16) * (whole >> 16) + (middle >> 16) + (other >> 16) < part;
+    return bareprof_scale(bareprof_random(), whole) < part;
 }
 
 /* The spread, in place in `links`, of a sample whose `events` may all be another function's. */
@@ -126,10 +118,10 @@ BAREPROF_UNTRACED static uint32_t bareprof_spread_of(uint32_t events)
         spread += 4U;
     }
     spread += below > 3U ? below - 3U : 0U;
-    return (spread < 127U ? spread : 127U) << BAREPROF_SPREAD_SHIFT;
+    return spread << BAREPROF_SPREAD_SHIFT;
 }
 
-BAREPROF_LOCAL void bareprof_set_sample(struct bareprof_cell *cell, uint32_t events, uint32_t spread)
+BAREPROF_INLINE void bareprof_set_sample(struct bareprof_cell *cell, uint32_t events, uint32_t spread)
 {
     cell->count = events;
     cell->links = (cell->links & ~BAREPROF_SPREAD_MASK) | spread;
@@ -177,7 +169,7 @@ BAREPROF_UNTRACED static bool bareprof_evict(struct bareprof_tree *tree)
 
 /* Follows the sample in hand down from its root, while the tree has its callers. Returns the first
  * word that is missing, and leaves the cell before it in `parent`. */
-BAREPROF_LOCAL const uint32_t *bareprof_descend(const struct bareprof_tree *tree, uint32_t *parent)
+BAREPROF_INLINE const uint32_t *bareprof_descend(const struct bareprof_tree *tree, uint32_t *parent)
 {
     const struct bareprof_cell *cells = tree->cells;
     const uint32_t *pc = tree->stack + BAREPROF_STACK_PC;
@@ -219,7 +211,7 @@ BAREPROF_UNTRACED static void bareprof_insert(struct bareprof_tree *tree, uint32
     bareprof_new_cell(tree, tree->bucket, *pc, events, parent | spread);
 }
 
-BAREPROF_LOCAL bool bareprof_has_callers(const struct bareprof_tree *tree,
+BAREPROF_INLINE bool bareprof_has_callers(const struct bareprof_tree *tree,
                                          const struct bareprof_cell *cell)
 {
     for (const uint32_t *word = tree->stack + BAREPROF_STACK_CALLERS; word <= tree->root; word++) {
@@ -251,7 +243,7 @@ BAREPROF_UNTRACED static uint32_t bareprof_add_to_equal(const struct bareprof_tr
     return passed;
 }
 
-BAREPROF_LOCAL uint32_t bareprof_home_bucket(const struct bareprof_tree *tree)
+BAREPROF_INLINE uint32_t bareprof_home_bucket(const struct bareprof_tree *tree)
 {
     return bareprof_bucket_of(tree, tree->stack[BAREPROF_STACK_PC] >> BAREPROF_LINE_BITS,
                               *tree->root);
@@ -289,7 +281,7 @@ bool bareprof_tree_add(struct bareprof_tree *tree)
 
 /* The lightest sample in the home bucket that lies in the same function, or 0. A lottery with it
  * moves no time between functions. */
-BAREPROF_LOCAL uint32_t bareprof_find_near(const struct bareprof_tree *tree,
+BAREPROF_INLINE uint32_t bareprof_find_near(const struct bareprof_tree *tree,
                                            struct bareprof_vicinity vicinity)
 {
     uint32_t pc = tree->stack[BAREPROF_STACK_PC];
@@ -334,6 +326,4 @@ void bareprof_tree_merge(struct bareprof_tree *tree, struct bareprof_vicinity vi
     }
 }
 
-#else
-typedef int bareprof_tree_unused; /* ISO C forbids an empty file */
 #endif

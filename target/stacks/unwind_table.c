@@ -1,6 +1,8 @@
 /* Room for the unwind table, which gmonstacks fills in after the link. While it is all zero, it has
  * no segments, and every stack is cut. */
-#if defined(BAREPROF_STACKS) && !defined(BAREPROF_OFF)
+#include "../runtime.h"
+
+#ifdef BAREPROF_STACKS
 
 /* Bytes of flash: about 5% of the code. `gmonstacks --link` brings its own room and needs 0. */
 #ifndef BAREPROF_UNWIND_BYTES
@@ -21,5 +23,3 @@ __asm__(".pushsection .rodata.bareprof_unwind_table, \"a\"\n"
         ".popsection\n");
 
 #endif
-
-typedef int bareprof_unwind_table_unused; /* ISO C forbids an empty file */

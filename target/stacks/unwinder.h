@@ -1,4 +1,4 @@
-/* The unwinder, for the timer interrupt and for the host. The includer defines bareprof_view. Every
+/* The unwinder, for the timer interrupt and for the host. The includer defines BAREPROF_INLINE and bareprof_view. Every
  * step adds a caller and moves up a stack whose end is known, so no stack can make it fault or loop.
  */
 #ifndef BAREPROF_UNWINDER_H
@@ -7,10 +7,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "../include/bareprof_port.h"
 #include "../include/bareprof_stacks_format.h"
-
-#define BAREPROF_INLINE static inline __attribute__((always_inline)) BAREPROF_UNTRACED
 
 struct bareprof_walk {
     const struct bareprof_unwind_header *table;

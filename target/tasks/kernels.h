@@ -28,20 +28,43 @@ extern void *volatile BAREPROF_TASK_POINTER;
 #define BAREPROF_RUNNING_NAME (BAREPROF_RUNNING_TASK->name)
 #endif
 
-#elif __has_include("FreeRTOS.h")
+#elif __has_include("FreeRTOS.h") && __has_include("FreeRTOSConfig.h")
 
 #include "FreeRTOS.h"
-/* The control block is private. StaticTask_t is its public twin, and ucDummy7 the name. */
-extern struct tskTaskControlBlock *volatile pxCurrentTCB;
-#define BAREPROF_RUNNING_TASK pxCurrentTCB
-#define BAREPROF_RUNNING_NAME (((const StaticTask_t *)(const void *)pxCurrentTCB)->ucDummy7)
+
+/* Weak, because a header on the include path does not prove that the kernel is linked. */
+#if defined(configNUMBER_OF_CORES) && configNUMBER_OF_CORES > 1
+extern struct tskTaskControlBlock *volatile pxCurrentTCBs[] __attribute__((weak));
+#define BAREPROF_CURRENT_TCB (pxCurrentTCBs != NULL ? pxCurrentTCBs[portGET_CORE_ID()] : NULL)
+#else
+extern struct tskTaskControlBlock *volatile pxCurrentTCB __attribute__((weak));
+#define BAREPROF_CURRENT_TCB (&pxCurrentTCB != NULL ? pxCurrentTCB : NULL)
+#endif
+
+/* The control block is private, and StaticTask_t is its public twin: pxDummy6 is the bottom of the
+ * task's stack, and ucDummy7 its name. */
+BAREPROF_UNTRACED static const StaticTask_t *bareprof_freertos_task(void)
+{
+    const StaticTask_t *task = (const StaticTask_t *)(const void *)BAREPROF_CURRENT_TCB;
+#ifdef BAREPROF_CORTEX_M
+    /* The kernel names a task as soon as one is made, while main() is still running. */
+    uintptr_t process_sp;
+    __asm__ volatile("mrs %0, psp" : "=r"(process_sp));
+    if (task != NULL && process_sp < (uintptr_t)task->pxDummy6) {
+        return NULL;
+    }
+#endif
+    return task;
+}
+#define BAREPROF_RUNNING_TASK bareprof_freertos_task()
+#define BAREPROF_RUNNING_NAME (bareprof_freertos_task()->ucDummy7)
 #define BAREPROF_NAME_LIMIT configMAX_TASK_NAME_LEN
 
 #elif __has_include("tx_api.h")
 
 #include "tx_api.h"
-extern TX_THREAD *_tx_thread_current_ptr;
-#define BAREPROF_RUNNING_TASK _tx_thread_current_ptr
+extern TX_THREAD *_tx_thread_current_ptr __attribute__((weak));
+#define BAREPROF_RUNNING_TASK (&_tx_thread_current_ptr != 0 ? _tx_thread_current_ptr : 0)
 #define BAREPROF_RUNNING_NAME (_tx_thread_current_ptr->tx_thread_name)
 
 #else

@@ -1,6 +1,8 @@
-#if defined(BAREPROF_TASKS) && !defined(BAREPROF_OFF)
-
+/* Not runtime.h: a kernel's header may declare what its ban on floating point rejects. */
 #include "tasks.h"
+#include "../config.h"
+
+#ifdef BAREPROF_TASKS
 
 #include <stdbool.h>
 
@@ -56,6 +58,4 @@ uint32_t bareprof_task_context(void)
     return BAREPROF_CONTEXT_OTHER_TASK;
 }
 
-#else
-typedef int bareprof_tasks_unused; /* ISO C forbids an empty file */
 #endif

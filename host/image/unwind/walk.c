@@ -1,8 +1,10 @@
 /* The runtime's unwinder, reading a target's stack through a callback. */
-#include "../stacks/unwinder.h"
 #include "base/memory.h"
 #include "image/unwind.h"
 #include "image/unwind/code.h"
+
+#define BAREPROF_INLINE static inline
+#include "../stacks/unwinder.h"
 
 #define EXCEPTION_FRAME_WORDS 8
 

@@ -1,0 +1,121 @@
+#include "cli/gmonstacks/link.h"
+
+#include <string.h>
+
+#include "base/buffer.h"
+#include "base/memory.h"
+#include "base/vector.h"
+#include "cli/gmonstacks/fill.h"
+#include "cli/program.h"
+#include "image/unwind.h"
+#include "os/child.h"
+#include "os/clock.h"
+#include "os/replace.h"
+
+/* Room moves what lies after it, which may add a veneer or a page, and so a few bytes. */
+#define SLACK_BYTES 16U
+#define MAX_LINKS 5
+
+struct linker {
+    VECTOR(const char *) command;
+    const char *output;
+    char *room_source;
+    struct buffer said[2]; /* by the last link, on standard output and standard error */
+};
+
+static const char *find_output(char *const *command)
+{
+    const char *output = NULL;
+    for (; *command != NULL; command++) {
+        if (strncmp(*command, "-o", 2) == 0 && strncmp(*command, "-opt", 4) != 0) {
+            output = (*command)[2] != '\0' ? *command + 2 : command[1];
+        }
+    }
+    return output;
+}
+
+static void collect(void *context, bool is_stderr, const char *data, size_t size)
+{
+    buffer_append(&((struct linker *)context)->said[is_stderr], data, size);
+}
+
+/* The compiler assembles this as it links. It overrides the runtime's weak, empty table. */
+static bool write_room(const struct linker *linker, size_t size, struct error *error)
+{
+    char *text = string_format(".section .rodata." UNWIND_TABLE_SYMBOL ", \"a\"\n"
+                               ".global " UNWIND_TABLE_SYMBOL "\n"
+                               ".type " UNWIND_TABLE_SYMBOL ", %%object\n"
+                               ".size " UNWIND_TABLE_SYMBOL ", %zu\n"
+                               ".balign 4\n" UNWIND_TABLE_SYMBOL ": .space %zu\n",
+                               size, size);
+    bool ok = file_replace(linker->room_source, text, strlen(text), error);
+    free(text);
+    return ok;
+}
+
+static bool run_link(struct linker *linker, size_t room, struct error *error)
+{
+    linker->said[0].size = linker->said[1].size = 0;
+    struct child_options options = {
+        .arguments = linker->command.items, .output = collect, .context = linker};
+    struct child *child = write_room(linker, room, error) ? child_start(&options, error) : NULL;
+    if (child == NULL) {
+        return false;
+    }
+    struct child_exit outcome;
+    bool ended = false;
+    while (!ended && !interrupt_requested()) {
+        ended = child_wait(child, clock_now() + 1, &outcome);
+    }
+    child_destroy(child, 1);
+    return (ended && outcome.status == 0 && outcome.signal == 0) ||
+           error_set(error, "%s: the link failed, with %zu bytes for the unwind table",
+                     linker->output, room);
+}
+
+static bool link_until_it_fits(struct linker *linker, struct error *error)
+{
+    size_t room = SLACK_BYTES;
+    for (int round = 0; round < MAX_LINKS; round++) {
+        struct table_sizes sizes;
+        if (!run_link(linker, room, error) || !fill_table(linker->output, &sizes, error)) {
+            return false;
+        }
+        if (sizes.needed <= sizes.room) {
+            return true;
+        }
+        room = (sizes.needed + (SLACK_BYTES << 2 * round)) / 4 * 4;
+    }
+    return error_set(error, "%s: the unwind table grows with every link", linker->output);
+}
+
+int link_with_table(char *const *command)
+{
+    struct error error;
+    struct linker linker = {.output = find_output(command)};
+    if (linker.output == NULL) {
+        error_set(&error, "--link needs a link command that names its output with -o");
+        return program_misuse(&error);
+    }
+    linker.room_source = string_format("%s.unwind.s", linker.output);
+    for (; *command != NULL; command++) {
+        VECTOR_PUSH(linker.command, *command);
+    }
+    VECTOR_PUSH(linker.command, linker.room_source);
+    VECTOR_PUSH(linker.command, NULL);
+
+    bool ok = link_until_it_fits(&linker, &error);
+    for (int i = 0; i < 2; i++) {
+        if (linker.said[i].size != 0) {
+            fwrite(linker.said[i].data, 1, linker.said[i].size, i ? stderr : stdout);
+        }
+        buffer_free(&linker.said[i]);
+    }
+    if (!ok) {
+        remove(linker.output); /* or make would take a file without a table for up to date */
+    }
+    remove(linker.room_source);
+    free(linker.room_source);
+    VECTOR_FREE(linker.command);
+    return ok ? EXIT_SUCCESS : program_fail(&error);
+}
