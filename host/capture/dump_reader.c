@@ -5,6 +5,7 @@
 
 #include "base/cursor.h"
 #include "base/memory.h"
+#include "capture/stack_table.h"
 #include "capture/tables.h"
 
 #define BEGIN_HEAD (BAREPROF_RECORD_BEGIN | 3u << 16)
@@ -143,7 +144,7 @@ static bool take_payload(struct dump_reader *reader, uint32_t kind, struct curso
         return true;
     }
     case BAREPROF_RECORD_STACK:
-        return error_set(error, "stack records cannot be read yet");
+        return stack_record_decode(payload->data, payload->size, &reader->spilled, error);
     default:
         capture_free(&reader->spilled);
         capture_init(&reader->spilled);

@@ -5,6 +5,7 @@
 
 #include "base/cursor.h"
 #include "base/memory.h"
+#include "capture/stack_table.h"
 #include "capture/tables.h"
 
 /* Several times what the runtime can be built with. */
@@ -162,7 +163,7 @@ bool snapshot_add_samples(const struct snapshot *snapshot, const void *bank, siz
                           struct capture *capture, struct error *error)
 {
     if (snapshot_sample_table(&snapshot->control) == BAREPROF_TABLE_STACKS) {
-        return error_set(error, "stack tables cannot be read yet");
+        return stack_table_decode(snapshot, bank, size, capture, error);
     }
     return histogram_table_decode(snapshot, bank, size, capture, error);
 }

@@ -127,8 +127,8 @@ void bareprof_stacks_add(void *bank, uint32_t bytes, uint32_t pc, uint32_t tag, 
     tree.stack = bareprof_stack_words;
     tree.root = bareprof_take_stack(pc, tag, (const struct bareprof_registers *)registers);
     bareprof_tree_open(&tree, bank, bytes);
-    if (!bareprof_tree_add(&tree) &&
-        !bareprof_spill(BAREPROF_RECORD_STACK, tree.stack, (uint32_t)(tree.root + 1 - tree.stack))) {
+    if (!bareprof_tree_add(&tree) && !bareprof_spill(BAREPROF_RECORD_STACK, tree.stack,
+                                                     (uint32_t)(tree.root + 1 - tree.stack))) {
         bareprof_tree_merge(&tree, bareprof_vicinity_of(pc));
     }
 }

@@ -9,16 +9,17 @@
 /* The last cell of a chain names its bucket, so a cell can be unlinked without its hash. */
 #define BAREPROF_CHAIN_END 0x1000u
 
-#define BAREPROF_LINE_BITS 6u   /* samples this close share a bucket, where partners are sought */
-#define BAREPROF_CROWDED 8u     /* beyond so many in it, they scatter by their callers */
-#define BAREPROF_WINDOW 12u     /* cells that one search for light samples looks at */
-#define BAREPROF_NEAR_BONUS 2u  /* a partner in the same function may be 2^this times as heavy */
+#define BAREPROF_LINE_BITS 6u     /* samples this close share a bucket, where partners are sought */
+#define BAREPROF_CROWDED 8u       /* beyond so many in it, they scatter by their callers */
+#define BAREPROF_WINDOW 12u       /* cells that one search for light samples looks at */
+#define BAREPROF_NEAR_BONUS 2u    /* a partner in the same function may be 2^this times as heavy */
 #define BAREPROF_HEAVY (1u << 31) /* such a sample joins no lottery, so no count wraps */
 
 void bareprof_tree_open(struct bareprof_tree *tree, void *bank, uint32_t bytes)
 {
     uint32_t offset = BAREPROF_BANK_CELLS_OFFSET(bytes);
-    uint32_t capacity = (bytes - offset) * 21845U >> 18; /* a twelfth, on cores that cannot divide */
+    uint32_t capacity =
+        (bytes - offset) * 21845U >> 18; /* a twelfth, on cores that cannot divide */
     tree->header = (struct bareprof_bank_header *)bank;
     tree->buckets = (uint16_t *)(tree->header + 1);
     tree->bucket_count = BAREPROF_BANK_BUCKETS(bytes);
@@ -29,7 +30,7 @@ void bareprof_tree_open(struct bareprof_tree *tree, void *bank, uint32_t bytes)
 /* ---- Cells and chains ---- */
 
 BAREPROF_INLINE uint32_t bareprof_bucket_of(const struct bareprof_tree *tree, uint32_t word,
-                                           uint32_t salt)
+                                            uint32_t salt)
 {
     return ((word ^ salt << 19) * BAREPROF_GOLDEN_RATIO >> 16) * tree->bucket_count >> 16;
 }
@@ -50,8 +51,8 @@ BAREPROF_INLINE bool bareprof_is_sample(const struct bareprof_cell *cell)
 }
 
 /* Takes a cell that the caller knows to be there. The parent's count is the caller's to raise. */
-BAREPROF_INLINE uint32_t bareprof_new_cell(struct bareprof_tree *tree, uint32_t bucket, uint32_t word,
-                                          uint32_t count, uint32_t links)
+BAREPROF_INLINE uint32_t bareprof_new_cell(struct bareprof_tree *tree, uint32_t bucket,
+                                           uint32_t word, uint32_t count, uint32_t links)
 {
     struct bareprof_bank_header *header = tree->header;
     uint32_t index = header->first_free;
@@ -121,7 +122,8 @@ BAREPROF_UNTRACED static uint32_t bareprof_spread_of(uint32_t events)
     return spread << BAREPROF_SPREAD_SHIFT;
 }
 
-BAREPROF_INLINE void bareprof_set_sample(struct bareprof_cell *cell, uint32_t events, uint32_t spread)
+BAREPROF_INLINE void bareprof_set_sample(struct bareprof_cell *cell, uint32_t events,
+                                         uint32_t spread)
 {
     cell->count = events;
     cell->links = (cell->links & ~BAREPROF_SPREAD_MASK) | spread;
@@ -212,7 +214,7 @@ BAREPROF_UNTRACED static void bareprof_insert(struct bareprof_tree *tree, uint32
 }
 
 BAREPROF_INLINE bool bareprof_has_callers(const struct bareprof_tree *tree,
-                                         const struct bareprof_cell *cell)
+                                          const struct bareprof_cell *cell)
 {
     for (const uint32_t *word = tree->stack + BAREPROF_STACK_CALLERS; word <= tree->root; word++) {
         uint32_t parent = BAREPROF_CELL_PARENT(cell->links);
@@ -282,7 +284,7 @@ bool bareprof_tree_add(struct bareprof_tree *tree)
 /* The lightest sample in the home bucket that lies in the same function, or 0. A lottery with it
  * moves no time between functions. */
 BAREPROF_INLINE uint32_t bareprof_find_near(const struct bareprof_tree *tree,
-                                           struct bareprof_vicinity vicinity)
+                                            struct bareprof_vicinity vicinity)
 {
     uint32_t pc = tree->stack[BAREPROF_STACK_PC];
     uint32_t lightest = 0;
@@ -314,7 +316,8 @@ void bareprof_tree_merge(struct bareprof_tree *tree, struct bareprof_vicinity vi
 
     struct bareprof_cell *cell = &tree->cells[partner];
     uint32_t sum = cell->count + events;
-    uint32_t spread = partner == near ? cell->links & BAREPROF_SPREAD_MASK : bareprof_spread_of(sum);
+    uint32_t spread =
+        partner == near ? cell->links & BAREPROF_SPREAD_MASK : bareprof_spread_of(sum);
     if (spread == BAREPROF_SPREAD_EXACT << BAREPROF_SPREAD_SHIFT) {
         spread = BAREPROF_SPREAD_SAME_FUNCTION << BAREPROF_SPREAD_SHIFT;
     }

@@ -18,8 +18,9 @@ __asm__(".pushsection .rodata.bareprof_unwind_table, \"a\"\n"
         ".type bareprof_unwind_table, %object\n"
         ".balign 4\n"
         "bareprof_unwind_table:\n"
-        ".space " BAREPROF_EXPAND(BAREPROF_UNWIND_BYTES) " + 12\n"
-        ".size bareprof_unwind_table, . - bareprof_unwind_table\n"
-        ".popsection\n");
+        ".space " BAREPROF_EXPAND(
+            BAREPROF_UNWIND_BYTES) " + 12\n"
+                                   ".size bareprof_unwind_table, . - bareprof_unwind_table\n"
+                                   ".popsection\n");
 
 #endif

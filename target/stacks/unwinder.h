@@ -1,5 +1,6 @@
-/* The unwinder, for the timer interrupt and for the host. The includer defines BAREPROF_INLINE and bareprof_view. Every
- * step adds a caller and moves up a stack whose end is known, so no stack can make it fault or loop.
+/* The unwinder, for the timer interrupt and for the host. The includer defines BAREPROF_INLINE and
+ * bareprof_view. Every step adds a caller and moves up a stack whose end is known, so no stack can
+ * make it fault or loop.
  */
 #ifndef BAREPROF_UNWINDER_H
 #define BAREPROF_UNWINDER_H
@@ -91,14 +92,16 @@ BAREPROF_INLINE uint32_t bareprof_ram_end(const struct bareprof_unwind_header *t
 /* ---- Calls ---- */
 
 /* The stack ends at `walk->stray`, which no call left there. `flags` are the outermost frame's. */
-BAREPROF_INLINE enum bareprof_ending bareprof_judge_stray(struct bareprof_walk *walk, uint32_t flags)
+BAREPROF_INLINE enum bareprof_ending bareprof_judge_stray(struct bareprof_walk *walk,
+                                                          uint32_t flags)
 {
     bool planted = walk->stray + 1U <= 1U && (flags & BAREPROF_RULE_MAY_START);
     return planted || (flags & BAREPROF_RULE_ENDLESS) ? BAREPROF_ENDS_WHOLE : BAREPROF_ENDS_CUT;
 }
 
 BAREPROF_INLINE void bareprof_restore_pointers(struct bareprof_walk *walk,
-                                               const struct bareprof_unwind_rule *rule, uint32_t top)
+                                               const struct bareprof_unwind_rule *rule,
+                                               uint32_t top)
 {
     for (uint32_t i = 0; i < BAREPROF_FRAME_POINTERS; i++) {
         uint32_t slot = rule->saved[i];
@@ -111,7 +114,8 @@ BAREPROF_INLINE void bareprof_restore_pointers(struct bareprof_walk *walk,
 
 /* The size of a frame that only a frame pointer tells, or UINT32_MAX if that makes no sense. */
 BAREPROF_INLINE uint32_t bareprof_measure_frame(const struct bareprof_walk *walk,
-                                                const struct bareprof_unwind_rule *rule, uint32_t sp)
+                                                const struct bareprof_unwind_rule *rule,
+                                                uint32_t sp)
 {
     uint32_t pointer = walk->pointers[(rule->flags & BAREPROF_RULE_FROM_SECOND_POINTER) != 0];
     uint32_t bytes = pointer - sp + 4U * rule->words;

@@ -6,7 +6,8 @@
 #include "os/file.h"
 #include "os/replace.h"
 
-static bool find_room(const struct image *image, uint64_t *offset, size_t *size, struct error *error)
+static bool find_room(const struct image *image, uint64_t *offset, size_t *size,
+                      struct error *error)
 {
     const char *path = image_facts(image)->path;
     struct image_symbol room;

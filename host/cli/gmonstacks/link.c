@@ -104,6 +104,7 @@ int link_with_table(char *const *command)
     VECTOR_PUSH(linker.command, linker.room_source);
     VECTOR_PUSH(linker.command, NULL);
 
+    interrupt_catch();
     bool ok = link_until_it_fits(&linker, &error);
     for (int i = 0; i < 2; i++) {
         if (linker.said[i].size != 0) {

@@ -7,7 +7,9 @@
 #include "cli/options.h"
 #include "cli/program.h"
 
-enum { OPTION_LINK = OPTION_FIRST_LONG };
+enum {
+    OPTION_LINK = OPTION_FIRST_LONG
+};
 
 static const struct option_row options[] = {
     {OPTION_LINK, "link", OPTION_NO_VALUE, NULL,
@@ -36,7 +38,8 @@ static int fill_reserved_room(const char *path)
     if (sizes.needed > sizes.room) {
         program_say("%s: the unwind table needs %zu bytes and has %zu. Compile the runtime with "
                     "-DBAREPROF_UNWIND_BYTES=%zu and link again",
-                    path, sizes.needed, sizes.room, (sizes.needed + sizes.needed / 8) / 256 * 256 + 256);
+                    path, sizes.needed, sizes.room,
+                    (sizes.needed + sizes.needed / 8) / 256 * 256 + 256);
         return EXIT_FAILURE;
     }
     printf("%s: the unwind table takes %zu of %zu bytes\n", path, sizes.needed, sizes.room);

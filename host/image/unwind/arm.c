@@ -1,8 +1,8 @@
 /* The A32 instruction set. */
 #include "image/unwind/instruction.h"
 
-void arm_set_multiple(struct instruction *out, bool load, unsigned base, uint32_t registers, bool up,
-                      bool before, bool write_back)
+void arm_set_multiple(struct instruction *out, bool load, unsigned base, uint32_t registers,
+                      bool up, bool before, bool write_back)
 {
     set_transfer(out, load, 0, arm_register(base), 0);
     out->list_count = 0;
@@ -40,7 +40,13 @@ void arm_decode_coprocessor(struct instruction *out, uint32_t bits)
 
 static void decode_data(struct instruction *out, uint32_t bits)
 {
-    enum { SUB = 2, ADD = 4, MOV = 13, BIC = 14, MVN = 15 };
+    enum {
+        SUB = 2,
+        ADD = 4,
+        MOV = 13,
+        BIC = 14,
+        MVN = 15
+    };
     unsigned opcode = field(bits, 24, 21);
     unsigned target = arm_register(field(bits, 15, 12));
     unsigned first = opcode == MOV ? REGISTER_ZERO : arm_register(field(bits, 19, 16));
@@ -60,8 +66,8 @@ static void decode_data(struct instruction *out, uint32_t bits)
     } else if (!immediate && field(bits, 11, 4) == 0 &&
                (opcode == ADD || opcode == SUB || opcode == MOV)) {
         unsigned second = arm_register(field(bits, 3, 0));
-        set_operation(out, opcode == SUB ? OPERATION_SUBTRACT : OPERATION_ADD, target, first, second,
-                      0);
+        set_operation(out, opcode == SUB ? OPERATION_SUBTRACT : OPERATION_ADD, target, first,
+                      second, 0);
     } else {
         set_clobber(out, target);
     }

@@ -18,7 +18,12 @@ struct convention {
 
 const struct convention *convention_of(const struct image *image);
 
-enum contents { CONTENTS_DATA, CONTENTS_ARM, CONTENTS_THUMB, CONTENTS_RISCV };
+enum contents {
+    CONTENTS_DATA,
+    CONTENTS_ARM,
+    CONTENTS_THUMB,
+    CONTENTS_RISCV
+};
 
 struct mapping {
     uint32_t address;

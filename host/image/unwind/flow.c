@@ -193,7 +193,8 @@ static void visit(struct flow *flow, uint32_t index)
         next.it_state = (uint8_t)instruction.constant;
     } else if (place.it_state != 0) {
         condition = place.it_state >> 4;
-        next.it_state = place.it_state & 7 ? (place.it_state & 0xe0) | (place.it_state << 1 & 0x1f) : 0;
+        next.it_state =
+            place.it_state & 7 ? (place.it_state & 0xe0) | (place.it_state << 1 & 0x1f) : 0;
     }
 
     bool tested = condition < CONDITION_ALWAYS;
@@ -248,7 +249,8 @@ static bool frame_fits(const struct flow *flow, uint32_t address, struct frame f
 {
     struct instruction instruction;
     unsigned conditional = 0;
-    for (int step = 0; step < PROBE_STEPS && code_decode(flow->code, address, &instruction); step++) {
+    for (int step = 0; step < PROBE_STEPS && code_decode(flow->code, address, &instruction);
+         step++) {
         const struct node *known = find_node(flow, address);
         if (known != NULL) {
             return !frames_clash(flow, &known->frame, &frame);

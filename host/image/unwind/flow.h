@@ -1,4 +1,5 @@
-/* Follows every path from one entry point, to find the frame at each instruction that it reaches. */
+/* Follows every path from one entry point, to find the frame at each instruction that it reaches.
+ */
 #ifndef IMAGE_UNWIND_FLOW_H
 #define IMAGE_UNWIND_FLOW_H
 

@@ -1,11 +1,16 @@
-/* What is known of the registers and the stack at an instruction, and how instructions change it. */
+/* What is known of the registers and the stack at an instruction, and how instructions change it.
+ */
 #ifndef IMAGE_UNWIND_FRAME_H
 #define IMAGE_UNWIND_FRAME_H
 
 #include "image/unwind/code.h"
 
 /* What the caller must get back: its return address, then its frame pointers. */
-enum { KEPT_RETURN, KEPT_FIRST_POINTER, KEPT_COUNT = KEPT_FIRST_POINTER + BAREPROF_FRAME_POINTERS };
+enum {
+    KEPT_RETURN,
+    KEPT_FIRST_POINTER,
+    KEPT_COUNT = KEPT_FIRST_POINTER + BAREPROF_FRAME_POINTERS
+};
 
 enum value_kind {
     VALUE_UNKNOWN,

@@ -12,11 +12,23 @@ enum {
     REGISTER_COUNT,
 };
 
-enum { ARM_SP = 13, ARM_LR = 14, ARM_PC = 15 };
-enum { RISCV_RA = 1, RISCV_SP = 2, RISCV_T0 = 5, RISCV_S0 = 8 };
+enum {
+    ARM_SP = 13,
+    ARM_LR = 14,
+    ARM_PC = 15
+};
+enum {
+    RISCV_RA = 1,
+    RISCV_SP = 2,
+    RISCV_T0 = 5,
+    RISCV_S0 = 8
+};
 
 /* Below these are Arm's condition codes, in which bit 0 negates. */
-enum { CONDITION_ALWAYS = 14, CONDITION_UNKNOWN = 15 };
+enum {
+    CONDITION_ALWAYS = 14,
+    CONDITION_UNKNOWN = 15
+};
 
 enum operation {
     OPERATION_OTHER, /* only `clobbers` and `advance` */
@@ -129,8 +141,8 @@ static inline void arm_clobber(struct instruction *out, unsigned number)
 }
 
 /* LDM and STM. `up` and `before` are the U and P bits. */
-void arm_set_multiple(struct instruction *out, bool load, unsigned base, uint32_t registers, bool up,
-                      bool before, bool write_back);
+void arm_set_multiple(struct instruction *out, bool load, unsigned base, uint32_t registers,
+                      bool up, bool before, bool write_back);
 
 /* Floating-point and other coprocessor instructions, whose low 28 bits both sets share. */
 void arm_decode_coprocessor(struct instruction *out, uint32_t bits);

@@ -14,9 +14,10 @@
 
 /* What the linker scripts of CMSIS, newlib, picolibc and the vendors' tools call such a top. */
 static const char *const top_names[] = {
-    "board_stack_top", "board_ram_end", "__StackTop",  "__HeapLimit",  "_estack",      "__stack",
-    "__stack_top",     "_stack_top",    "__stack_end", "__stack_end__", "_stack_end",  "_vStackTop",
-    "__heap_end",      "__heap_end__",  "_heap_end",   "_eheap",        "_pvHeapLimit", "__kernel_ram_end",
+    "board_stack_top", "board_ram_end", "__StackTop",       "__HeapLimit",  "_estack",
+    "__stack",         "__stack_top",   "_stack_top",       "__stack_end",  "__stack_end__",
+    "_stack_end",      "_vStackTop",    "__heap_end",       "__heap_end__", "_heap_end",
+    "_eheap",          "_pvHeapLimit",  "__kernel_ram_end",
 };
 
 static void add_top(struct ram_ranges *ram, uint64_t top)
@@ -30,16 +31,6 @@ static void note_top(void *context, const char *name, uint64_t value, bool in_co
         if (strcmp(name, top_names[i]) == 0) {
             add_top(context, value);
         }
-    }
-}
-
-/* The first word of a Cortex-M vector table is the main stack's top, and the second the entry. */
-static void note_vector_table(struct ram_ranges *ram, const struct code *code)
-{
-    uint64_t table;
-    uint64_t top;
-    if (image_vector_table(code->image, &table) && image_number(code->image, table, 4, &top)) {
-        add_top(ram, top);
     }
 }
 
@@ -61,14 +52,11 @@ void ram_find(struct ram_ranges *ram, const struct code *code)
                                                    UINT32_MAX - (uint32_t)section->start)});
     }
     image_each_symbol(code->image, note_top, ram);
-    if (facts->cortex_m) {
-        note_vector_table(ram, code);
-    }
     VECTOR_SORT(ram->ranges, compare_ranges);
 
     uint32_t block = facts->cortex_m ? CORTEX_M_BLOCK : OTHER_BLOCK;
     size_t kept = 0;
-    VECTOR_FOR_EACH(const struct bareprof_unwind_ram, range, ram->ranges) {
+    VECTOR_FOR_EACH (const struct bareprof_unwind_ram, range, ram->ranges) {
         struct bareprof_unwind_ram *last = kept != 0 ? &ram->ranges.items[kept - 1] : NULL;
         uint32_t last_end = last != NULL ? last->start + last->size : 0;
         uint32_t end = range->start + range->size;

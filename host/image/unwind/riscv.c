@@ -136,8 +136,8 @@ static void decode_long(struct instruction *out, uint32_t bits, bool rv64)
     if (opcode == LUI || opcode == AUIPC) {
         set_sum(out, target, opcode == LUI ? REGISTER_ZERO : REGISTER_PC, bits & 0xfffff000);
     } else if (opcode == JAL) {
-        uint32_t distance = field(bits, 31, 31) << 20 | field(bits, 19, 12) << 12 |
-                            gather(bits, 30, "a987654321b");
+        uint32_t distance =
+            field(bits, 31, 31) << 20 | field(bits, 19, 12) << 12 | gather(bits, 30, "a987654321b");
         set_jump(out, out->pc_value + sign_extend(distance, 21), CONDITION_ALWAYS);
         out->link = (uint8_t)target;
     } else if (opcode == JALR) {

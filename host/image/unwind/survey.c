@@ -97,15 +97,16 @@ static struct ways ways_at(const struct flow *flow, const struct entry *entry,
     static const struct ways root = {.flags = BAREPROF_RULE_ROOT};
     const struct code *code = flow->code;
     bool is_return_site = node->place.key & 1;
-    if (flow->leaves_trap || (code->high | entry->address) == (image_facts(code->image)->entry & ~1U)) {
+    if (flow->leaves_trap ||
+        (code->high | entry->address) == (image_facts(code->image)->entry & ~1U)) {
         return root;
     }
     struct ways ways = frame_ways(&node->frame, code->convention);
     if (ways.flags & BAREPROF_RULE_UNKNOWN) {
         /* Start-up code and context switches drop their return address on purpose. */
         bool known_sp = node->frame.registers[code->convention->sp].kind == VALUE_STACK;
-        bool on_purpose = node->frame.new_stack ? is_return_site || !entry->called
-                                                : known_sp && !entry->called;
+        bool on_purpose =
+            node->frame.new_stack ? is_return_site || !entry->called : known_sp && !entry->called;
         return on_purpose && !flow->returns ? root : ways;
     }
     if (is_return_site && ways.slots[KEPT_RETURN] != 0) {
@@ -124,13 +125,13 @@ static void trace_entry(struct surveyor *surveyor, struct flow *flow, struct ent
     if (flow->broken) {
         return;
     }
-    VECTOR_FOR_EACH(const struct node, node, flow->nodes) {
+    VECTOR_FOR_EACH (const struct node, node, flow->nodes) {
         if (!node->place.in_millicode) {
             VECTOR_PUSH(surveyor->survey->sites,
                         (struct site){node->place.key, ways_at(flow, entry, node), false});
         }
     }
-    VECTOR_FOR_EACH(const uint32_t, target, flow->tail_calls) {
+    VECTOR_FOR_EACH (const uint32_t, target, flow->tail_calls) {
         uint32_t index = index_map_find(&surveyor->entry_index, *target, 0);
         if (index != NO_INDEX) {
             surveyor->entries.items[index].tail_called = true;
@@ -160,10 +161,10 @@ static void mark_task_entries(struct surveyor *surveyor)
 static void drop_unused_pointers(struct survey *survey)
 {
     unsigned used = 0;
-    VECTOR_FOR_EACH(const struct site, site, survey->sites) {
+    VECTOR_FOR_EACH (const struct site, site, survey->sites) {
         used |= site->ways.flags;
     }
-    VECTOR_FOR_EACH(struct site, site, survey->sites) {
+    VECTOR_FOR_EACH (struct site, site, survey->sites) {
         for (unsigned i = 0; i < BAREPROF_FRAME_POINTERS; i++) {
             if (!(used & BAREPROF_RULE_FROM_FIRST_POINTER << i)) {
                 site->ways.registers[KEPT_FIRST_POINTER + i] = 1;
@@ -201,7 +202,7 @@ static void sort_and_combine(struct survey *survey)
 {
     VECTOR_SORT(survey->sites, compare_sites);
     size_t kept = 0;
-    VECTOR_FOR_EACH(const struct site, site, survey->sites) {
+    VECTOR_FOR_EACH (const struct site, site, survey->sites) {
         if (kept != 0 && survey->sites.items[kept - 1].key == site->key) {
             combine(&survey->sites.items[kept - 1].ways, site->ways);
         } else {
@@ -222,9 +223,10 @@ static void add_unreached(struct surveyor *surveyor)
 {
     struct survey *survey = surveyor->survey;
     size_t sorted = survey->sites.count;
-    VECTOR_FOR_EACH(const uint32_t, address, surveyor->unreached) {
+    VECTOR_FOR_EACH (const uint32_t, address, surveyor->unreached) {
         if (find_site(survey, sorted, *address) == NULL) {
-            VECTOR_PUSH(survey->sites, (struct site){*address, {.flags = BAREPROF_RULE_UNKNOWN}, 0});
+            VECTOR_PUSH(survey->sites,
+                        (struct site){*address, {.flags = BAREPROF_RULE_UNKNOWN}, 0});
         }
     }
 }
@@ -248,7 +250,7 @@ void survey_make(struct survey *survey, const struct code *code)
     }
 
     struct flow flow = {0};
-    VECTOR_FOR_EACH(struct entry, entry, surveyor.entries) {
+    VECTOR_FOR_EACH (struct entry, entry, surveyor.entries) {
         trace_entry(&surveyor, &flow, entry);
     }
     flow_free(&flow);

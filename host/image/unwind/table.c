@@ -10,7 +10,8 @@
 #include "image/unwind/survey.h"
 
 #define MAX_RULES 256U
-#define MAX_GAP_BYTES 4096U /* a longer stretch without code costs more pages than a new segment */
+#define MAX_GAP_BYTES 4096U /* a longer stretch without code costs more pages than a new segment   \
+                             */
 
 struct row {
     uint32_t key;
@@ -26,7 +27,7 @@ struct packer {
 
 static void merge_rows(struct packer *packer, const struct survey *survey)
 {
-    VECTOR_FOR_EACH(const struct site, site, survey->sites) {
+    VECTOR_FOR_EACH (const struct site, site, survey->sites) {
         struct row *last =
             packer->rows.count != 0 ? &packer->rows.items[packer->rows.count - 1] : NULL;
         if (last != NULL && !site->starts_function && site->key - last->last_key < MAX_GAP_BYTES &&
@@ -123,8 +124,8 @@ static uint32_t code_sum(const struct image *image)
     uint32_t sum = BAREPROF_UNWIND_MAGIC;
     for (size_t i = 0; i < count; i++) {
         uint64_t address = functions[i].address;
-        uint64_t size = table.size != 0 ? MIN(functions[i].size, table.address - address)
-                                        : functions[i].size;
+        uint64_t size =
+            table.size != 0 ? MIN(functions[i].size, table.address - address) : functions[i].size;
         struct cursor cursor = cursor_over(image_bytes(image, address, size), (size_t)size);
         sum = BAREPROF_CHECKSUM(sum, (uint32_t)address);
         while (cursor_left(&cursor) >= 2) {
@@ -150,14 +151,14 @@ static void write_table(struct buffer *table, const struct image *image,
     put_word(table, code_sum(image));
     buffer_put_number(table, packer->segments.count, sizeof(uint16_t));
     buffer_put_number(table, ram->ranges.count, sizeof(uint16_t));
-    VECTOR_FOR_EACH(const struct bareprof_unwind_segment, segment, packer->segments) {
+    VECTOR_FOR_EACH (const struct bareprof_unwind_segment, segment, packer->segments) {
         put_word(table, segment->start);
         put_word(table, segment->size);
         put_word(table, parts + segment->pages);
         put_word(table, parts + segment->rows);
         put_word(table, parts + segment->rules);
     }
-    VECTOR_FOR_EACH(const struct bareprof_unwind_ram, range, ram->ranges) {
+    VECTOR_FOR_EACH (const struct bareprof_unwind_ram, range, ram->ranges) {
         put_word(table, range->start);
         put_word(table, range->size);
     }

@@ -32,7 +32,12 @@ static void decode_short_arithmetic(struct instruction *out, uint32_t bits)
 
 static void decode_short_registers(struct instruction *out, uint32_t bits)
 {
-    enum { TST = 8, NEG = 9, CMP = 10, CMN = 11 };
+    enum {
+        TST = 8,
+        NEG = 9,
+        CMP = 10,
+        CMN = 11
+    };
     if (!field(bits, 10, 10)) {
         unsigned opcode = field(bits, 9, 6);
         if (opcode == NEG) {
@@ -157,7 +162,13 @@ static uint32_t expand_immediate(uint32_t code)
 
 static void decode_data(struct instruction *out, uint32_t bits, bool immediate)
 {
-    enum { BIC = 1, ORR = 2, ORN = 3, ADD = 8, SUB = 13 };
+    enum {
+        BIC = 1,
+        ORR = 2,
+        ORN = 3,
+        ADD = 8,
+        SUB = 13
+    };
     unsigned opcode = field(bits, 24, 21);
     unsigned first = field(bits, 19, 16);
     unsigned target = field(bits, 11, 8);
@@ -176,8 +187,8 @@ static void decode_data(struct instruction *out, uint32_t bits, bool immediate)
     } else if (immediate && opcode == BIC && value == 7) {
         set_operation(out, OPERATION_ALIGN, target, first, REGISTER_ZERO, 0);
     } else if (plain && (opcode == ADD || opcode == SUB)) {
-        set_operation(out, opcode == ADD ? OPERATION_ADD : OPERATION_SUBTRACT, target, first, second,
-                      0);
+        set_operation(out, opcode == ADD ? OPERATION_ADD : OPERATION_SUBTRACT, target, first,
+                      second, 0);
     } else if (plain && opcode == ORR && first == ARM_PC) {
         set_sum(out, target, second, 0);
     } else {
@@ -187,7 +198,12 @@ static void decode_data(struct instruction *out, uint32_t bits, bool immediate)
 
 static void decode_plain_immediate(struct instruction *out, uint32_t bits)
 {
-    enum { ADDW = 0, MOVW = 4, SUBW = 10, MOVT = 12 };
+    enum {
+        ADDW = 0,
+        MOVW = 4,
+        SUBW = 10,
+        MOVT = 12
+    };
     unsigned opcode = field(bits, 24, 20);
     unsigned first = field(bits, 19, 16);
     unsigned target = field(bits, 11, 8);

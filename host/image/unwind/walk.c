@@ -97,8 +97,8 @@ void unwinder_walk(const struct unwinder *unwinder, const struct unwind_register
     end = remote.good_end != NULL ? MIN(remote.good_end, end) : end;
     stack->count = (uint32_t)(end - callers);
     for (uint32_t i = 0; i < stack->count; i++) {
-        stack->frames[i] = (struct unwind_frame){
-            (registers->pc & ~(uint64_t)UINT32_MAX) | (callers[i] & ~BAREPROF_CALLER_RETURNS),
-            !(callers[i] & BAREPROF_CALLER_RETURNS)};
+        stack->frames[i] = (struct unwind_frame){(registers->pc & ~(uint64_t)UINT32_MAX) |
+                                                     (callers[i] & ~BAREPROF_CALLER_RETURNS),
+                                                 !(callers[i] & BAREPROF_CALLER_RETURNS)};
     }
 }
