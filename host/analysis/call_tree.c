@@ -12,6 +12,7 @@
 struct growth {
     struct draft_tree draft;
     bool inlines;
+    bool addresses;
     bool contexts;
     struct string_map inlined_names; /* from a symbol to its place in the tree's names */
     struct index_map frame_nodes;    /* by the stack's root node and the frame */
@@ -20,26 +21,42 @@ struct growth {
     double *placed_events;
 };
 
+static uint32_t inlined_name(struct growth *growth, const char *symbol)
+{
+    struct call_tree *tree = growth->draft.tree;
+    uint32_t fresh = (uint32_t)tree->names.count;
+    uint32_t name = string_map_intern(&growth->inlined_names, symbol, strlen(symbol), fresh);
+    if (name == fresh) {
+        VECTOR_PUSH(tree->names, image_source_name(symbol, !growth->draft.profile->store->mangled));
+    }
+    return name;
+}
+
 /* Adds the function at the address below `node`, and then each function inlined there. */
 static uint32_t descend(struct growth *growth, uint32_t node, uint32_t row, uint64_t address)
 {
     const struct profile *profile = growth->draft.profile;
-    struct call_tree *tree = growth->draft.tree;
-    node = draft_tree_row(&growth->draft, node, row);
-    if (!growth->inlines || profile->rows.items[row].kind != PROFILE_FUNCTION) {
-        return node;
+    if (!(growth->inlines || growth->addresses) ||
+        profile->rows.items[row].kind != PROFILE_FUNCTION) {
+        return draft_tree_row(&growth->draft, node, row);
     }
     struct image_frame chain[IMAGE_MAX_INLINE_DEPTH];
-    for (size_t level = image_frames_at(profile->image, address, chain) - 1; level-- > 0;) {
-        const char *symbol = chain[level].name;
-        uint32_t name = string_map_intern(&growth->inlined_names, symbol, strlen(symbol),
-                                          (uint32_t)tree->names.count);
-        if (name == tree->names.count) {
-            VECTOR_PUSH(tree->names, image_source_name(symbol, !profile->store->mangled));
+    size_t depth = image_frames_at(profile->image, address, chain);
+    for (uint32_t level = 0; level < (growth->inlines ? depth : 1); level++) {
+        const struct image_frame *place = &chain[depth - 1 - level];
+        struct call_frame frame = call_frame_of(profile->rows.items[row].name, CALL_FRAME_ROW, row);
+        uint32_t key = 0;
+        if (level > 0) {
+            key = inlined_name(growth, place->name);
+            frame = call_frame_of(growth->draft.tree->names.items[key], CALL_FRAME_INLINED, row);
         }
-        struct call_frame frame = {tree->names.items[name], CALL_FRAME_INLINED, row};
-        node =
-            draft_tree_child(&growth->draft, node, draft_tree_frame(&growth->draft, frame, name));
+        if (growth->addresses) {
+            key = level;
+            frame.address = address;
+            frame.file = place->file;
+            frame.line = place->line;
+        }
+        node = draft_tree_add(&growth->draft, node, frame, key);
     }
     return node;
 }
@@ -59,8 +76,7 @@ static uint32_t node_of_stack(struct growth *growth, uint32_t root, uint32_t inn
     while (growth->pending.count > 0) {
         uint32_t at = growth->pending.items[--growth->pending.count];
         uint32_t row = frames[at].row;
-        bool said_by_context = growth->contexts && (row == pseudo_row(profile, PROFILE_INTERRUPT) ||
-                                                    row == pseudo_row(profile, PROFILE_TASK));
+        bool said_by_context = growth->contexts && row == pseudo_row(profile, PROFILE_INTERRUPT);
         if (row != NO_INDEX && !said_by_context) {
             node = descend(growth, node, row, frames[at].address);
         }
@@ -83,10 +99,9 @@ static void add_sample(struct growth *growth, const struct kept_sample *sample)
     const struct profile *profile = growth->draft.profile;
     uint32_t node = 0;
     if (growth->contexts) {
-        struct call_frame frame = {profile->store->context_names.items[sample->context],
-                                   CALL_FRAME_CONTEXT, NO_INDEX};
-        node = draft_tree_child(&growth->draft, node,
-                                draft_tree_frame(&growth->draft, frame, sample->context));
+        const char *name = profile->store->context_names.items[sample->context];
+        node = draft_tree_add(&growth->draft, node,
+                              call_frame_of(name, CALL_FRAME_CONTEXT, NO_INDEX), sample->context);
     }
     if (profile->summary.measured) {
         node = node_of_stack(growth, node, sample->caller);
@@ -110,7 +125,7 @@ static void grow_from_samples(struct growth *growth)
     }
 
     /* The rest came from histogram bins, which have no stacks. */
-    if (profile->store->samples.count == 0 && growth->inlines) {
+    if (profile->store->samples.count == 0 && (growth->inlines || growth->addresses)) {
         VECTOR_FOR_EACH (const struct profile_address, place, profile->addresses) {
             add_time(growth, descend(growth, 0, place->row, place->address), place->row,
                      place->seconds, place->events);
@@ -137,9 +152,10 @@ bool call_tree_build(const struct profile *profile, unsigned flags, struct call_
     struct growth growth = {
         .draft = {.profile = profile, .tree = tree},
         .inlines = (flags & CALL_TREE_INLINES) && tree->origin != CALL_TREE_ESTIMATED,
+        .addresses = (flags & CALL_TREE_ADDRESSES) && tree->origin != CALL_TREE_ESTIMATED,
         .contexts = (flags & CALL_TREE_CONTEXTS) && profile->contexts.count > 1,
     };
-    if (growth.inlines && !image_load_inlines(profile->image, error)) {
+    if ((growth.inlines || growth.addresses) && !image_load_inlines(profile->image, error)) {
         return false;
     }
     draft_tree_restart(&growth.draft);

@@ -24,6 +24,12 @@ struct call_frame {
     const char *name;
     uint32_t kind;
     uint32_t row; /* for an inlined function, the row that it lies in; else NO_INDEX if no row */
+
+    /* With CALL_TREE_ADDRESSES: the PC, or for a caller an address inside its call, and the line
+     * there at this level of inlining. Else, and where unknown, 0, NO_INDEX and 0. */
+    uint32_t file;
+    uint32_t line;
+    uint64_t address;
 };
 
 struct call_node {
@@ -48,6 +54,7 @@ enum call_tree_flag {
     CALL_TREE_INLINES = 1,   /* inlined functions are frames (not in an estimated tree) */
     CALL_TREE_CONTEXTS = 2,  /* tasks and handlers are the first level, if there is more than one */
     CALL_TREE_BOTTOM_UP = 4, /* the first level is where time was spent, and children are callers */
+    CALL_TREE_ADDRESSES = 8, /* a frame for each address (not in an estimated tree) */
 };
 
 /* Fails only on damaged debug data. The profile must outlive the tree. */

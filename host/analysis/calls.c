@@ -37,11 +37,18 @@ static void link_arc(struct builder *builder, const struct capture_arc *arc)
     bool literal = builder->options->literal;
     uint32_t function = image_function_at(profile->image, arc->callee);
     uint64_t site = arc->caller - 1;
-    enum caller_verdict verdict =
-        literal ? CALLER_FOUND : code_find_caller(&builder->code, arc->caller, function, &site);
+    enum caller_verdict verdict = CALLER_FOUND;
+    if (!literal) {
+        verdict = code_find_caller(&builder->code, arc->caller, function, &site);
+    } else if (image_facts(profile->image)->cortex_m && arc->caller >= FIRST_EXC_RETURN) {
+        verdict = CALLER_INTERRUPT;
+    }
     const struct unit *from = verdict == CALLER_FOUND ? profile_unit_at(profile, site) : NULL;
-    if (from != NULL && function != NO_INDEX ? continues_in_part(builder, from->function, function)
-                                             : literal) {
+    if (literal && (function == NO_INDEX || (from == NULL && verdict == CALLER_FOUND))) {
+        return;
+    }
+    if (from != NULL && function != NO_INDEX &&
+        continues_in_part(builder, from->function, function)) {
         return;
     }
 

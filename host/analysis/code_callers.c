@@ -4,7 +4,6 @@
 
 #define LONGEST_PROLOGUE 32U /* instructions before the hook */
 #define LONGEST_TAIL_CHAIN 16U
-#define FIRST_EXC_RETURN 0xffffff00U
 #define RESET_LINK 0xfffffffeU /* LR after a reset; some kernels start a task with it too */
 
 /* For Thumb-1, GCC saves r8 to r11 by way of LR, and only then calls the hook. */

@@ -4,6 +4,8 @@
 
 #include "image/instruction.h"
 
+#define FIRST_EXC_RETURN 0xffffff00U /* on Cortex-M, what a handler has for a return address */
+
 enum code_role {
     CODE_ORDINARY,
     CODE_OVERHEAD,     /* the profiler, or the sequence that calls one of its hooks */

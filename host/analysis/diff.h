@@ -44,7 +44,7 @@ struct diff {
 
     struct diff_row total;
     VECTOR(struct diff_row)
-        rows; /* changed times, changed calls, the rest; each by size of change */
+    rows; /* changed times, changed calls, the rest; each by size of change */
 };
 
 /* `per` is "run", "second", the name of a function or region, or NULL to go by how the runs ended.

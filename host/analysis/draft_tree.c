@@ -6,12 +6,13 @@
 
 /* Reversed paths share no prefix, so without a limit their size is the square of the depth. */
 #define DEEPEST_INVERTED 128U
+#define KIND_BITS 3U
 
-uint32_t draft_tree_frame(struct draft_tree *draft, struct call_frame frame, uint32_t key)
+static uint32_t frame_number(struct draft_tree *draft, struct call_frame frame, uint32_t key)
 {
     uint32_t fresh = (uint32_t)draft->tree->frames.count;
-    uint32_t index =
-        index_map_intern(&draft->frame_index, (uint64_t)frame.kind << 32 | frame.row, key, fresh);
+    uint64_t identity = (uint64_t)frame.row << 32 | key << KIND_BITS | frame.kind;
+    uint32_t index = index_map_intern(&draft->frame_index, identity, frame.address, fresh);
     if (index == fresh) {
         VECTOR_PUSH(draft->tree->frames, frame);
     }
@@ -20,14 +21,13 @@ uint32_t draft_tree_frame(struct draft_tree *draft, struct call_frame frame, uin
 
 void draft_tree_restart(struct draft_tree *draft)
 {
-    uint32_t root =
-        draft_tree_frame(draft, (struct call_frame){"all", CALL_FRAME_ROOT, NO_INDEX}, 0);
+    uint32_t root = frame_number(draft, call_frame_of("all", CALL_FRAME_ROOT, NO_INDEX), 0);
     index_map_free(&draft->node_index);
     draft->nodes.count = 0;
     VECTOR_PUSH(draft->nodes, (struct draft_node){.frame = root, .parent = NO_INDEX});
 }
 
-uint32_t draft_tree_child(struct draft_tree *draft, uint32_t parent, uint32_t frame)
+static uint32_t child_of(struct draft_tree *draft, uint32_t parent, uint32_t frame)
 {
     uint32_t fresh = (uint32_t)draft->nodes.count;
     uint32_t index = index_map_intern(&draft->node_index, parent, frame, fresh);
@@ -37,10 +37,16 @@ uint32_t draft_tree_child(struct draft_tree *draft, uint32_t parent, uint32_t fr
     return index;
 }
 
+uint32_t draft_tree_add(struct draft_tree *draft, uint32_t parent, struct call_frame frame,
+                        uint32_t key)
+{
+    return child_of(draft, parent, frame_number(draft, frame, key));
+}
+
 uint32_t draft_tree_row(struct draft_tree *draft, uint32_t parent, uint32_t row)
 {
-    struct call_frame frame = {draft->profile->rows.items[row].name, CALL_FRAME_ROW, row};
-    return draft_tree_child(draft, parent, draft_tree_frame(draft, frame, 0));
+    const char *name = draft->profile->rows.items[row].name;
+    return draft_tree_add(draft, parent, call_frame_of(name, CALL_FRAME_ROW, row), 0);
 }
 
 void draft_tree_invert(struct draft_tree *draft)
@@ -56,7 +62,7 @@ void draft_tree_invert(struct draft_tree *draft)
         }
         uint32_t node = 0;
         for (uint32_t at = leaf, depth = 0; at != 0 && depth < DEEPEST_INVERTED; depth++) {
-            node = draft_tree_child(draft, node, old[at].frame);
+            node = child_of(draft, node, old[at].frame);
             at = old[at].parent;
         }
         draft->nodes.items[node].self += old[leaf].self;

@@ -4,6 +4,12 @@
 
 #include "analysis/call_tree.h"
 
+static inline struct call_frame call_frame_of(const char *name, enum call_frame_kind kind,
+                                              uint32_t row)
+{
+    return (struct call_frame){.name = name, .kind = kind, .row = row, .file = NO_INDEX};
+}
+
 struct draft_node {
     uint32_t frame;
     uint32_t parent; /* comes before the node */
@@ -22,9 +28,9 @@ struct draft_tree {
 /* Leaves only the root, at 0. */
 void draft_tree_restart(struct draft_tree *draft);
 
-/* `key` tells frames of one kind and row apart. */
-uint32_t draft_tree_frame(struct draft_tree *draft, struct call_frame frame, uint32_t key);
-uint32_t draft_tree_child(struct draft_tree *draft, uint32_t parent, uint32_t frame);
+/* These return a child of `parent`. `key` tells apart frames of one kind, row and address. */
+uint32_t draft_tree_add(struct draft_tree *draft, uint32_t parent, struct call_frame frame,
+                        uint32_t key);
 uint32_t draft_tree_row(struct draft_tree *draft, uint32_t parent, uint32_t row);
 
 /* Replaces each path by its reverse. */

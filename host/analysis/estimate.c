@@ -172,9 +172,8 @@ void draft_tree_estimate(struct draft_tree *draft)
         const struct profile_row *row = &profile->rows.items[*index];
         double left = 1 - estimate.placed[*index];
         if (row->events > 0 && left > 1e-9) {
-            struct call_frame frame = {"<other>", CALL_FRAME_OTHER, NO_INDEX};
-            uint32_t parent =
-                row->calls > 0 ? draft_tree_child(draft, 0, draft_tree_frame(draft, frame, 0)) : 0;
+            struct call_frame frame = call_frame_of("<other>", CALL_FRAME_OTHER, NO_INDEX);
+            uint32_t parent = row->calls > 0 ? draft_tree_add(draft, 0, frame, 0) : 0;
             uint32_t node = draft_tree_row(draft, parent, *index);
             draft->nodes.items[node].self += row->self * left;
             draft->nodes.items[node].self_events += row->events * left;

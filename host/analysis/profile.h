@@ -211,7 +211,8 @@ struct profile_options {
     bool fold_local;   /* -a: a local function counts as part of the global one before it */
     bool static_calls; /* -c: add an edge for each direct call in the code */
 
-    /* Read no instructions: no overhead or idle time is set apart, and callers go unchecked. */
+    /* Read no instructions: no overhead or idle time is set apart, and callers go unchecked. Arcs
+     * that start or end in no function are dropped, but for those from an interrupt. */
     bool literal;
 
     /* Either may be NULL. They see rows whose names and places are set, and no numbers yet. */

@@ -10,11 +10,6 @@ static uint32_t row_of_frame(const struct builder *builder, const struct capture
         return pseudo_row(profile,
                           frame->kind == CAPTURE_FRAME_CUT ? PROFILE_CUT : PROFILE_INTERRUPT);
     }
-    struct instruction call;
-    if (frame->parent == NO_INDEX && builder->code.exact_arcs &&
-        !image_call_before(profile->image, frame->address, &call)) {
-        return pseudo_row(profile, PROFILE_TASK);
-    }
     const struct unit *unit = profile_unit_at(profile, frame->address - 1);
     if (unit == NULL) {
         return pseudo_row(profile, PROFILE_OUTSIDE);

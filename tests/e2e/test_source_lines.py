@@ -58,7 +58,7 @@ def reference_chains(elf, offsets, base=0):
         (M3, "-gdwarf-5 -xc++ -fno-exceptions -Dstart=start_ -Wl,-e_Z6start_v"),
         (CLANG_M3, "-gdwarf-4"),
         (CLANG_M3, "-gdwarf-5"),
-        (CLANG_M3, "-gdwarf-5 -flto"),
+        (CLANG_M3, "-gdwarf-5 -flto --target=thumbv7m-linux-eabi -static"),
         (CLANG_RV32, "-gdwarf-5"),
         (RV32, "-gdwarf-5"),
         (RV64, "-gdwarf-4"),

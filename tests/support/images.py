@@ -8,7 +8,7 @@ SOURCES = ROOT / "tests" / "firmware" / "image"
 M0 = ("arm-none-eabi-gcc", "-mcpu=cortex-m0", "-mthumb")
 M3 = ("arm-none-eabi-gcc", "-mcpu=cortex-m3", "-mthumb")
 A9 = ("arm-none-eabi-gcc", "-mcpu=cortex-a9", "-marm")
-RV32 = ("riscv64-unknown-elf-gcc", "-march=rv32imac_zicsr", "-mabi=ilp32", "-Wl,--no-relax-gp")
+RV32 = ("riscv64-unknown-elf-gcc", "-march=rv32imac_zicsr", "-mabi=ilp32")
 RV64 = ("riscv64-unknown-elf-gcc", "-march=rv64imac_zicsr", "-mabi=lp64", "-mcmodel=medany")
 CLANG_M3 = ("clang", "--target=thumbv7m-none-eabi", "-fuse-ld=lld")
 CLANG_RV32 = ("clang", "--target=riscv32", "-march=rv32imac", "-mno-relax", "-fuse-ld=lld")

@@ -1,0 +1,80 @@
+"""The instruction recogniser and the disassembler, against GNU objdump on the C library's code."""
+
+import re
+
+import pytest
+
+from support.images import A9, M0, M3, RV32, RV64, link, link_thumb_shapes, query
+from support.tools import run
+
+pytestmark = pytest.mark.host
+CONDITION = "(eq|ne|cs|cc|mi|pl|vs|vc|hi|ls|ge|lt|gt|le)?"
+ARM_KINDS = {
+    "call": rf"blx?{CONDITION} [0-9a-f]+ <",
+    "indirect-call": rf"blx{CONDITION} \w\w$",
+    "jump": rf"(b{CONDITION}(\.[nw])?|cbn?z \w+,) [0-9a-f]+ <",
+    "data": r"\.(word|short|byte)",
+}
+RISCV_KINDS = {
+    "call": r"jal [0-9a-f]+ <|jalr .*\(ra\)|jalr ra\b",
+    "indirect-call": r"jalr \w+$",
+    "jump": r"(j |b[a-z]+ .*,)[0-9a-f]+ <|jr .*#",
+}
+
+
+def link_library(target, *flags):
+    if "riscv" in target[0]:
+        flags = ("--specs=picolibc.specs", "-Wl,--no-gc-sections", *flags)
+    libraries = "-Wl,-uqsort,-upow,-ustrtod,--start-group,-lm,-lc,-lgcc,--end-group"
+    missing = "-Wl,--unresolved-symbols=ignore-all"
+    return link(target, ["inlining_more.c", "inlining.h"], *flags, libraries, missing, entry="pow")
+
+
+def objdump(target, elf):
+    listing = run(target[0].replace("gcc", "objdump"), "-d", "--no-show-raw-insn", elf).stdout
+    rows = re.findall(r"(?m)^ *([0-9a-f]+):\t(.*)$", listing)
+    return {int(address, 16): " ".join(text.split()) for address, text in rows}
+
+
+@pytest.mark.parametrize(
+    "target, flags",
+    [(M0, []), (M3, []), (A9, ["-mcpu=arm926ej-s"]), (RV32, []), (RV64, ["-Wl,--no-relax"])],
+    ids=["thumb1", "thumb2", "arm", "rv32", "rv64-far-calls"],
+)
+def test_calls_and_jumps_are_the_ones_objdump_sees(target, flags):
+    elf = link_library(target, *flags)
+    kinds = RISCV_KINDS if "riscv" in target[0] else ARM_KINDS
+    expected = objdump(target, elf)
+    calls = 0
+    for address, (size, kind, destination, returns_here) in query("instructions", elf).items():
+        if kind == "data":
+            assert re.match(kinds.get("data", ""), expected.get(address, ".word"))
+            continue
+        text = expected[address + (4 if size == "8" else 0)]
+        seen = next((name for name, pattern in kinds.items() if re.match(pattern, text)), None)
+        assert seen == (kind if kind in kinds else None), f"{address:#x}: {text}"
+        if kind in ("call", "jump") and "<" in text:
+            assert re.search(r"([0-9a-f]+) <", text)[1] == destination
+        if kind.endswith("call") and returns_here == "1":
+            calls += 1
+        elif kind.endswith("call"):
+            assert int(destination, 16) < 0x1000, "only a call of an unresolved symbol is missed"
+    assert calls > 200
+
+
+@pytest.mark.parametrize("target", [M3, A9, RV32], ids=["thumb2", "arm", "rv32"])
+def test_disassembly_splits_the_code_as_objdump_does(target):
+    elf = link_library(target)
+    expected = objdump(target, elf)
+    ours = query("text", elf)
+    code = {address for address, row in ours.items() if not row[1].startswith(".")}
+    assert code <= set(expected)
+    assert {a for a in expected if a in ours and not expected[a].startswith(".")} >= code
+    calls = [a for a in ours if re.fullmatch(r"(bl|jal) \w+ <(strlen|memcpy)>", expected.get(a, ""))]
+    assert calls and all(f"<{ours[address][2]}>" in expected[address] for address in calls)
+
+
+def test_disassembly_shows_system_instructions_and_literals():
+    texts = {row[1] for row in query("text", link_thumb_shapes()).values()}
+    assert {"msr primask, r1", "cpsie i", "wfi", "push {r4, lr}"} <= texts
+    assert any(re.fullmatch(r"\.word 0x0800\w{4}", text) for text in texts)
