@@ -81,7 +81,9 @@ def test_clones_go_to_their_source_and_namesakes_stay_apart(clones):
 def test_going_on_in_a_split_off_part_is_not_a_call(clones):
     part = clones.symbols["helper.part.0"].address
     whole = clones.symbols["helper"].address
-    assert clones.arcs((clones.start + 2, whole, 5), (whole + 2, part, 3), (part + 2, whole, 2)) == {
+    assert clones.arcs(
+        (clones.start + 2, whole, 5), (whole + 2, part, 3), (part + 2, whole, 2)
+    ) == {
         ("start", "helper (unit2.c)"): 5,
         ("helper (unit2.c)", "helper (unit2.c)"): 2,
     }
@@ -273,7 +275,9 @@ def test_measured_times_count_recursion_once(thumb):
 
 def test_a_stack_100000_deep(thumb):
     capture = Capture(features=made.STACKS)
-    capture.sample(thumb.right_body, 5, [thumb.after_right] + [thumb.after_right_in_right] * 100_000)
+    capture.sample(
+        thumb.right_body, 5, [thumb.after_right] + [thumb.after_right_in_right] * 100_000
+    )
     text = gmonreport(thumb.elf, capture.write(thumb.path), "-b", "-q").stdout
     assert "100.0" in text and "main" in text
 

@@ -24,14 +24,15 @@ RISCV_KINDS = {
 
 def link_library(target, *flags):
     if "riscv" in target[0]:
-        flags = ("--specs=picolibc.specs", "-Wl,--no-gc-sections", *flags)
+        folder = run(*target, "-print-multi-directory").stdout.strip()
+        flags = (f"-L/usr/lib/picolibc/riscv64-unknown-elf/lib/{folder}", *flags)
     libraries = "-Wl,-uqsort,-upow,-ustrtod,--start-group,-lm,-lc,-lgcc,--end-group"
     missing = "-Wl,--unresolved-symbols=ignore-all"
     return link(target, ["inlining_more.c", "inlining.h"], *flags, libraries, missing, entry="pow")
 
 
 def objdump(target, elf):
-    listing = run(target[0].replace("gcc", "objdump"), "-d", "--no-show-raw-insn", elf).stdout
+    listing = run(target[0].replace("gcc", "objdump"), "-dz", "--no-show-raw-insn", elf).stdout
     rows = re.findall(r"(?m)^ *([0-9a-f]+):\t(.*)$", listing)
     return {int(address, 16): " ".join(text.split()) for address, text in rows}
 
@@ -70,7 +71,9 @@ def test_disassembly_splits_the_code_as_objdump_does(target):
     code = {address for address, row in ours.items() if not row[1].startswith(".")}
     assert code <= set(expected)
     assert {a for a in expected if a in ours and not expected[a].startswith(".")} >= code
-    calls = [a for a in ours if re.fullmatch(r"(bl|jal) \w+ <(strlen|memcpy)>", expected.get(a, ""))]
+    calls = [
+        a for a in ours if re.fullmatch(r"(bl|jal) \w+ <(strlen|memcpy)>", expected.get(a, ""))
+    ]
     assert calls and all(f"<{ours[address][2]}>" in expected[address] for address in calls)
 
 

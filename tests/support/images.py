@@ -8,8 +8,14 @@ SOURCES = ROOT / "tests" / "firmware" / "image"
 M0 = ("arm-none-eabi-gcc", "-mcpu=cortex-m0", "-mthumb")
 M3 = ("arm-none-eabi-gcc", "-mcpu=cortex-m3", "-mthumb")
 A9 = ("arm-none-eabi-gcc", "-mcpu=cortex-a9", "-marm")
-RV32 = ("riscv64-unknown-elf-gcc", "-march=rv32imac_zicsr", "-mabi=ilp32")
-RV64 = ("riscv64-unknown-elf-gcc", "-march=rv64imac_zicsr", "-mabi=lp64", "-mcmodel=medany")
+RV32 = ("riscv64-unknown-elf-gcc", "-march=rv32imac", "-misa-spec=2.2", "-mabi=ilp32")
+RV64 = (
+    "riscv64-unknown-elf-gcc",
+    "-march=rv64imac",
+    "-misa-spec=2.2",
+    "-mabi=lp64",
+    "-mcmodel=medany",
+)
 CLANG_M3 = ("clang", "--target=thumbv7m-none-eabi", "-fuse-ld=lld")
 CLANG_RV32 = ("clang", "--target=riscv32", "-march=rv32imac", "-mno-relax", "-fuse-ld=lld")
 
@@ -23,8 +29,13 @@ def link(target, names, *flags, address=0x08000000, entry="start"):
 
 def link_inlining(target, *flags, address=0x08000000):
     """Nested inlining across a header and two units, among functions that the link discards."""
-    flags = ("-O2", "-ffunction-sections", "-Wl,--gc-sections", *flags)
+    flags = ("-O2", "-ffunction-sections", "-Wl,--gc-sections,-Tbss=0x20000000", *flags)
     return link(target, ["inlining.c", "inlining_more.c", "inlining.h"], *flags, address=address)
+
+
+def link_thumb_shapes():
+    """thumb.S, with code in RAM that is too far from flash for a plain call."""
+    return link(M3, ["thumb.S"], "-Wl,--section-start=.ramfunc=0x20000000")
 
 
 def query(what, elf):
