@@ -118,7 +118,7 @@ static bool take_in_escape(struct console_log *log, uint8_t byte)
 static void take_outside(struct console_log *log, uint8_t byte)
 {
     if (byte != (uint8_t)PREFIX[log->matched]) {
-        echo(log, PREFIX + log->unechoed_from, log->matched - log->unechoed_from);
+        echo(log, &PREFIX[log->unechoed_from], log->matched - log->unechoed_from);
         log->line_has_text |= log->matched > log->unechoed_from;
         log->matched = log->unechoed_from = 0;
     }

@@ -61,5 +61,12 @@ void survive_failed_writes(void)
 #ifndef _WIN32
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+
+    /* A standard stream that was closed must not become the next file that we open. */
+    for (uv_file file = 0; file <= 2; file++) {
+        if (fcntl(file, F_GETFD) < 0) {
+            open("/dev/null", O_RDONLY);
+        }
+    }
 #endif
 }

@@ -19,7 +19,7 @@ void clock_wait_for_event(double deadline);
 void interrupt_catch(void);
 bool interrupt_requested(void);
 
-/* Makes a closed pipe and a limit on file size into failed writes, not fatal signals. */
+/* Makes a closed pipe or stream, and a limit on file size, into mere failed writes. */
 void survive_failed_writes(void);
 
 #endif

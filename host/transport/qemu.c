@@ -191,8 +191,7 @@ void qemu_destroy(struct qemu *qemu)
 {
     /* By a signal, QEMU would print a line about it. */
     struct error ignored;
-    bool asked = qemu->qmp.greeted && !qemu->qmp.mute;
-    if (asked && !qemu->ended) {
+    if (qemu->qmp.greeted && qemu->qmp.owed == 0 && !qemu->ended) {
         qmp_run(&qemu->qmp, "quit", &ignored);
         child_wait(qemu->child, clock_now() + EXIT_SECONDS, &qemu->outcome);
     }

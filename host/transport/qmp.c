@@ -5,7 +5,7 @@
 
 #include "os/clock.h"
 
-#define REPLY_SECONDS 10
+#define REPLY_SECONDS 5
 
 void qmp_close(struct qmp *qmp)
 {
@@ -19,11 +19,14 @@ static bool has_text(const json_t *object, const char *key, const char *text)
     return value != NULL && strcmp(value, text) == 0;
 }
 
-/* Returns the message if it is a reply. Otherwise notes what it says, and frees it. */
+/* Returns the message if it is the awaited reply. Otherwise notes what it says, and frees it. */
 static json_t *sift(struct qmp *qmp, json_t *message)
 {
     if (json_object_get(message, "return") != NULL || json_object_get(message, "error") != NULL) {
-        return message;
+        /* All but the last are to commands that were given up on. */
+        if (qmp->owed > 0 && --qmp->owed == 0) {
+            return message;
+        }
     }
     qmp->greeted |= json_object_get(message, "QMP") != NULL;
     if (has_text(message, "event", "SHUTDOWN")) {
@@ -67,10 +70,10 @@ static bool execute(struct qmp *qmp, const char *command, json_t *arguments, str
     json_t *request = json_pack("{ss so*}", "execute", command, "arguments", arguments);
     char *text = json_dumps(request, JSON_COMPACT);
     double deadline = clock_now() + REPLY_SECONDS;
-    bool sent = qmp->mute ? error_set(error, "QEMU no longer answers")
-                          : stream_write(qmp->stream, text, strlen(text), deadline, error);
+    bool sent = stream_write(qmp->stream, text, strlen(text), deadline, error);
+    qmp->owed += sent;
+    qmp->closed |= !sent;
     json_t *reply = sent ? next_reply(qmp, deadline, error) : NULL;
-    qmp->mute = reply == NULL;
     const char *refusal =
         json_string_value(json_object_get(json_object_get(reply, "error"), "desc"));
     bool ok = reply != NULL && (refusal == NULL || error_set(error, "%s", refusal));

@@ -10,7 +10,7 @@ struct qmp {
     struct buffer received;
     bool greeted;
     bool closed;
-    bool mute;      /* a reply did not come, so no later one could be matched to its command */
+    unsigned owed;  /* replies; QEMU gives none while the firmware waits for input */
     bool reset;     /* the firmware asked for a reset, and QEMU has paused instead */
     bool shut_down; /* it has paused for good for another reason, such as a power-off */
 };

@@ -5,6 +5,7 @@ import os
 import pty
 import re
 import signal
+from pathlib import Path
 
 import pytest
 
@@ -143,6 +144,17 @@ def test_a_run_that_leaves_nothing_says_why_and_keeps_the_old_profile(tmp_path, 
     assert (tmp_path / "gmon.out").read_text() == "earlier"
 
 
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])
+def test_the_loss_of_qemu_keeps_what_was_gathered(tmp_path, number):
+    elf = firmware(tmp_path, "ENDLESS", amount=0)
+    with pulling(elf, "--live") as process:
+        read_until(process.stderr, b"heavy")
+        qemu = [pid for pid in children(process) if "qemu" in Path(f"/proc/{pid}/comm").read_text()]
+        os.kill(int(qemu[0]), number)
+        assert re.search("QEMU was ended .*missing from the profile", finish(process, status=1))
+    assert saved(elf).calls("heavy") > 0
+
+
 def test_a_profile_that_stands_still_is_ended_by_the_host(tmp_path):
     """Side by side, since each waits two seconds."""
     cases = {
@@ -207,6 +219,10 @@ def test_a_closed_pipe_loses_no_profile(tmp_path):
     os.close(writer)
     assert calls(saved(elf)) == calls_of()
 
+    (tmp_path / "gmon.out").unlink()
+    run("sh", "-c", '"$@" <&- >&- 2>&-', "sh", GMONPULL, elf, "--qemu", BOARD, cwd=tmp_path)
+    assert calls(saved(elf)) == calls_of()
+
 
 @pytest.mark.host
 @pytest.mark.parametrize("options, words", [([], b" calls; Ctrl-C"), (["--live"], b"heavy")])
@@ -224,7 +240,7 @@ def test_a_terminal_shows_progress_and_is_left_clean(tmp_path, options, words):
 
 def test_watching_does_not_change_the_profile(tmp_path):
     elf = firmware(tmp_path, "ENDLESS")
-    pull(elf, "--duration", "3s")
+    pull(elf, "--duration", "3s", "--rate", "2k")
     unwatched = saved_bytes(elf)
-    assert "\x1b" not in pull(elf, "--duration", "3s", "--live").stderr
+    assert "\x1b" not in pull(elf, "--duration", "3s", "--rate", "2k", "--live").stderr
     assert saved_bytes(elf) == unwatched

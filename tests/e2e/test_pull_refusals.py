@@ -35,7 +35,7 @@ def test_a_file_that_is_no_usable_elf(elf):
     elf.with_name("cut.elf").write_bytes(elf.read_bytes()[:3000])
     for path, words in [
         ("missing.elf", "such file"),
-        (".", "folder"),
+        (".", "directory"),
         (SOURCE, "ELF"),
         ("cut.elf", "cut short"),
         ("stripped.elf", "strip"),

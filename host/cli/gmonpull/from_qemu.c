@@ -13,6 +13,7 @@
 #define DURATION_GRAIN 0.0005 /* the runtime takes whole milliseconds */
 #define STEP_SECONDS 0.02
 #define STEPS_BETWEEN_LOOKS 5
+#define CHECKPOINT_SECONDS 1.0
 
 /* How long the host waits, at least, before it takes a profile that stands still to be over. */
 #define PATIENCE_SECONDS 2.0
@@ -22,6 +23,9 @@ struct run {
     struct qemu qemu;
     struct dump_reader *reader;
     bool hosted; /* the runtime has semihosting, and has been told of us */
+
+    double next_checkpoint;
+    bool complete; /* the capture is of the end, not a checkpoint */
 
     /* From the looks at the control block. */
     uint32_t events;
@@ -101,28 +105,51 @@ static bool take_records(struct run *run, double deadline, struct error *error)
     return ok;
 }
 
-static bool read_tables(struct run *run, struct capture *capture, struct error *error)
+/* Replaces what was gathered before, unless it fails. */
+static bool gather(struct run *run, const struct snapshot *snapshot, struct error *error)
+{
+    struct pull *pull = run->pull;
+    struct capture fresh;
+    capture_init(&fresh);
+    if (!pull_decode(pull, snapshot, run->reader, &fresh, error)) {
+        capture_free(&fresh);
+        return false;
+    }
+    capture_free(&pull->capture);
+    pull->capture = fresh;
+    pull->gathered = true;
+    return true;
+}
+
+static bool read_tables(struct run *run, struct error *error)
 {
     struct target_memory memory = qemu_memory(&run->qemu);
     struct snapshot snapshot = {0};
     bool ok = snapshot_read(&snapshot, &memory, run->pull->control_address, error) &&
-              pull_decode(run->pull, &snapshot, run->reader, capture, error);
+              gather(run, &snapshot, error);
     snapshot_free(&snapshot);
     return ok;
 }
 
-/* A read of the running machine may be torn, and is then not shown. */
-static void show_progress(struct run *run)
+/* Keeps `pull->capture` up to date, to show and in case QEMU is lost. A read of the running machine
+ * may be torn, and is then dropped. */
+static void checkpoint(struct run *run)
 {
-    struct capture so_far;
-    struct error ignored;
-    capture_init(&so_far);
-    if (run->idle_steps * STEP_SECONDS >= PATIENCE_SECONDS) {
-        progress_status("no samples are arriving; Ctrl-C ends the run");
-    } else if (read_tables(run, &so_far, &ignored)) {
-        progress_show(run->pull, &so_far);
+    struct pull *pull = run->pull;
+    double start = clock_now();
+    bool due = progress_due(pull);
+    if (!due && start < run->next_checkpoint) {
+        return;
     }
-    capture_free(&so_far);
+    struct error ignored;
+    bool ok = read_tables(run, &ignored);
+    double now = clock_now();
+    run->next_checkpoint = now + MAX(CHECKPOINT_SECONDS, 20 * (now - start));
+    if (due && run->idle_steps * STEP_SECONDS >= PATIENCE_SECONDS) {
+        progress_status("no samples are arriving; Ctrl-C ends the run");
+    } else if (due && ok) {
+        progress_show(pull, &pull->capture);
+    }
 }
 
 static double profiled_seconds(const struct bareprof_control *control)
@@ -166,16 +193,19 @@ static bool follow(struct run *run, struct error *error)
 {
     const struct qmp *qmp = &run->qemu.qmp;
     unsigned steps = run->hosted ? STEPS_BETWEEN_LOOKS : 1;
+    run->next_checkpoint = clock_now() + CHECKPOINT_SECONDS;
     for (unsigned step = 1;; step++) {
         if (!take_records(run, clock_now() + STEP_SECONDS, error)) {
             return false;
         }
-        if (run->qemu.ended || qmp->reset || qmp->shut_down || interrupt_requested() ||
-            (step % steps == 0 && is_over(run, steps))) {
+        if (run->qemu.ended || qmp->reset || qmp->shut_down || interrupt_requested()) {
             return true;
         }
-        if (progress_due(run->pull)) {
-            show_progress(run);
+        if (qmp->owed == 0) {
+            checkpoint(run);
+        }
+        if (qmp->owed == 0 && step % steps == 0 && is_over(run, steps)) {
+            return true;
         }
     }
 }
@@ -187,7 +217,7 @@ static bool explain_lock_up(const struct run *run, uint64_t pc, struct error *er
     uint32_t index = image_function_at(run->pull->image, pc);
     char *name = index != NO_INDEX ? image_source_name(functions[index].name, true) : NULL;
     error_set(error,
-              "the CPU locked up at 0x%08" PRIx64 " (%s), and QEMU dropped its memory; look for a "
+              "the CPU locked up at 0x%08" PRIx64 " (%s); look for a "
               "fault inside a fault handler, a stack overflow or a bad vector table",
               pc, name != NULL ? name : "in no function");
     free(name);
@@ -200,11 +230,9 @@ static bool finish_from_dump(struct run *run, struct error *error)
     const struct snapshot *snapshot = dump_reader_snapshot(run->reader);
     struct child_exit outcome = run->qemu.outcome;
     pull->firmware_status = outcome.status;
-    if (snapshot != NULL) {
-        pull->gathered = pull_decode(pull, snapshot, run->reader, &pull->capture, error);
-        if (!pull->gathered) {
-            return false;
-        }
+    run->complete = snapshot != NULL && gather(run, snapshot, error);
+    if (snapshot != NULL && !run->complete) {
+        return false;
     }
     double duration = pull->options->duration;
     if (duration > 0 && capture_seconds(&pull->capture) >= duration - DURATION_GRAIN) {
@@ -213,6 +241,9 @@ static bool finish_from_dump(struct run *run, struct error *error)
     uint64_t pc;
     if (qemu_locked_up(&run->qemu, &pc)) {
         return explain_lock_up(run, pc, error);
+    }
+    if (run->qemu.qmp.shut_down) {
+        return error_set(error, "QEMU was ended from outside");
     }
     if (outcome.signal != 0) {
         progress_output(stderr, (const char *)run->qemu.last_words.data, run->qemu.last_words.size);
@@ -232,8 +263,8 @@ static bool finish_from_memory(struct run *run, struct error *error)
     struct error cause;
     bool stopped = qmp_run(qmp, "stop", &cause);
 
-    /* With no answer, the firmware has probably exited just now. */
-    if (!take_records(run, stopped ? 0 : clock_now() + PATIENCE_SECONDS, error)) {
+    /* The firmware may have exited just now. */
+    if (!take_records(run, qmp->closed ? clock_now() + PATIENCE_SECONDS : 0, error)) {
         return false;
     }
     if (run->qemu.ended) {
@@ -242,7 +273,7 @@ static bool finish_from_memory(struct run *run, struct error *error)
     if (!stopped) {
         return error_set(error, "%s; is the firmware waiting for input?", cause.message);
     }
-    pull->gathered = read_tables(run, &pull->capture, error);
+    bool ok = run->complete = read_tables(run, error);
     if (!qmp->reset && !qmp->shut_down && !run->finished) {
         pull->capture.facts.features |= CAPTURE_STOPPED;
     }
@@ -250,15 +281,14 @@ static bool finish_from_memory(struct run *run, struct error *error)
         return error_set(error,
                          "the firmware reset the chip%s; to run on past a reset, add "
                          "-- -action reboot=reset",
-                         pull->gathered ? ", which ends the profile"
-                                        : " before it began profiling");
+                         ok ? ", which ends the profile" : " before it began profiling");
     }
-    if (pull->gathered && run->stalled && run->events > 0) {
+    if (ok && run->stalled && run->events > 0) {
         progress_clear();
         program_say("samples stopped coming before the duration was over: the firmware has stopped "
                     "profiling, or keeps interrupts masked");
     }
-    return pull->gathered;
+    return ok;
 }
 
 bool pull_from_qemu(struct pull *pull, struct error *error)
@@ -267,6 +297,10 @@ bool pull_from_qemu(struct pull *pull, struct error *error)
     bool ok = start(&run, error) && follow(&run, error) &&
               (run.qemu.ended ? finish_from_dump(&run, error) : finish_from_memory(&run, error));
     pull->capture.facts.features |= CAPTURE_EMULATED;
+    if (pull->gathered && !run.complete) {
+        pull->capture.facts.features |= CAPTURE_STOPPED;
+        error_append(error, ". The last second or so is missing from the profile");
+    }
     qemu_destroy(&run.qemu);
     dump_reader_destroy(run.reader);
     return ok;

@@ -24,6 +24,7 @@ struct listener {
     uint64_t odd_bytes; /* not ASCII, as most are at the wrong speed */
     double last_record_time;
     unsigned dumps_seen;
+    struct error told; /* the last damage that was reported */
 };
 
 /* A name may have colons of its own, as those in /dev/serial/by-path do. */
@@ -48,14 +49,14 @@ static void take_bytes(struct listener *listener, const struct buffer *bytes)
         listener->odd_bytes += bytes->data[i] == 0 || bytes->data[i] > '~';
     }
     uint64_t records = log->records;
-    bool was_damaged = log->damaged;
     console_log_feed(log, bytes->data, bytes->size);
     if (log->records != records) {
         listener->last_record_time = clock_now();
     }
     progress_output(stdout, (const char *)listener->text.data, listener->text.size);
     buffer_consume(&listener->text, listener->text.size);
-    if (log->damaged && !was_damaged) {
+    if (log->damaged && strcmp(log->damage.message, listener->told.message) != 0) {
+        listener->told = log->damage;
         progress_clear();
         program_say("%s: %s; waiting for the next dump", listener->pull->options->argument,
                     log->damage.message);

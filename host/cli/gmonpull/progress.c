@@ -13,26 +13,40 @@
 #define TERMINAL_SECONDS 0.25
 #define PIPE_SECONDS 1.0
 
-/* The display stands below all other output, which takes it away until the next refresh. */
+/* The display stands below all other output. */
 static struct {
-    size_t lines;  /* that the display has on the screen; the cursor is at the end of the last */
-    bool mid_line; /* other output has left a line unfinished */
+    struct buffer text; /* with no newline at its end */
+    size_t lines;       /* that are on the screen; the cursor is at the end of the last */
+    bool mid_line;      /* other output has left a line unfinished */
     double next;
 } screen;
 
-void progress_clear(void)
+/* In one write, which does not flicker. Long lines are clipped, so that the count stays right. */
+static void repaint(bool visible)
 {
+    struct buffer codes = {0};
     if (screen.lines > 1) {
-        fprintf(stderr, "\033[%zuA", screen.lines - 1);
+        buffer_printf(&codes, "\033[%zuA", screen.lines - 1);
     }
-    if (screen.lines > 0) {
-        fputs("\r\033[J", stderr);
-    }
-    if (screen.mid_line) {
-        fputc('\n', stderr);
-    }
+    text_put_string(&codes, screen.lines > 0 ? "\r\033[J" : screen.mid_line ? "\n" : "");
     screen.lines = 0;
     screen.mid_line = false;
+    if (visible) {
+        buffer_printf(&codes, "\033[?7l%s\033[?7h", (const char *)screen.text.data);
+        for (size_t i = 0; i <= screen.text.size; i++) {
+            screen.lines += i == screen.text.size || screen.text.data[i] == '\n';
+        }
+    }
+    if (codes.size > 0) {
+        fwrite(codes.data, 1, codes.size, stderr);
+    }
+    buffer_free(&codes);
+}
+
+void progress_clear(void)
+{
+    repaint(false);
+    buffer_free(&screen.text);
 }
 
 void progress_output(FILE *stream, const char *data, size_t size)
@@ -42,25 +56,23 @@ void progress_output(FILE *stream, const char *data, size_t size)
     }
     bool shared = stream == stderr || terminal_describe(stream).interactive;
     if (shared && screen.lines > 0) {
-        progress_clear();
+        repaint(false);
     }
     fwrite(data, 1, size, stream);
     fflush(stream);
     if (shared) {
         screen.mid_line = data[size - 1] != '\n';
     }
+    if (shared && !screen.mid_line && screen.text.size > 0) {
+        repaint(true);
+    }
 }
 
-/* `text` has no newline at its end. Long lines are clipped, not wrapped, to keep the count right.
- */
 static void draw(const struct buffer *text)
 {
-    progress_clear();
-    fprintf(stderr, "\033[?7l%s\033[?7h", (const char *)text->data);
-    screen.lines = 1;
-    for (size_t i = 0; i < text->size; i++) {
-        screen.lines += text->data[i] == '\n';
-    }
+    screen.text.size = 0;
+    buffer_append(&screen.text, text->data, text->size);
+    repaint(true);
 }
 
 void progress_status(const char *format, ...)
