@@ -34,7 +34,7 @@ static json_t *feature_list(uint64_t features)
         {CAPTURE_HAS_CALLS, "calls"},    {CAPTURE_HAS_STACKS, "stacks"},
         {CAPTURE_HAS_TASKS, "tasks"},    {CAPTURE_HAS_TIMING, "timing"},
         {CAPTURE_EMULATED, "emulated"},  {CAPTURE_BY_PCSR, "pcsr"},
-        {CAPTURE_BY_HALTING, "halting"},
+        {CAPTURE_BY_HALTING, "halting"}, {CAPTURE_STOPPED, "stopped"},
     };
     json_t *list = json_array();
     for (size_t i = 0; i < COUNT_OF(known); i++) {

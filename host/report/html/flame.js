@@ -1,11 +1,21 @@
 // The flame graph, with callers above their callees. Only frames wide enough to see are drawn.
 
 import { choose, functions, largestShare, onChoice, profile, shareOf } from "./profile.js";
-import { baseName, byId, element, fill, formatShare, formatTime, reveal, setHeat } from "./view.js";
+import {
+  baseName,
+  byId,
+  element,
+  fill,
+  formatCount,
+  formatShare,
+  formatTime,
+  reveal,
+  setHeat,
+} from "./view.js";
 
 const LEVEL_PIXELS = 19;
-const NARROWEST_PIXELS = 2;
-const NARROWEST_LABEL_PIXELS = 26;
+const NARROWEST_PIXELS = 3;
+const NARROWEST_LABEL_PIXELS = 44;
 const MOST_LEVELS = 120;
 const MOST_ANCESTORS = 12;
 
@@ -84,6 +94,9 @@ class Flame {
   }
 
   matches(node) {
+    if (node.frame.kind === "rest") {
+      return node.children.some((child) => this.matches(child));
+    }
     return this.query !== "" && node.frame.name.toLowerCase().includes(this.query);
   }
 
@@ -95,10 +108,22 @@ class Flame {
     shape.classList.toggle("pseudo", node.target?.kind !== "function");
     shape.classList.toggle("match", this.matches(node));
     shape.classList.toggle("chosen", kind === "function" && node.target === this.chosen);
-    shape.classList.toggle("cursor", node === this.cursor);
     setHeat(shape, node.target?.share, largestShare);
     this.shapes.set(node, shape);
     return shape;
+  }
+
+  // Children too narrow to draw become one frame, or their time would look like the parent's own.
+  visibleChildren(node) {
+    const least = (NARROWEST_PIXELS / this.width) * this.zoomed.total;
+    const wide = node.children.filter((child) => child.total >= least);
+    const narrow = node.children.slice(wide.length);
+    const total = narrow.reduce((sum, child) => sum + child.total, 0);
+    if (total < least || (node.frame.kind === "rest" && node !== this.zoomed)) {
+      return wide;
+    }
+    const frame = { name: `${formatCount(narrow.length)} more`, kind: "rest" };
+    return [...wide, { frame, total, self: 0, parent: node, children: narrow }];
   }
 
   draw() {
@@ -109,25 +134,28 @@ class Flame {
       ancestors.unshift(up);
     }
     for (const [level, node] of ancestors.entries()) {
-      this.shape(node, level, 0, 1).classList.add("above");
+      const below = [ancestors[level + 1] ?? this.zoomed];
+      Object.assign(this.shape(node, level, 0, 1), { below }).classList.add("above");
     }
 
     let levels = 0;
     const pending = [[this.zoomed, ancestors.length, 0]];
     while (pending.length > 0) {
-      const [node, level, left] = pending.pop();
-      this.shape(node, level, left, node.total / this.zoomed.total);
+      const [node, level, left, parent] = pending.pop();
+      const below = level < MOST_LEVELS ? this.visibleChildren(node) : [];
+      Object.assign(this.shape(node, level, left, node.total / this.zoomed.total), {
+        parent,
+        below,
+      });
       levels = Math.max(levels, level + 1);
       let next = left;
-      for (const child of level < MOST_LEVELS ? node.children : []) {
-        const part = child.total / this.zoomed.total;
-        if (part * this.width < NARROWEST_PIXELS) {
-          break;
-        }
-        pending.push([child, level + 1, next]);
-        next += part;
+      for (const child of below) {
+        pending.push([child, level + 1, next, node]);
+        next += child.total / this.zoomed.total;
       }
     }
+    this.cursor = this.shapes.has(this.cursor) ? this.cursor : this.zoomed;
+    this.shapes.get(this.cursor).classList.add("cursor");
     fill(byId("frames"), this.shapes.values());
     byId("frames").style.height = `${levels * LEVEL_PIXELS}px`;
     this.box.classList.toggle("searching", this.query !== "");
@@ -186,11 +214,11 @@ class Flame {
   }
 
   press(event) {
-    const { parent, children } = this.cursor;
-    const siblings = parent?.children ?? [];
+    const { parent = this.cursor.parent, below } = this.shapes.get(this.cursor);
+    const siblings = this.shapes.get(parent)?.below ?? [];
     const moves = {
       ArrowUp: parent,
-      ArrowDown: children[0],
+      ArrowDown: below[0],
       ArrowLeft: siblings[siblings.indexOf(this.cursor) - 1],
       ArrowRight: siblings[siblings.indexOf(this.cursor) + 1],
     };
@@ -207,7 +235,7 @@ class Flame {
 
   moveTo(node) {
     if (this.shapes.has(node)) {
-      this.shapes.get(this.cursor)?.classList.remove("cursor");
+      this.shapes.get(this.cursor).classList.remove("cursor");
       this.shapes.get(node).classList.add("cursor");
       this.cursor = node;
       reveal(this.box, this.shapes.get(node));

@@ -76,7 +76,7 @@ function factsOf(each) {
     each.self > 0 && `Self ${formatShare(each.share)} (${interval})`,
     hasGraph && each.total > 0 && `total ${formatShare(shareOf(each.total))}`,
     calls > 0 && `${formatCalls(calls)} ${calls === 1 ? "call" : "calls"}${own}`,
-    each.cycle !== null && "in a cycle of calls, within which time is not shared out",
+    each.cycle !== null && "in a cycle",
   ];
 }
 

@@ -20,7 +20,7 @@ function addFigure(label, value, detail) {
       {},
       element("dt", {}, label),
       element("dd", { className: "figure" }, value),
-      element("dd", { className: "hint" }, detail),
+      element("dd", { className: "hint", title: detail }, detail),
     ),
   );
 }
@@ -39,13 +39,13 @@ function showFigures() {
         "Masked",
         summary.masked_seconds,
         shareOf(summary.masked_seconds),
-        maskedIn && `, most ending in ${maskedIn}`,
+        maskedIn && `, ending in ${maskedIn}`,
       ],
       [
         "Profiler",
         summary.overhead_seconds,
         summary.overhead_seconds / summary.seconds,
-        ", in no other share",
+        ", left out below",
       ],
     ];
     for (const [label, seconds, share, remark] of apart) {

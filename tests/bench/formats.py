@@ -1,0 +1,79 @@
+"""The time that each report format takes, and how fast the largest page opens and answers."""
+
+import resource
+import statistics
+import tempfile
+from pathlib import Path
+
+from support.browser import start_browser
+from support.markdown import print_table
+from support.synthetic import generate_program, write_profile
+from support.tools import gmonreport
+
+SIZES = (2000, 20000)
+RUNS = 3
+FORMATS = "samples tree html folded pprof callgrind dot csv json".split()
+
+# Each ends when the browser has drawn the frame that follows.
+PAINTED = "requestAnimationFrame(() => setTimeout(() => arguments[0](performance.now() - start)))"
+TYPE = "const box = document.querySelector('{}'); box.value = '{}'; box.oninput({{target: box}})"
+ACTIONS = {
+    "Search the flame graph": TYPE.format("#search", "fn1"),
+    "Zoom": "document.querySelectorAll('.frame')[1].click()",
+    "Sort the table by name": "document.querySelector('#functions th button').click()",
+    "Filter the table": TYPE.format("#filter", "fn1"),
+    "Choose a function": "document.querySelectorAll('#functions a')[5].click()",
+}
+
+
+def cpu_seconds(*arguments):
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    gmonreport(*arguments)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def time_formats(size, folder):
+    elf = generate_program(size).elf
+    new, old = (
+        write_profile(generate_program(size), folder / f"{seed}.out", seed, recursion=0.01)
+        for seed in (1, 2)
+    )
+    jobs = {name: ["--format", name] for name in FORMATS} | {"diff": ["--diff", elf, old]}
+    cells = {}
+    for name, options in jobs.items():
+        output = folder / f"report.{name}"
+        times = [cpu_seconds(elf, new, *options, "-o", output) for _ in range(RUNS)]
+        cells[name] = f"{statistics.median(times):.2f} s", f"{output.stat().st_size / 1e6:.2f} MB"
+    return cells
+
+
+def time_page(page):
+    times = {name: [] for name in ("Open", *ACTIONS)}
+    with start_browser() as browser:
+        for _ in range(RUNS):
+            browser.get("about:blank")
+            browser.get(page.as_uri())
+            times["Open"].append(browser.execute_async_script(f"const start = 0; {PAINTED}"))
+            for name, action in ACTIONS.items():
+                script = f"const start = performance.now(); {action}; {PAINTED}"
+                times[name].append(browser.execute_async_script(script))
+    return [(name, f"{statistics.median(each):.0f} ms") for name, each in times.items()]
+
+
+def main():
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        small, large = (time_formats(size, folder) for size in SIZES)
+        print(
+            "CPU time of `gmonreport` on generated firmware with DWARF, a sample in every bin,\n"
+            f"five arcs a function and 1% recursive calls; the median of {RUNS} runs.\n"
+        )
+        headings = [word for size in SIZES for word in (f"{size:,} functions", "Output")]
+        print_table(["Format", *headings], [(key, *small[key], *large[key]) for key in small])
+        print(f"\nThe page of {SIZES[-1]:,} functions in headless Chromium, until it is drawn.\n")
+        print_table(["Action", "Time"], time_page(folder / "report.html"))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,231 @@
+"""The HTML reports, used in headless Chromium. Any message on its console fails a test."""
+
+import pytest
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.common.by import By
+from selenium.webdriver.support.wait import WebDriverWait
+
+from support import made_up
+from support.browser import start_browser
+from support.made_up import HOSTILE_SHOWN, Capture, Shapes
+from support.synthetic import generate_program, write_profile
+from support.tools import gmonreport, run
+
+
+class Page:
+    def __init__(self, browser, folder):
+        self.browser = browser
+        self.folder = folder
+
+    def load(self, *arguments):
+        gmonreport(*arguments, "-o", self.folder / "report.html")
+        self.browser.get((self.folder / "report.html").as_uri())
+
+    def show(self, capture, *options):
+        self.load(capture.shapes.elf, capture.write(self.folder / "profile"), *options)
+
+    def find(self, selector, text=None):
+        found = self.browser.find_elements(By.CSS_SELECTOR, selector)
+        return found[0 if text is None else self.texts(selector).index(text)]
+
+    def texts(self, selector):
+        script = "return [...document.querySelectorAll(arguments[0])].map((e) => e.textContent)"
+        return self.browser.execute_script(script, selector)
+
+    def rows(self, selector):
+        script = """return [...document.querySelectorAll(`${arguments[0]} tbody tr`)]
+            .map((row) => [...row.cells].map((cell) => cell.textContent))"""
+        return self.browser.execute_script(script, selector)
+
+    def names(self):
+        return self.texts("#functions a")
+
+    def width(self, name):
+        """Of the first frame of that name, as a part of the whole graph."""
+        return self.find(".frame", name).rect["width"] / self.find("#frames").rect["width"]
+
+    def press(self, *keys):
+        ActionChains(self.browser).send_keys(*keys).perform()
+
+    def until(self, condition):
+        WebDriverWait(self.browser, 30, poll_frequency=0.02).until(lambda _: condition())
+
+    def chosen(self, name):
+        self.until(lambda: self.texts("#chosen") == [name])
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with start_browser() as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def shapes(tmp_path_factory):
+    return Shapes(tmp_path_factory.mktemp("plain"))
+
+
+@pytest.fixture
+def page(browser, tmp_path):
+    yield Page(browser, tmp_path)
+    assert browser.get_log("browser") == []
+    assert browser.execute_script("return performance.getEntriesByType('resource').length") == 0
+
+
+def test_the_overview(page, shapes):
+    page.show(made_up.with_stacks(shapes))
+    figures = dict(zip(page.texts("#summary dt"), page.texts("#summary .figure")))
+    assert (figures["Duration"], figures["Samples"], figures["Idle"]) == (
+        "1.00 s",
+        "1,000",
+        "20.00%",
+    )
+    assert page.find("#origin").text == "Measured from stacks"
+    assert page.rows("#contexts")[1][:4] == ["logger", "task", "5.00%", "50.0 ms"]
+    assert page.rows("#timings")[0] == [
+        *["hash", "80.00%", "4.00 ms", "4.00 ms", "8"],
+        *["100 µs", "500 µs", "2.50 ms"],
+    ]
+    assert page.find("#contexts").is_displayed() and page.find("#timings").is_displayed()
+
+
+def test_zoom_and_search(page, shapes):
+    page.show(made_up.with_stacks(shapes))
+    assert page.width("draw") == pytest.approx(0.61, abs=0.005)
+    page.find(".frame", "draw").click()
+    page.chosen("draw")
+    assert page.width("draw") == pytest.approx(1, abs=0.005)
+    assert page.width("mix") == pytest.approx(150 / 610, abs=0.005)
+    assert "parse" not in page.texts(".frame")
+    page.find("#reset").click()
+    assert page.width("parse") == pytest.approx(0.14, abs=0.005)
+
+    page.find("#search").send_keys("HAS")
+    assert page.texts(".frame.match") == ["hash", "hash"]
+    assert page.find("#matches").text == "40.00% matches"
+    page.find("#search").send_keys("(")
+    assert page.find("#matches").text == "No match"
+
+
+def test_sort_and_filter(page, shapes):
+    page.show(made_up.with_calls(shapes))
+    assert page.rows("#functions")[0] == ["hash", "40.00%", "400 ms", "40.00%", "3,000"]
+    page.find("#functions th button", "Total").click()
+    assert page.names()[:3] == ["main", "draw", "hash"]
+    page.find("#functions th button", "Function").click()
+    page.find("#filter").send_keys("a")
+    page.find("#filter").send_keys("R")
+    assert page.names() == ["parse"]
+    page.find("#filter").send_keys(Keys.BACKSPACE * 2, "shapes.c")
+    assert page.names() == ["draw", "hash", "main", "parse", "tick"]
+    page.find("#functions th button", "Function").click()
+    assert page.names() == ["tick", "parse", "main", "hash", "draw"]
+
+
+def test_callers_source_and_disassembly(page, shapes):
+    page.show(made_up.with_calls(shapes))
+    assert page.find("#origin").text == "Estimated from call counts"
+    assert page.rows("#callers") == [["draw", "26.67%", "2,000"], ["parse", "13.33%", "1,000"]]
+    page.find("#callers a", "draw").click()
+    page.chosen("draw")
+    assert page.rows("#callees") == [["hash", "26.67%", "2,000"]]
+    inlined = made_up.line_with("/* inlined */")
+    assert f"15.00%{inlined}    sink = sink * 31; /* inlined */" in page.texts(".line")
+    page.find("#show-disassembly").click()
+    assert any(line.startswith(f"15.00%{shapes.starts['mix']:x}") for line in page.texts(".line"))
+    assert any("→ hash" in line for line in page.texts(".line"))
+    page.browser.back()
+    page.chosen("hash")
+
+
+def test_the_keyboard_alone(page, shapes):
+    page.show(made_up.with_calls(shapes))
+    page.press("/", "mai", Keys.TAB)
+    assert page.texts(".frame.match") == ["main"]
+    page.press(Keys.DOWN, Keys.DOWN, Keys.RIGHT, Keys.ENTER)
+    page.chosen("parse")
+    assert page.width("parse") == pytest.approx(1, abs=0.005)
+    page.press(Keys.ESCAPE)
+    assert page.width("parse") == pytest.approx(0.233, abs=0.005)
+    page.press(Keys.TAB * 7, Keys.DOWN, Keys.ENTER)  # past the filter and five headings
+    page.chosen("draw")
+
+
+def test_light_and_dark(page, shapes):
+    def brightness():
+        colour = page.find("body").value_of_css_property("background-color")
+        return int(colour.split("(")[1].split(",")[0])
+
+    def prefer(scheme):
+        features = [{"name": "prefers-color-scheme", "value": scheme}]
+        page.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
+
+    page.show(made_up.with_calls(shapes))
+    prefer("dark")
+    assert brightness() < 50
+    page.find("#theme").click()
+    assert brightness() > 200
+    prefer("light")
+    assert brightness() < 50
+
+
+def test_a_plain_histogram_and_sources_that_moved(page, tmp_path):
+    shapes = Shapes(tmp_path)
+    shapes.source.rename(tmp_path / "shapes.c")
+    page.show(made_up.without_stacks(shapes))
+    assert page.width("shapes.c") == pytest.approx(0.8, abs=0.005)
+    assert not any(page.find(part).is_displayed() for part in ("#callers", "#contexts", "#timings"))
+    assert page.find("#show-disassembly").get_attribute("aria-pressed") == "true"
+    page.find("#show-source").click()
+    assert "was not found" in page.find("#listing").text
+
+    page.show(made_up.without_stacks(shapes), "-I", tmp_path)
+    assert "/* hashing */" in page.find("#listing").text
+
+    run("arm-none-eabi-strip", "--strip-debug", shapes.elf)
+    page.show(made_up.without_stacks(shapes))
+    assert page.width("hash") == pytest.approx(0.4, abs=0.005)
+    assert page.texts(".line")[0].startswith("40.00%")
+
+
+def test_a_profile_without_samples(page, shapes):
+    capture = Capture(shapes)
+    page.show(capture)
+    assert page.names() == [] and not page.find("#details").is_displayed()
+    capture.call("main", "draw", 12)
+    page.show(capture)
+    assert page.rows("#functions")[0] == ["draw", "12"]
+    assert "timer" in page.find("#notes").text
+    assert not page.find("#flame").is_displayed()
+
+
+def test_a_long_table_grows_as_it_is_scrolled(page, tmp_path):
+    program = generate_program(200)
+    page.load(program.elf, write_profile(program, tmp_path / "gmon.out", recursion=0.02))
+    assert len(page.names()) < 200
+    page.browser.execute_script("arguments[0].scrollTop = 1e6", page.find("#functions"))
+    page.until(lambda: len(page.names()) == 200)
+
+
+def test_hostile_names_and_source_stay_text(page, tmp_path):
+    hostile = Shapes(tmp_path, hostile=True)
+    page.show(made_up.with_stacks(hostile, task=b"<b>task</b>"))
+    assert set(HOSTILE_SHOWN.values()) <= set(page.names()) & set(page.texts(".frame"))
+    assert '/* </script><b>"bold"</b> \\xe9 */' in page.find("#listing").text
+    assert page.browser.title == f"{hostile.elf} · bareprof"
+    for name in HOSTILE_SHOWN.values():
+        page.find("#functions a", name).click()
+        page.chosen(name)
+    assert page.texts("img, b") == [] and len(page.texts("script")) == 2
+
+
+def test_the_diff(page, tmp_path):
+    hostile = Shapes(tmp_path, hostile=True)
+    slower = made_up.without_stacks(hostile)
+    slower.stack("hash", 400)
+    old = made_up.without_stacks(hostile).write(tmp_path / "old")
+    page.show(slower, "--diff", hostile.elf, old)
+    assert page.find("h1").text == "Slower"
+    assert page.rows(".changes")[0][:3] == [HOSTILE_SHOWN["hash"], "+400 ms", "+100.0%"]
+    assert len(page.texts("tr.slower")) == 1 and len(page.texts("tr.same")) == 3
+    assert page.texts("img, b, script") == []

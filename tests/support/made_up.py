@@ -1,0 +1,177 @@
+"""Captures with numbers of our choice, for tests of reports. gmonreport reads them as gmon.out.
+
+shapes = Shapes(folder)
+capture = Capture(shapes)
+capture.stack("main parse hash", 30)
+gmonreport(shapes.elf, capture.write(path))
+"""
+
+import os
+import re
+import struct
+import zlib
+from pathlib import Path
+
+from support.tools import ROOT, run
+
+HAS_CALLS, HAS_STACKS, HAS_TASKS, HAS_TIMING = 1, 2, 4, 8
+FAULTED, STOPPED = 16, 512
+NONE = 0xFFFFFFFF
+TIMER_HZ = 1_000_000
+SOURCE = ROOT / "tests" / "firmware" / "reports" / "shapes.c"
+FACTS = """features firmware_id timer_hz period handler_ticks fault_pc sample_table_bytes arc_slots
+    lost_calls arc_slots_needed timing_hz timing_hook_ticks timing_lost_slots timing_lost_depth"""
+
+# Bytes that mean something to a page, a spreadsheet, a graph, a shell or a terminal, and what a
+# report shows for them.
+HOSTILE = {
+    "hash": (b"</script><img src=x onerror=alert(1)><!--<script>", None),
+    "parse": (b'=cmd|"a,b";+1`x` 7\\N&lt;', None),
+    "draw": (b"caf\xc3\xa9\xff\x1b[2J\n\xe2\x80\xae", r"café\xff\x1b[2J\x0a\xe2\x80\xae"),
+}
+HOSTILE_SHOWN = {key: shown or raw.decode() for key, (raw, shown) in HOSTILE.items()}
+HOSTILE_COMMENT = b'</script><b>"bold"</b> \xe9'
+
+
+class Shapes:
+    """tests/firmware/reports/shapes.c for Cortex-M3, with addresses from objdump."""
+
+    def __init__(self, folder, hostile=False, address=0x8000000):
+        folder = Path(folder) / ('</script>"a;b, é' if hostile else "shapes")
+        folder.mkdir(parents=True)
+        self.source = folder / "shapes.c"
+        self.elf = folder / "app.elf"
+        text = SOURCE.read_bytes()
+        self.source.write_bytes(text.replace(b"hashing", HOSTILE_COMMENT) if hostile else text)
+        flags = ["-mcpu=cortex-m3", "-O1", "-g", "-nostdlib", f"-Wl,-emain,-Ttext={address:#x}"]
+        run("arm-none-eabi-gcc", *flags, self.source, "-o", self.elf)
+        self._read_listing(run("arm-none-eabi-objdump", "-dl", self.elf).stdout)
+        if hostile:
+            renames = [
+                f"--redefine-sym={old}={os.fsdecode(new)}" for old, (new, _) in HOSTILE.items()
+            ]
+            run("arm-none-eabi-objcopy", *renames, self.elf)
+
+    def _read_listing(self, listing):
+        self.starts, self.returns, self.lines = {}, {}, {}
+        for text in listing.splitlines():
+            if found := re.match(r"(\w+) <(\w+)>:", text):
+                function = found[2]
+                self.starts[function] = int(found[1], 16)
+            elif found := re.search(r"shapes\.c:(\d+)", text):
+                line = int(found[1])
+            elif found := re.match(r" *(\w+):\t[\w ]+\t(\S+)(?:.*<(\w+)>)?", text):
+                address = int(found[1], 16)
+                self.lines.setdefault(line, address)
+                if found[2] == "bl":
+                    self.returns[function, found[3]] = address + 4
+                elif found[2] == "wfi":
+                    self.starts["<idle>"] = address + 2
+        self.starts["mix"] = self.lines[line_with("/* inlined */")]
+
+
+def line_with(text):
+    return next(n for n, line in enumerate(SOURCE.read_text().splitlines(), 1) if text in line)
+
+
+class Capture:
+    """Written from docs/formats.md. An event takes 1 ms unless a period (in us) is given."""
+
+    def __init__(self, shapes, features=0, **facts):
+        self.shapes = shapes
+        self.facts = dict(timer_hz=TIMER_HZ, period=1000, timing_hz=TIMER_HZ, features=features)
+        self.facts |= dict(sample_table_bytes=4096, **facts)
+        self.contexts = [(0, 0, b"")]
+        self.frames, self.samples, self.arcs, self.timings = [], [], [], []
+
+    @staticmethod
+    def _index(items, item):
+        if item not in items:
+            items.append(item)
+        return items.index(item)
+
+    def task(self, name):
+        self.facts["features"] |= HAS_TASKS
+        return self._index(self.contexts, (2, 0x20000000 + zlib.crc32(name) % 9999 * 4, name))
+
+    def sample(self, pc, events, context=0, caller=NONE, period=1000, masked=False):
+        if events > 0:
+            self.samples.append((pc, context, caller, period, masked, events, 0.0))
+
+    def stack(self, names, events, **options):
+        """`names` are outermost first. The last may be "mix", inlined in draw, or "<idle>"."""
+        names = names.split()
+        real = [name for name in names if name not in ("mix", "<idle>")]
+        caller = NONE
+        for pair in zip(real, real[1:]):
+            self.facts["features"] |= HAS_STACKS
+            caller = self._index(self.frames, (self.shapes.returns[pair], caller, 0))
+        self.sample(self.shapes.starts[names[-1]], events, caller=caller, **options)
+
+    def call(self, caller, callee, count):
+        self.facts["features"] |= HAS_CALLS
+        self.arcs.append((self.shapes.returns[caller, callee], self.shapes.starts[callee], count))
+
+    def timing(self, name, hits, own, total, minimum, maximum):
+        """Times are in us."""
+        self.facts["features"] |= HAS_TIMING
+        address = self.shapes.starts[name]
+        self.timings.append((address, 0, hits, own, total, minimum, total / hits, maximum))
+
+    def write(self, path):
+        lists = [
+            ("Q", [(self.facts.get(name, 0),) for name in FACTS.split()]),
+            ("IQ32s", self.contexts),
+            ("QII", self.frames),
+            ("QIIIIQd", self.samples),
+            ("QQQ", self.arcs),
+            ("QIQ5d", self.timings),
+        ]
+        body = b"".join(
+            struct.pack("<I", len(items)) + b"".join(struct.pack(f"<{code}", *i) for i in items)
+            for code, items in lists
+        )
+        data = b"bareprof\r\n\x89\n" + struct.pack("<IQ", 1, len(body) + 28) + body
+        Path(path).write_bytes(data + struct.pack("<I", zlib.crc32(data)))
+        return Path(path)
+
+
+# Of 1,000 ms: hash 400, parse 100, draw 250 (150 of them in mix), idle 200, tick 50.
+SELF_MS = {"hash": 400, "parse": 100, "draw": 250, "<idle>": 200, "tick": 50}
+
+
+def with_stacks(shapes, task=b"logger"):
+    capture = Capture(shapes)
+    capture.stack("main parse hash", 40)
+    capture.stack("main draw hash", 360)
+    capture.stack("main parse", 100)
+    capture.stack("main draw", 100)
+    capture.stack("main draw mix", 150)
+    capture.stack("main doze <idle>", 200)
+    capture.stack("tick", 50, context=capture.task(task))
+    capture.timing("hash", 8, own=4000, total=4000, minimum=100, maximum=2500)
+    capture.timing("draw", 4, own=1000, total=4600, minimum=900, maximum=2900)
+    return capture
+
+
+def without_stacks(shapes):
+    capture = Capture(shapes)
+    for name, events in (SELF_MS | {"draw": 100, "mix": 150}).items():
+        capture.stack(name, events)
+    return capture
+
+
+def with_calls(shapes):
+    """By count, a third of hash's time is parse's."""
+    capture = without_stacks(shapes)
+    for caller, callee, count in [
+        ("main", "parse", 10),
+        ("main", "draw", 20),
+        ("parse", "hash", 1000),
+        ("draw", "hash", 2000),
+    ]:
+        capture.call(caller, callee, count)
+    return capture
+
+
+KINDS = {"stacks": with_stacks, "calls": with_calls, "flat": without_stacks}
