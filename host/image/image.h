@@ -116,6 +116,9 @@ bool image_file_offset(const struct image *image, uint64_t address, uint64_t siz
 const uint8_t *image_section(const struct image *image, const char *name, size_t *size,
                              uint64_t *address);
 
+/* Cortex-M: where the vector table is. */
+bool image_vector_table(const struct image *image, uint64_t *address);
+
 /* The function that the firmware's table of vectors gives for a handler, or NO_INDEX. `number` is a
  * context number of the runtime. `shared` says whether other vectors have that function too. */
 uint32_t image_handler(const struct image *image, uint64_t number, bool *shared);

@@ -17,7 +17,7 @@ static uint32_t vector_at(const struct image *image, uint64_t table, uint64_t sl
     return index != NO_INDEX && image->functions.items[index].address == entry ? index : NO_INDEX;
 }
 
-/* After the stack pointer come the handlers for reset, NMI and HardFault. */
+/* It is aligned, and after the stack pointer comes the reset handler. */
 static bool is_cortex_m_table(const struct image *image, uint64_t address)
 {
     return address % 128 == 0 && vector_at(image, address, 1) != NO_INDEX;
@@ -43,6 +43,14 @@ static bool find_cortex_m_table(const struct image *image, struct image_symbol *
         }
     }
     return false;
+}
+
+bool image_vector_table(const struct image *image, uint64_t *address)
+{
+    struct image_symbol table = {0};
+    bool found = image->facts.cortex_m && find_cortex_m_table(image, &table);
+    *address = table.address;
+    return found;
 }
 
 uint32_t image_handler(const struct image *image, uint64_t number, bool *shared)

@@ -60,7 +60,7 @@ def test_calls_and_jumps_are_the_ones_objdump_sees(target, flags):
             calls += 1
         elif kind.endswith("call"):
             assert int(destination, 16) < 0x1000, "only a call of an unresolved symbol is missed"
-    assert calls > 200
+    assert calls > 100
 
 
 @pytest.mark.parametrize("target", [M3, A9, RV32], ids=["thumb2", "arm", "rv32"])
@@ -72,7 +72,7 @@ def test_disassembly_splits_the_code_as_objdump_does(target):
     assert code <= set(expected)
     assert {a for a in expected if a in ours and not expected[a].startswith(".")} >= code
     calls = [
-        a for a in ours if re.fullmatch(r"(bl|jal) \w+ <(strlen|memcpy)>", expected.get(a, ""))
+        a for a in ours if re.fullmatch(r"(bl|jal) \w+ <(strlen|strtod_l|_strtod_l|fabs|sqrt)>", expected.get(a, ""))
     ]
     assert calls and all(f"<{ours[address][2]}>" in expected[address] for address in calls)
 

@@ -60,7 +60,7 @@ def reference_chains(elf, offsets, base=0):
         (CLANG_M3, "-gdwarf-5"),
         (CLANG_M3, "-gdwarf-5 -flto --target=thumbv7m-linux-eabi -static"),
         (CLANG_RV32, "-gdwarf-5"),
-        (RV32, "-gdwarf-5"),
+        (RV32, "-gdwarf-5 -Wl,--no-relax"),
         (RV64, "-gdwarf-4"),
     ],
     ids=lambda value: value if isinstance(value, str) else f"{value[0]}{value[1]}",
