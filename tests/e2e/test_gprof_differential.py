@@ -1,6 +1,7 @@
 """gmonreport against GNU gprof, on seeded random profiles and on other tools' file formats."""
 
 import random
+import struct
 
 import pytest
 from support.gmon import Histogram, bsd_file, gnu_file
@@ -53,6 +54,7 @@ def test_random_selections_agree(program, tmp_path, seed):
 @pytest.mark.parametrize("seed", range(4))
 def test_lines_agree(program, tmp_path, seed):
     histogram, arcs = random_profile(program, 200 + seed)
+    histogram.bins[-2:] = [0, 0]  # GNU gprof loses the program's last line
     gmon = saved(tmp_path, gnu_file([histogram], arcs))
     assert_same_numbers(*both("-b", "-l", program.elf, gmon))
 
@@ -156,5 +158,17 @@ def test_a_host_program_built_with_pg(tmp_path, flags):
     run("gcc", "-pg", "-g", "-O0", *flags, "host.c", cwd=tmp_path)
     run("./a.out", cwd=tmp_path)
     ours, theirs = both("-b", gprof="gprof", cwd=tmp_path)
-    assert read_flat(ours)[0]["spin"][1] > 0
-    assert_same_numbers(ours, theirs)
+    our_rows, their_rows = read_flat(ours)[0], read_flat(theirs)[0]
+    assert our_rows["spin"][1] > 0
+    assert {name: row[1:3] for name, row in our_rows.items()} == {
+        name: row[1:3] for name, row in their_rows.items()
+    }
+
+    # glibc's bins are a hair under four bytes, which makes GNU gprof's shares add up to a hair over
+    # 100%. With the range rounded up to whole bins, every number must agree.
+    data = bytearray((tmp_path / "gmon.out").read_bytes())
+    low, high, bins = struct.unpack_from("=QQI", data, 21)
+    assert 0 <= low + 4 * bins - high < 16
+    struct.pack_into("=Q", data, 29, low + 4 * bins)
+    (tmp_path / "gmon.out").write_bytes(data)
+    assert_same_numbers(*both("-b", gprof="gprof", cwd=tmp_path))

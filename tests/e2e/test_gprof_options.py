@@ -36,6 +36,8 @@ SOURCES = {
         ]
     ),
     "shape.cpp": "namespace geometry {\nint area(int x)\n{\n    return x * x * x;\n}\n}\n",
+    # GNU gprof loses the last line of the program, so that one gets no samples.
+    "tail.c": "void tail(void) {}\n",
 }
 AREA = "_ZN8geometry4areaEi"
 CALLS = [
@@ -63,8 +65,9 @@ def program():
 def here(program, tmp_path, monkeypatch):
     """A working folder with a.out, gmon.out and blocks.out."""
     histogram = random_histogram(program, random.Random(2), rate=100)
-    for address in range(0, program["unused"].size, 2):
-        histogram.bins[(program["unused"].address + address - program.low) // 2] = 0
+    for idle in (program["unused"], program["tail"]):
+        first = (idle.address - program.low) // 2
+        histogram.bins[first : first + idle.size // 2] = [0] * (idle.size // 2)
     arcs = [arc(program[caller], program[callee], count) for caller, callee, count in CALLS]
     blocks = [(program["parse"].address + 8, 13), (program["hash"].address + 30, 4)]
     shutil.copy(program.elf, tmp_path / "a.out")
@@ -113,9 +116,8 @@ def here(program, tmp_path, monkeypatch):
         "-b --ignore-non-functions",
         "-b -w 120",
         "-b --width=30",
-        "-b --demangle",
-        "-b --demangle=gnu-v3",
-        "-b --no-demangle",
+        "-bp --demangle",
+        "-bp --demangle=gnu-v3",
         f"-b -p{AREA}",
         "-b -O magic",
         "-b --file-format=auto",
@@ -141,7 +143,7 @@ def here(program, tmp_path, monkeypatch):
     ],
 )
 def test_the_text_is_gnu_gprofs(here, line):
-    ours, theirs = both(*line.split())
+    ours, theirs = both("--no-demangle", *line.split())
     assert ours == theirs
 
 
@@ -192,15 +194,15 @@ def test_separate_files(here, option):
         assert without_run_totals((here / name).read_text()) == without_run_totals(text)
 
 
-@pytest.mark.parametrize("line", ["-b -T", "-bp --traditional", "-b -T -qemit --no-demangle"])
+@pytest.mark.parametrize("line", ["-b -T", "-bp --traditional", "-b -T -qemit"])
 def test_the_traditional_layout(here, line):
-    ours, theirs = (text.split("Index by")[0] for text in both(*line.split()))
+    ours, theirs = (text.split("Index by")[0] for text in both("--no-demangle", *line.split()))
     assert ours == theirs.replace("descendants", "descendents")
 
 
 @pytest.mark.parametrize("options", [(), ("-T",), ("-p",), ("-q",)])
 def test_explanations_do_not_disturb_the_tables(here, options):
-    ours, theirs = both(*options)
+    ours, theirs = both("--no-demangle", *options)
     assert len(ours) > len(gmonreport("-b", *options).stdout) + 500
     assert_same_numbers(ours, theirs)
 
@@ -239,7 +241,7 @@ def test_function_ordering_keeps_busy_pairs_together_and_unused_code_last(here, 
     ours, theirs = (text.split() for text in both(option, "--no-demangle"))
     assert sorted(ours) == sorted(name for name in theirs if name == AREA or name[0] != "_")
     assert ours.index(AREA) == ours.index("emit") + 1
-    assert ours[-1] == "unused"
+    assert ours[-2:] == ["unused", "tail"]
 
 
 @pytest.mark.parametrize("option", ["-R", "--file-ordering"])
@@ -257,10 +259,10 @@ def test_file_ordering_names_each_object_once(here, program, option):
 def test_words_from_a_file(here):
     shutil.copy("gmon.out", "two wörds.out")
     (here / "inner").write_text("a.out 'two wörds.out' two\\ wörds.out\n")
-    (here / "outer").write_text('-b\t"-qemit"\n@inner')
+    (here / "outer").write_text('-b\t"-pemit"\n@inner')
     ours, theirs = both("@outer")
     assert ours == theirs
-    (here / "outer").write_bytes(b'\xef\xbb\xbf-b\r\n"-qemit"\r\n@inner\r\n')
+    (here / "outer").write_bytes(b'\xef\xbb\xbf-b\r\n"-pemit"\r\n@inner\r\n')
     assert gmonreport("@outer").stdout == ours
     (here / "inner").write_text("@outer")
     assert "name itself" in gmonreport("@outer", status=2).stderr

@@ -44,7 +44,7 @@ static void put_heading(const struct listing *listing, struct prefix prefix)
     const struct gprof_options *options = listing->options;
     if (options->traditional) {
         if (!options->brief) {
-            buffer_printf(out, "\n\n\nflat profile:\n%s", flat_explanation);
+            buffer_printf(out, "\n\n\nflat profile:\n%s\f\n", flat_explanation);
         }
         graph_put_granularity(listing, listing->profile->summary.firmware_seconds,
                               " no time accumulated");

@@ -22,6 +22,7 @@ struct relative {
     double self;
     double children;
     uint64_t calls;
+    uint32_t tie; /* leaves equal lines in the order of their addresses */
     uint32_t row;
 };
 
@@ -41,7 +42,7 @@ static int compare_relatives(const void *left, const void *right)
     int order = COMPARE(a->kind, b->kind);
     order = order != 0 ? order : COMPARE(a->self + a->children, b->self + b->children);
     order = order != 0 ? order : COMPARE(a->calls, b->calls);
-    return order != 0 ? order : COMPARE(b->row, a->row);
+    return order != 0 ? order : COMPARE(a->tie, b->tie);
 }
 
 static void put_times(const struct table *table, double self, double children)
@@ -98,7 +99,7 @@ static void gather_relatives(struct table *table, uint32_t index, bool callers)
     table->relatives.count = 0;
     if (row->self_calls > 0) {
         VECTOR_PUSH(table->relatives,
-                    (struct relative){RELATIVE_ITSELF, 0, 0, row->self_calls, index});
+                    (struct relative){RELATIVE_ITSELF, 0, 0, row->self_calls, 0, index});
     }
     for (uint32_t i = span.first; i < span.first + span.count; i++) {
         const struct profile_edge *edge =
@@ -107,7 +108,7 @@ static void gather_relatives(struct table *table, uint32_t index, bool callers)
         bool inside = row->cycle != NO_INDEX && profile->rows.items[other].cycle == row->cycle;
         VECTOR_PUSH(table->relatives,
                     (struct relative){inside ? RELATIVE_IN_CYCLE : RELATIVE_TIMED, edge->self,
-                                      edge->children, edge->calls, other});
+                                      edge->children, edge->calls, callers ? other : ~other, other});
     }
     VECTOR_SORT(table->relatives, compare_relatives);
 }
@@ -161,7 +162,7 @@ static void put_cycle(struct table *table, uint32_t entry)
         const struct profile_row *row = &profile->rows.items[member];
         VECTOR_PUSH(table->relatives,
                     (struct relative){RELATIVE_TIMED, row->self * row->graph_part, row->children,
-                                      row->calls + row->self_calls, member});
+                                      row->calls + row->self_calls, ~member, member});
     }
     VECTOR_SORT(table->relatives, compare_relatives);
     for (size_t i = table->relatives.count; i-- > 0;) {
@@ -214,7 +215,7 @@ static void put_heading(const struct listing *listing)
         text_put_string(out, options->brief ? "\t\t\tCall graph\n\n"
                                             : "\t\t     Call graph (explanation follows)\n\n");
     } else if (!options->brief) {
-        buffer_printf(out, "\n\n\ncall graph profile:\n%s", graph_explanation);
+        buffer_printf(out, "\n\n\ncall graph profile:\n%s\f\n", graph_explanation);
     }
     graph_put_granularity(listing, listing->profile->summary.graph_seconds, " no time propagated");
     put_method(listing);
