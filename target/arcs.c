@@ -29,12 +29,11 @@ BAREPROF_COLD static void bareprof_increment(volatile uint32_t *word)
 /* Besides the calls, this sketches how many different arcs were lost. */
 BAREPROF_INLINE void bareprof_arcs_lose(uint32_t sum, uint32_t caller)
 {
-    const uint32_t record[] = {sum, caller};
-    if (bareprof_spill(BAREPROF_RECORD_CALL, record, 2)) {
+    if (bareprof_spill_pair(BAREPROF_RECORD_CALL, sum, caller)) {
         return;
     }
-    uint32_t hash = sum * BAREPROF_GOLDEN_RATIO;
-    hash = (hash ^ hash >> 15) * BAREPROF_GOLDEN_RATIO;
+    uint32_t hash = sum * BAREPROF_HASH_MULTIPLIER;
+    hash = (hash ^ hash >> 15) * BAREPROF_HASH_MULTIPLIER;
     hash ^= hash >> 15;
     bareprof_arcs.header.sketch[hash >> 29] |= hash & (0 - hash);
     bareprof_increment(&bareprof_arcs.header.lost);

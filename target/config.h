@@ -3,6 +3,15 @@
 #ifndef BAREPROF_CONFIG_H
 #define BAREPROF_CONFIG_H
 
+/* Stacks under a known RTOS come with tasks, with no second option. */
+#if defined(BAREPROF_TASK_POINTER) ||                                                              \
+    (defined(BAREPROF_STACKS) && (defined(__ZEPHYR__) || __has_include("tx_api.h") ||              \
+                                  (__has_include("FreeRTOSConfig.h") &&                            \
+                                   __has_include("FreeRTOS.h"))))
+#undef BAREPROF_TASKS
+#define BAREPROF_TASKS 1
+#endif
+
 #ifdef BAREPROF_OFF
 #undef BAREPROF_CALLS
 #undef BAREPROF_STACKS

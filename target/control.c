@@ -64,6 +64,7 @@ BAREPROF_INLINE void bareprof_describe(void)
 #ifdef BAREPROF_TASKS
     PUBLISH(BAREPROF_TABLE_TASKS, bareprof_tasks);
 #endif
+    bareprof_sampler_open_bank();
     control->magic = BAREPROF_MAGIC;
 }
 
@@ -107,9 +108,13 @@ BAREPROF_COLD void bareprof_reset(void)
     bool running = bareprof_halt(RETURN_ADDRESS);
     bareprof_control.generation++;
     for (uint32_t id = 0; id < BAREPROF_TABLE_COUNT; id++) {
-        bareprof_zero(bareprof_table_words(id), bareprof_control.tables[id].bytes);
+        volatile uint32_t *word = bareprof_table_words(id);
+        for (uint32_t bytes = bareprof_control.tables[id].bytes; bytes != 0; bytes -= 4) {
+            *word++ = 0;
+        }
     }
     bareprof_sampler_forget();
+    bareprof_sampler_open_bank();
     bareprof_launch_reset();
     if (running) {
         bareprof_start();
@@ -120,7 +125,7 @@ BAREPROF_COLD bool bareprof_set_rate(uint32_t hz)
 {
     uintptr_t masked = bareprof_mask();
     bool running = bareprof_halt(RETURN_ADDRESS);
-    bool chosen = hz != 0 && bareprof_sampler_choose_rate(hz);
+    bool chosen = bareprof_sampler_choose_rate(hz);
     if (running) {
         bareprof_start();
     }

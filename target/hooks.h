@@ -7,7 +7,7 @@
 BAREPROF_INLINE void bareprof_hooks_enable(bool enable)
 {
 #ifdef BAREPROF_CALLS
-    bareprof_arcs.header.multiplier = enable ? BAREPROF_GOLDEN_RATIO : 0;
+    bareprof_arcs.header.multiplier = enable ? BAREPROF_HASH_MULTIPLIER : 0;
 #endif
     (void)enable;
 }

@@ -17,6 +17,8 @@
 /* Off the hot paths: compiled for size. */
 #define BAREPROF_COLD __attribute__((cold, noinline)) BAREPROF_UNTRACED
 
+#define BAREPROF_SELDOM(condition) __builtin_expect(condition, 0)
+
 /* For what the host or assembly finds by name, which link-time optimisation must leave alone. */
 #ifdef __clang__
 #define BAREPROF_NAMED __attribute__((used))
@@ -24,7 +26,8 @@
 #define BAREPROF_NAMED __attribute__((used, externally_visible))
 #endif
 
-#define BAREPROF_GOLDEN_RATIO 0x9e3779b1u
+/* 2^32 over the golden ratio, made 5 modulo 8 so that it also drives a random sequence. */
+#define BAREPROF_HASH_MULTIPLIER 0x9e3779b5u
 #define BAREPROF_ADDRESS(pointer) ((uint32_t)(uintptr_t)(pointer))
 
 extern volatile struct bareprof_control bareprof_control;
@@ -42,6 +45,9 @@ BAREPROF_INLINE volatile uint32_t *bareprof_table_words(uint32_t id)
 #endif
 extern uint64_t bareprof_samples[BAREPROF_SAMPLE_BYTES / 8];
 
+/* The most events that one sample stands for: half of what a count holds exactly. */
+#define BAREPROF_MOST_EVENTS (BAREPROF_COUNT_EXACT / 2 - 1)
+
 /* For the timer interrupt alone. The high bits are the good ones. */
 BAREPROF_UNTRACED uint32_t bareprof_random(void);
 
@@ -54,7 +60,9 @@ BAREPROF_INLINE uint32_t bareprof_scale(uint32_t fraction, uint32_t limit)
 /* Sends a record to an emulator's host, which has room for everything. False if there is none. */
 #ifdef BAREPROF_SEMIHOSTING
 BAREPROF_UNTRACED bool bareprof_spill(uint32_t kind, const uint32_t *words, uint32_t count);
+BAREPROF_UNTRACED bool bareprof_spill_pair(uint32_t kind, uint32_t first, uint32_t second);
 #else
+#define bareprof_spill_pair(kind, first, second) ((void)(second), false)
 #define bareprof_spill(kind, words, count) ((void)(words), (void)(count), false)
 #endif
 

@@ -15,28 +15,27 @@
 #ifndef BAREPROF_OFF
 
 #define FASTEST_HZ 100000u
-#define SHORTEST_PERIOD 4u
 #define TIMED_SAMPLES_KEPT 4096u
 
 uint64_t bareprof_samples[BAREPROF_SAMPLE_BYTES / 8];
 
-/* In the order of use, so that neighbours load together. Times are in ticks. */
+/* Times are in ticks. */
 static struct bareprof_sampler {
-    uint32_t random;
-    uint32_t rest; /* from the deadline to the end of its period */
+    struct bareprof_histogram histogram; /* with stacks, only the bank and the random word */
+    uint32_t rest;                       /* from the deadline to the end of its period */
     uint32_t period;
-    uint32_t promptest; /* the least lateness seen, which is the cost of getting here */
-    uint32_t slack;     /* lateness beyond this much more means that interrupts were masked */
-    uint32_t countdown; /* events until bareprof_attend has work */
-    uint32_t rate_tag;
-    struct bareprof_histogram histogram;
-    uint32_t rates[BAREPROF_RATE_SLOTS]; /* in Hz: they outlast a change of the timer's clock */
-    bool ticking;
+    uint32_t routine;   /* an event is routine if it is less late than this; 0: the next is not */
+    uint32_t one_event; /* a tally with the tag of the rate */
+    uint32_t chores_at; /* a value of totals.events */
+    uint32_t masked;    /* lateness from here up means that interrupts were masked; 0: stopped */
+    uint32_t owed;      /* events that have passed, and wait for the next sample */
+    uint32_t rates[BAREPROF_RATE_SLOTS]; /* in Hz, which outlasts a change of the timer's clock */
 } bareprof_sampler;
 
 BAREPROF_INLINE uint32_t bareprof_next_random(void)
 {
-    return bareprof_sampler.random = bareprof_sampler.random * BAREPROF_RANDOM_MULTIPLIER;
+    uint32_t *random = &bareprof_sampler.histogram.random;
+    return *random = *random * BAREPROF_HASH_MULTIPLIER + BAREPROF_HASH_MULTIPLIER;
 }
 
 uint32_t bareprof_random(void)
@@ -53,41 +52,135 @@ BAREPROF_INLINE uint32_t bareprof_next_step(void)
     return step;
 }
 
-BAREPROF_INLINE void bareprof_record(uint32_t pc, uint32_t context, const void *registers,
-                                     uint32_t events)
+/* Moves the deadline by `ticks`, then past every event that has gone by. Returns the time minus the
+ * deadline as it was after the first move. */
+BAREPROF_COLD static int32_t bareprof_catch_up(uint32_t ticks)
+{
+    int32_t first = bareprof_timer_advance(ticks);
+    for (int32_t past = first; past >= 0;) {
+        uint32_t whole_periods = (uint32_t)past / bareprof_sampler.period;
+        bareprof_sampler.owed += whole_periods + 1;
+        bareprof_sampler.routine = 0;
+        past =
+            bareprof_timer_advance(whole_periods * bareprof_sampler.period + bareprof_next_step());
+    }
+    return first;
+}
+
+BAREPROF_INLINE void bareprof_record(uint32_t pc, uint32_t tally, uint32_t shift,
+                                     const void *registers)
 {
     struct bareprof_histogram *histogram = &bareprof_sampler.histogram;
+#ifdef BAREPROF_STACKS
+    (void)shift;
+    uint32_t entries = histogram->windows + BAREPROF_WINDOW - 1;
+    bareprof_stacks_add(histogram->entries, entries * (uint32_t)sizeof *histogram->entries, pc,
+                        tally & BAREPROF_TAG_MASK, tally >> BAREPROF_COUNT_SHIFT, registers);
+#else
+    (void)registers;
+#ifdef BAREPROF_SEMIHOSTING
+    if (histogram->windows == 0) {
+        bareprof_spill_pair(BAREPROF_RECORD_SAMPLE, pc, tally);
+        return;
+    }
+#endif
+    bareprof_histogram_add(pc, tally, shift, histogram);
+#endif
+}
+
+/* `cost` is the time from an event to the end of its sample. */
+BAREPROF_INLINE void bareprof_note_cost(uint32_t cost)
+{
+    volatile struct bareprof_totals *totals = &bareprof_control.totals;
+    uint32_t samples = totals->timed_samples + 1;
+    uint32_t halve = samples / TIMED_SAMPLES_KEPT;
+    totals->timed_samples = samples >> halve;
+    totals->timed_ticks = (totals->timed_ticks + cost) >> halve;
+
+    /* A whole sample and 2 us is more than it takes to get here, even with cold caches. */
+    cost += (bareprof_control.timer.hz >> 19) + 2;
+    if (cost < bareprof_sampler.masked) {
+        bareprof_sampler.masked = cost;
+        bareprof_sampler.routine = 0;
+    }
+}
+
+/* An event that is late, early or not to be recorded, or after which there are chores to do. */
+BAREPROF_COLD static void bareprof_attend(uint32_t pc, uint32_t tally, uint32_t step, int32_t past,
+                                          const void *registers)
+{
+    struct bareprof_sampler *sampler = &bareprof_sampler;
+    uint32_t late = (uint32_t)past + step;
+    uint32_t shift = sampler->histogram.shift;
+    if (sampler->masked == 0) {
+        return;
+    }
+    if ((int32_t)late < 0) {
+        /* An interrupt left pending by a deadline that was skipped: take the step back. */
+        sampler->rest += step - sampler->period;
+        bareprof_catch_up(0 - step);
+        return;
+    }
+    if (late >= sampler->masked) {
+        pc |= BAREPROF_PC_MASKED;
+        shift = 0;
+    }
+    sampler->routine = sampler->masked;
+    if (past >= 0) {
+        bareprof_catch_up(0);
+    }
+    uint32_t owed = sampler->owed < BAREPROF_MOST_EVENTS ? sampler->owed : BAREPROF_MOST_EVENTS - 1;
+    sampler->owed -= owed;
+
+    if (bareprof_control.paused) {
+        sampler->routine = 0;
+    } else {
+        uint32_t events = bareprof_control.totals.events + owed + 1;
+        bareprof_control.totals.events = events;
+        bareprof_record(pc, tally + owed * BAREPROF_ONE_EVENT, shift, registers);
+        if ((int32_t)(events - sampler->chores_at) < 0) {
+            return;
+        }
+        if (past < 0 && (pc & BAREPROF_PC_MASKED) == 0) {
+            bareprof_note_cost((uint32_t)bareprof_catch_up(0) + step);
+        }
+        bareprof_histogram_weigh(&sampler->histogram, events);
+        sampler->chores_at = events + bareprof_launch_attend();
+    }
+    bareprof_sampler_obey();
+}
+
+BAREPROF_NAMED void bareprof_sample(uint32_t pc, uint32_t context, const void *registers)
+{
+    struct bareprof_sampler *sampler = &bareprof_sampler;
+#ifndef BAREPROF_STACKS
+    registers = NULL;
+#endif
+    uint32_t step = bareprof_next_step();
+    int32_t past = bareprof_timer_advance(step);
 #ifdef BAREPROF_TASKS
     if (context == 0) {
         context = bareprof_task_context();
     }
 #endif
-    uint32_t tag = context | bareprof_sampler.rate_tag;
-    bareprof_control.totals.events += events;
-#ifdef BAREPROF_STACKS
-    bareprof_stacks_add(histogram->entries, histogram->sets * BAREPROF_SET_BYTES, pc, tag, events,
-                        registers);
-#else
-    (void)registers;
-    bareprof_histogram_add(histogram, pc, tag, events, bareprof_sampler.random);
-#endif
-}
-
-BAREPROF_COLD void bareprof_zero(volatile void *start, uint32_t bytes)
-{
-    for (volatile uint32_t *word = start; bytes != 0; bytes -= 4) {
-        *word++ = 0;
+    uint32_t tally = sampler->one_event | context;
+    uint32_t events = bareprof_control.totals.events + 1;
+    if (BAREPROF_SELDOM(past >= 0 || (uint32_t)past + step >= sampler->routine ||
+                        events == sampler->chores_at)) {
+        bareprof_attend(pc, tally, step, past, registers);
+        return;
     }
+    bareprof_control.totals.events = events;
+    bareprof_record(pc, tally, sampler->histogram.shift, registers);
 }
 
-BAREPROF_COLD static void bareprof_open_bank(void)
+BAREPROF_COLD void bareprof_sampler_open_bank(void)
 {
     uint32_t bank = bareprof_control.bank;
-    bareprof_sampler.histogram = (struct bareprof_histogram){
-        .entries =
-            (void *)&bareprof_samples[bank == BAREPROF_BANK_HIGH ? BAREPROF_SAMPLE_BYTES / 16 : 0],
-        .sets = BAREPROF_SAMPLE_BYTES / BAREPROF_SET_BYTES >> (bank != BAREPROF_BANK_WHOLE),
-    };
+    bareprof_histogram_open(
+        &bareprof_sampler.histogram,
+        &bareprof_samples[bank / BAREPROF_BANK_HIGH * (BAREPROF_SAMPLE_BYTES / 16)],
+        BAREPROF_SAMPLE_BYTES >> (bank != BAREPROF_BANK_WHOLE));
 }
 
 BAREPROF_COLD void bareprof_sampler_obey(void)
@@ -100,93 +193,22 @@ BAREPROF_COLD void bareprof_sampler_obey(void)
     if (control->request.restart) {
         bareprof_sampler_forget();
     }
-    if (control->request.rate_hz != 0 && bareprof_sampler_choose_rate(control->request.rate_hz)) {
-        bareprof_timer_stop();
+    if (bareprof_sampler_choose_rate(control->request.rate_hz)) {
         bareprof_sampler_start();
     }
     control->bank = control->request.bank;
-    bareprof_open_bank();
-    control->paused = control->request.paused;
-    bareprof_hooks_enable(!control->paused);
+    bareprof_sampler_open_bank();
+    uint32_t paused = control->request.paused;
+    control->paused = paused;
+    bareprof_hooks_enable(!paused);
+    bareprof_sampler.routine = 0;
     control->totals.closed_events = control->totals.events;
-    bareprof_sampler.countdown = 1;
     control->acknowledged = serial;
-}
-
-BAREPROF_INLINE void bareprof_note_cost(uint32_t ticks)
-{
-    volatile struct bareprof_totals *totals = &bareprof_control.totals;
-    uint32_t samples = totals->timed_samples + 1;
-    uint32_t halve = samples / TIMED_SAMPLES_KEPT;
-    totals->timed_samples = samples >> halve;
-    totals->timed_ticks = (totals->timed_ticks + ticks) >> halve;
-}
-
-/* Whatever is not routine: a late, early or missed event, and now and then the host's requests.
- * `late` is how long ago this event was due, and `past` the same for the next one. */
-BAREPROF_COLD static void bareprof_attend(uint32_t pc, uint32_t context, const void *registers,
-                                          int32_t late, int32_t past)
-{
-    struct bareprof_sampler *sampler = &bareprof_sampler;
-    if (!sampler->ticking) {
-        return;
-    }
-    uint32_t events = 1;
-    if (late < 0) {
-        /* An interrupt left pending by a deadline that was skipped: take the step back. */
-        uint32_t step = (uint32_t)(late - past);
-        sampler->rest += step - sampler->period;
-        past = bareprof_timer_advance(0 - step);
-        events = 0;
-    } else if ((uint32_t)late < sampler->promptest) {
-        /* Twice as late, and 2 us more, allows for cold caches and slow instructions. */
-        sampler->promptest = (uint32_t)late;
-        sampler->slack = (uint32_t)late + (bareprof_control.timer.hz >> 19) + 2;
-    } else if ((uint32_t)late - sampler->promptest > sampler->slack) {
-        pc |= BAREPROF_PC_MASKED;
-    }
-
-    do {
-        while (past >= 0) {
-            uint32_t whole_periods = (uint32_t)past / sampler->period;
-            events += whole_periods + 1;
-            past = bareprof_timer_advance(whole_periods * sampler->period + bareprof_next_step());
-        }
-        if (events == 0 || bareprof_control.paused) {
-            break;
-        }
-        bareprof_record(pc, context, registers, events);
-        int32_t before = past;
-        past = bareprof_timer_advance(0);
-        if (events == 1 && (pc & BAREPROF_PC_MASKED) == 0) {
-            bareprof_note_cost((uint32_t)(late + past - before));
-        }
-        events = 0;
-    } while (past >= 0);
-
-    bareprof_sampler_obey();
-    sampler->countdown = bareprof_control.paused ? 1 : bareprof_launch_attend();
-}
-
-BAREPROF_NAMED void bareprof_sample(uint32_t pc, uint32_t context, const void *registers)
-{
-    struct bareprof_sampler *sampler = &bareprof_sampler;
-#ifndef BAREPROF_STACKS
-    registers = NULL;
-#endif
-    uint32_t step = bareprof_next_step();
-    int32_t past = bareprof_timer_advance(step);
-    uint32_t late = (uint32_t)past + step;
-    if (past >= 0 || late - sampler->promptest > sampler->slack || --sampler->countdown == 0) {
-        bareprof_attend(pc, context, registers, (int32_t)late, past);
-        return;
-    }
-    bareprof_record(pc, context, registers, 1);
 }
 
 BAREPROF_COLD bool bareprof_sampler_choose_rate(uint32_t hz)
 {
-    for (uint32_t slot = 0; slot < BAREPROF_RATE_SLOTS; slot++) {
+    for (uint32_t slot = 0; hz - 1 < FASTEST_HZ && slot < BAREPROF_RATE_SLOTS; slot++) {
         if (bareprof_sampler.rates[slot] == 0 || bareprof_sampler.rates[slot] == hz) {
             bareprof_sampler.rates[slot] = hz;
             bareprof_control.rate_slot = slot;
@@ -198,27 +220,28 @@ BAREPROF_COLD bool bareprof_sampler_choose_rate(uint32_t hz)
 
 BAREPROF_COLD void bareprof_sampler_forget(void)
 {
-    bareprof_zero(&bareprof_control.totals, sizeof bareprof_control.totals);
+    uint32_t *current = &bareprof_sampler.rates[bareprof_control.rate_slot];
+    uint32_t rate = *current;
     for (uint32_t slot = 0; slot < BAREPROF_RATE_SLOTS; slot++) {
-        if (slot != bareprof_control.rate_slot) {
-            bareprof_sampler.rates[slot] = 0;
-        }
+        ((volatile uint32_t *)bareprof_sampler.rates)[slot] = 0;
     }
-    bareprof_open_bank();
+    *current = rate;
+    bareprof_sampler.chores_at = bareprof_sampler.routine = 0;
+    bareprof_control.totals.events = bareprof_control.totals.closed_events = 0;
 }
 
 BAREPROF_COLD void bareprof_sampler_start(void)
 {
     struct bareprof_sampler *sampler = &bareprof_sampler;
     volatile struct bareprof_control *control = &bareprof_control;
-    if (sampler->random == 0) {
-        sampler->random = BAREPROF_GOLDEN_RATIO;
-        bareprof_open_bank();
-    }
-    if (sampler->rates[control->rate_slot] == 0) {
-        sampler->rates[control->rate_slot] = BAREPROF_RATE;
+    uint32_t current = control->rate_slot;
+    if (sampler->rates[current] == 0) {
+        sampler->rates[current] = BAREPROF_RATE;
     }
     struct bareprof_timer *timer = (struct bareprof_timer *)&control->timer;
+    if (sampler->masked != 0) {
+        bareprof_timer_stop();
+    }
     bareprof_timer_start(timer);
     if (timer->hz == 0) {
         return;
@@ -226,29 +249,24 @@ BAREPROF_COLD void bareprof_sampler_start(void)
     for (uint32_t slot = 0; slot < BAREPROF_RATE_SLOTS; slot++) {
         uint32_t rate = sampler->rates[slot];
         if (rate != 0) {
-            uint32_t period = timer->hz / (rate < FASTEST_HZ ? rate : FASTEST_HZ);
-            period = period > SHORTEST_PERIOD ? period : SHORTEST_PERIOD;
+            uint32_t period = (timer->hz - 1) / rate + 1;
             control->periods[slot] = period < timer->longest / 2 ? period : timer->longest / 2;
         }
     }
-    sampler->period = control->periods[control->rate_slot];
-    sampler->rate_tag = control->rate_slot << BAREPROF_CONTEXT_BITS;
-    sampler->promptest = sampler->period / 8;
-    sampler->slack = 0;
-    sampler->countdown = 1;
-    sampler->rest = 0;
-    sampler->ticking = true;
-    while (bareprof_timer_advance(bareprof_next_step()) >= 0) {
-    }
+    sampler->one_event = BAREPROF_ONE_EVENT | current << BAREPROF_CONTEXT_BITS;
+    sampler->period = control->periods[current];
+    sampler->masked = sampler->period / 4 + 2;
+    sampler->chores_at = control->totals.events;
+    sampler->rest = sampler->routine = 0;
+    bareprof_catch_up(bareprof_next_step());
 }
 
 BAREPROF_COLD void bareprof_sampler_stop(uint32_t pc)
 {
-    if (bareprof_sampler.ticking && bareprof_timer_advance(0) >= 0) {
+    if (bareprof_sampler.masked != 0 && bareprof_timer_advance(0) >= 0) {
         bareprof_sample(pc, 0, NULL);
     }
-    bareprof_sampler.ticking = false;
-    bareprof_sampler.countdown = 1;
+    bareprof_sampler.masked = bareprof_sampler.routine = 0;
     bareprof_timer_stop();
 }
 

@@ -4,22 +4,22 @@
 
 #include "runtime.h"
 
-/* Starts the timer at the rate and bank that the control block names. */
+/* Starts the timer, or restarts it, at the chosen rate. */
 BAREPROF_UNTRACED void bareprof_sampler_start(void);
 
 /* Counts time that has passed with interrupts masked against `pc`, then stops the timer. */
 BAREPROF_UNTRACED void bareprof_sampler_stop(uint32_t pc);
 
+/* Chooses the rate for the next start. False for 0, or if the profile has no slot left for it. */
+BAREPROF_UNTRACED bool bareprof_sampler_choose_rate(uint32_t hz);
+
+/* Sends samples to the bank that the control block names. */
+BAREPROF_UNTRACED void bareprof_sampler_open_bank(void);
+
 /* Applies the host's request, if there is a new one. The profile must be running. */
 BAREPROF_UNTRACED void bareprof_sampler_obey(void);
 
-/* Chooses the rate for the next start. False if the profile has no slot left for it. */
-BAREPROF_UNTRACED bool bareprof_sampler_choose_rate(uint32_t hz);
-
 /* Zeroes the totals and frees the slots of earlier rates, once the tables have been zeroed. */
 BAREPROF_UNTRACED void bareprof_sampler_forget(void);
-
-/* Zeroes whole words, without the call to memset that a plain loop may become. */
-BAREPROF_UNTRACED void bareprof_zero(volatile void *start, uint32_t bytes);
 
 #endif

@@ -132,8 +132,9 @@ static bool take_payload(struct dump_reader *reader, uint32_t kind, struct curso
         return !reader->open || end_dump(reader, cursor_u32(payload), error);
     case BAREPROF_RECORD_SAMPLE: {
         struct capture_sample sample = {.pc = cursor_u32(payload), .caller = NO_INDEX};
-        sample.context = cursor_u32(payload);
-        sample.events = cursor_u32(payload);
+        uint32_t tally = cursor_u32(payload);
+        sample.context = tally & BAREPROF_TAG_MASK;
+        sample.events = tally >> BAREPROF_COUNT_SHIFT;
         capture_add_sample(&reader->spilled, sample);
         return true;
     }

@@ -4,8 +4,6 @@
 #include "base/memory.h"
 #include "capture/tables.h"
 
-#define TAG_MASK ((1u << BAREPROF_TAG_BITS) - 1)
-
 /* Rounded counts stray far less than this. More means that the table does not hold the whole run.
  */
 #define LARGEST_CORRECTION 0.05
@@ -63,23 +61,29 @@ static uint64_t corrected(struct correction *left, uint64_t events)
     return share;
 }
 
-/* Only the smallest entry of a set takes in other lines' samples, so none holds more of them than
- * the smallest count there. */
-static double set_variance(const void *bank, size_t index)
+/* Only the smallest entry of a window takes in other lines' samples, so none holds more of them
+ * than the smallest count of some window that it lies in. This takes the mean over those windows.
+ */
+static double eviction_variance(const void *bank, size_t entries, size_t index)
 {
-    size_t first = index - index % BAREPROF_SET_ENTRIES;
-    uint64_t smallest = UINT64_MAX;
-    for (size_t i = first; i < first + BAREPROF_SET_ENTRIES; i++) {
-        smallest = MIN(smallest, events_of(entry_at(bank, i)));
+    size_t first = index < BAREPROF_WINDOW ? 0 : index - BAREPROF_WINDOW + 1;
+    size_t last = MIN(index, entries - BAREPROF_WINDOW);
+    double sum = 0;
+    for (size_t window = first; window <= last; window++) {
+        uint64_t smallest = UINT64_MAX;
+        for (size_t i = window; i < window + BAREPROF_WINDOW; i++) {
+            smallest = MIN(smallest, events_of(entry_at(bank, i)));
+        }
+        sum += (double)smallest * (double)smallest;
     }
-    return (double)smallest * (double)smallest;
+    return sum / (double)(last - first + 1);
 }
 
 bool histogram_table_decode(const struct snapshot *snapshot, const void *bank, size_t size,
                             struct capture *capture, struct error *error)
 {
     size_t entries = size / sizeof(struct bareprof_entry);
-    if (size % (BAREPROF_SET_ENTRIES * sizeof(struct bareprof_entry)) != 0) {
+    if (size % (BAREPROF_WINDOW * sizeof(struct bareprof_entry)) != 0) {
         return error_set(error, "the histogram is damaged: %zu bytes is not a size it can have",
                          size);
     }
@@ -90,13 +94,14 @@ bool histogram_table_decode(const struct snapshot *snapshot, const void *bank, s
             continue;
         }
         struct capture_sample sample;
-        if (!snapshot_sample(snapshot, entry.pc, entry.tally & TAG_MASK, capture, &sample, error)) {
+        if (!snapshot_sample(snapshot, entry.pc, entry.tally & BAREPROF_TAG_MASK, capture, &sample,
+                             error)) {
             return error_prefix(error, "the histogram is damaged at entry %zu", i);
         }
         sample.events = corrected(&correction, events_of(entry));
         if ((entry.tally & BAREPROF_ENTRY_MERGED) != 0) {
             sample.flags |= CAPTURE_SAMPLE_MERGED;
-            sample.merge_variance = set_variance(bank, i);
+            sample.merge_variance = eviction_variance(bank, entries, i);
         }
         capture_add_sample(capture, sample);
     }

@@ -24,8 +24,8 @@ void bareprof_stop(void);
 /* Forgets what was gathered. A running profile keeps running. */
 void bareprof_reset(void);
 
-/* Sets the mean sampling rate, held to what the timer can do. One profile holds samples of four
- * different rates; for a fifth, or for 0, this returns false and changes nothing. */
+/* Sets the mean sampling rate, from 1 to 100,000 Hz, as nearly as the timer can. One profile holds
+ * samples of four different rates; for a fifth, this returns false and changes nothing. */
 bool bareprof_set_rate(uint32_t hz);
 
 /* Writes the profile as lines of text for `gmonpull --serial` or `--file`. Profiling stops for the

@@ -46,12 +46,11 @@ struct bareprof_request {
     uint32_t paused;  /* 1: record nothing, so that the host may read or zero any table */
     uint32_t bank;    /* change to or from WHOLE only while the sample table is all zero */
     uint32_t rate_hz; /* 0: leave it */
-    uint32_t restart; /* 1: the host has zeroed the tables; zero `totals` as well */
+    uint32_t restart; /* 1: the host has zeroed the tables; zero the events as well */
     uint32_t serial;
 };
 #define BAREPROF_REQUEST_EVENTS 32u
 
-/* Counters that a reset clears. */
 struct bareprof_totals {
     uint32_t events;        /* timer events recorded, modulo 2^32: the sum of all sample counts */
     uint32_t closed_events; /* `events` when the last request was applied */
@@ -99,6 +98,7 @@ struct bareprof_control {
 /* A tag is a context and a rate slot. */
 #define BAREPROF_CONTEXT_BITS 9u
 #define BAREPROF_TAG_BITS 11u
+#define BAREPROF_TAG_MASK ((1u << BAREPROF_TAG_BITS) - 1)
 
 /* Code is 2-byte aligned, so bit 0 of a sampled PC is free to say that the timer was held off, and
  * that the PC is only where that ended. */
@@ -109,14 +109,15 @@ struct bareprof_entry {
     uint32_t pc;
     uint32_t tally; /* from the low end: the tag, BAREPROF_ENTRY_MERGED, the count; 0: free */
 };
-#define BAREPROF_ENTRY_MERGED (1u << BAREPROF_TAG_BITS) /* it holds samples of other PCs as well   \
-                                                         */
+#define BAREPROF_ENTRY_MERGED                                                                      \
+    (1u << BAREPROF_TAG_BITS) /* it holds samples of other PCs as well                             \
+                               */
 #define BAREPROF_COUNT_SHIFT 12u
 
-/* A full histogram merges within aligned lines of code where it can, else within a set of entries.
- */
+/* A full histogram merges within aligned lines of code where it can, and else into the smallest of
+ * a window of neighbouring entries. */
 #define BAREPROF_LINE_SHIFT 6u
-#define BAREPROF_SET_ENTRIES 8u
+#define BAREPROF_WINDOW 8u
 
 /* A count is exact below this. Above, it is a floating-point number that is rounded at random:
  * (2^15 + its low 15 bits) << BAREPROF_COUNT_SCALE, which lasts a year at 1 kHz. */
@@ -167,7 +168,7 @@ enum bareprof_record {
 
     /* Under an emulator, what does not fit in a table goes straight to the host, before the dump.
      */
-    BAREPROF_RECORD_SAMPLE, /* PC, tag, events */
+    BAREPROF_RECORD_SAMPLE, /* a struct bareprof_entry */
     BAREPROF_RECORD_CALL,   /* sum, caller */
     BAREPROF_RECORD_STACK,  /* as the stack table defines it */
     BAREPROF_RECORD_RESET,  /* the new generation: forget the records before */

@@ -75,6 +75,21 @@ bool bareprof_spill(uint32_t kind, const uint32_t *words, uint32_t count)
     return true;
 }
 
+/* The same for two words, at a third of the cost, since most samples of a large program come here.
+ */
+bool bareprof_spill_pair(uint32_t kind, uint32_t first, uint32_t second)
+{
+    if ((bareprof_semihosting.flags & BAREPROF_LAUNCH_SPILL) == 0) {
+        return false;
+    }
+    uint32_t head = kind | 2u << 16;
+    uint32_t sum = BAREPROF_CHECKSUM(BAREPROF_MAGIC, head);
+    sum = BAREPROF_CHECKSUM(sum, first);
+    const uint32_t record[] = {head, first, second, BAREPROF_CHECKSUM(sum, second)};
+    bareprof_put_file(&bareprof_file, record, 4);
+    return true;
+}
+
 BAREPROF_COLD void bareprof_launch_reset(void)
 {
     const uint32_t generation = bareprof_control.generation;

@@ -53,18 +53,15 @@ bareprof_timer_handler:
     b       .Lleave
 1:
 #endif
-#if __ARM_ARCH_ISA_THUMB >= 2
-    tst     lr, #4
-    ite     eq
-    moveq   r3, sp
-    mrsne   r3, psp
-#else
     mov     r3, sp
+#if __ARM_ARCH_ISA_THUMB >= 2
+    lsls    r0, lr, #29
+#else
     mov     r0, lr
     lsls    r0, r0, #29
+#endif
     bpl     .Lframe
     mrs     r3, psp
-#endif
 #endif
 
 /* r0: the PC, r1: the exception number */
