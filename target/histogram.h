@@ -14,12 +14,12 @@
 #define BAREPROF_ONE_EVENT (1u << BAREPROF_COUNT_SHIFT)
 
 struct bareprof_histogram {
-    uint32_t random; /* fresh for each sample */
     struct bareprof_entry *entries;
     uint32_t windows; /* the places where a search may start; 0 once samples go to the host */
     uint32_t shift;   /* 0 until the table is crowded, then BAREPROF_LINE_SHIFT */
     uint32_t misses;
-    uint32_t heavy; /* the tally at which a line stops taking in other PCs */
+    uint32_t heavy;  /* the tally at which a line stops taking in other PCs */
+    uint32_t random; /* fresh for each sample */
 };
 
 BAREPROF_INLINE void bareprof_histogram_open(struct bareprof_histogram *histogram, void *bank,

@@ -17,15 +17,23 @@
 #define FASTEST_HZ 100000u
 #define TIMED_SAMPLES_KEPT 4096u
 
+/* How many times slower than the fastest sample another may be. */
+#ifdef BAREPROF_STACKS
+#define SLOWEST_SAMPLE 8
+#else
+#define SLOWEST_SAMPLE 2
+#endif
+
 uint64_t bareprof_samples[BAREPROF_SAMPLE_BYTES / 8];
 
-/* Times are in ticks. */
+/* Fields that are used together stand together, and load as a pair. Times are in ticks. */
 static struct bareprof_sampler {
     struct bareprof_histogram histogram; /* with stacks, only the bank and the random word */
     uint32_t rest;                       /* from the deadline to the end of its period */
     uint32_t period;
     uint32_t routine;   /* an event is routine if it is less late than this; 0: the next is not */
     uint32_t one_event; /* a tally with the tag of the rate */
+    uint32_t near;      /* a step below this may be over before its sample is */
     uint32_t chores_at; /* a value of totals.events */
     uint32_t masked;    /* lateness from here up means that interrupts were masked; 0: stopped */
     uint32_t owed;      /* events that have passed, and wait for the next sample */
@@ -67,6 +75,58 @@ BAREPROF_COLD static int32_t bareprof_catch_up(uint32_t ticks)
     return first;
 }
 
+/* For an event that is not routine: late, early, or not to be recorded. Returns how many events the
+ * sample stands for. */
+BAREPROF_COLD static uint32_t bareprof_settle(uint32_t late, uint32_t step)
+{
+    struct bareprof_sampler *sampler = &bareprof_sampler;
+    if (sampler->masked == 0) {
+        return 0;
+    }
+    if ((int32_t)late < 0) {
+        /* An interrupt left pending by a deadline that was skipped: take the step back. */
+        sampler->rest += step - sampler->period;
+        bareprof_catch_up(0 - step);
+        return 0;
+    }
+    sampler->routine = sampler->masked;
+    bareprof_catch_up(0);
+    uint32_t events = sampler->owed + 1;
+    sampler->owed = 0;
+    if (bareprof_control.paused) {
+        sampler->routine = 0;
+        bareprof_sampler_obey();
+        return 0;
+    }
+    return events < BAREPROF_MOST_EVENTS ? events : BAREPROF_MOST_EVENTS;
+}
+
+/* After some samples: times the handler, and looks for requests. */
+BAREPROF_COLD static void bareprof_do_chores(uint32_t step, uint32_t pc)
+{
+    struct bareprof_sampler *sampler = &bareprof_sampler;
+    volatile struct bareprof_totals *totals = &bareprof_control.totals;
+    uint32_t cost = (uint32_t)bareprof_catch_up(0) + step;
+    if ((pc & BAREPROF_PC_MASKED) == 0 && cost < step) {
+        uint32_t samples = totals->timed_samples + 1;
+        uint32_t halve = samples / TIMED_SAMPLES_KEPT;
+        totals->timed_samples = samples >> halve;
+        totals->timed_ticks = (totals->timed_ticks + cost) >> halve;
+
+        /* A whole sample and 2 us is more than it takes to get here, even with cold caches. */
+        cost += (bareprof_control.timer.hz >> 19) + 2;
+        if (cost < sampler->masked) {
+            sampler->masked = cost;
+            sampler->near = cost * SLOWEST_SAMPLE;
+            sampler->routine = 0;
+        }
+    }
+    uint32_t events = totals->events;
+    bareprof_histogram_weigh(&sampler->histogram, events);
+    sampler->chores_at = events + bareprof_launch_attend(); /* if it wraps, chores come early */
+    bareprof_sampler_obey();
+}
+
 BAREPROF_INLINE void bareprof_record(uint32_t pc, uint32_t tally, uint32_t shift,
                                      const void *registers)
 {
@@ -80,7 +140,7 @@ BAREPROF_INLINE void bareprof_record(uint32_t pc, uint32_t tally, uint32_t shift
     (void)registers;
 #ifdef BAREPROF_SEMIHOSTING
     if (histogram->windows == 0) {
-        bareprof_spill_pair(BAREPROF_RECORD_SAMPLE, pc, tally);
+        bareprof_send_pair(BAREPROF_RECORD_SAMPLE, pc, tally);
         return;
     }
 #endif
@@ -88,90 +148,36 @@ BAREPROF_INLINE void bareprof_record(uint32_t pc, uint32_t tally, uint32_t shift
 #endif
 }
 
-/* `cost` is the time from an event to the end of its sample. */
-BAREPROF_INLINE void bareprof_note_cost(uint32_t cost)
-{
-    volatile struct bareprof_totals *totals = &bareprof_control.totals;
-    uint32_t samples = totals->timed_samples + 1;
-    uint32_t halve = samples / TIMED_SAMPLES_KEPT;
-    totals->timed_samples = samples >> halve;
-    totals->timed_ticks = (totals->timed_ticks + cost) >> halve;
-
-    /* A whole sample and 2 us is more than it takes to get here, even with cold caches. */
-    cost += (bareprof_control.timer.hz >> 19) + 2;
-    if (cost < bareprof_sampler.masked) {
-        bareprof_sampler.masked = cost;
-        bareprof_sampler.routine = 0;
-    }
-}
-
-/* An event that is late, early or not to be recorded, or after which there are chores to do. */
-BAREPROF_COLD static void bareprof_attend(uint32_t pc, uint32_t tally, uint32_t step, int32_t past,
-                                          const void *registers)
-{
-    struct bareprof_sampler *sampler = &bareprof_sampler;
-    uint32_t late = (uint32_t)past + step;
-    uint32_t shift = sampler->histogram.shift;
-    if (sampler->masked == 0) {
-        return;
-    }
-    if ((int32_t)late < 0) {
-        /* An interrupt left pending by a deadline that was skipped: take the step back. */
-        sampler->rest += step - sampler->period;
-        bareprof_catch_up(0 - step);
-        return;
-    }
-    if (late >= sampler->masked) {
-        pc |= BAREPROF_PC_MASKED;
-        shift = 0;
-    }
-    sampler->routine = sampler->masked;
-    if (past >= 0) {
-        bareprof_catch_up(0);
-    }
-    uint32_t owed = sampler->owed < BAREPROF_MOST_EVENTS ? sampler->owed : BAREPROF_MOST_EVENTS - 1;
-    sampler->owed -= owed;
-
-    if (bareprof_control.paused) {
-        sampler->routine = 0;
-    } else {
-        uint32_t events = bareprof_control.totals.events + owed + 1;
-        bareprof_control.totals.events = events;
-        bareprof_record(pc, tally + owed * BAREPROF_ONE_EVENT, shift, registers);
-        if ((int32_t)(events - sampler->chores_at) < 0) {
-            return;
-        }
-        if (past < 0 && (pc & BAREPROF_PC_MASKED) == 0) {
-            bareprof_note_cost((uint32_t)bareprof_catch_up(0) + step);
-        }
-        bareprof_histogram_weigh(&sampler->histogram, events);
-        sampler->chores_at = events + bareprof_launch_attend();
-    }
-    bareprof_sampler_obey();
-}
-
 BAREPROF_NAMED void bareprof_sample(uint32_t pc, uint32_t context, const void *registers)
 {
     struct bareprof_sampler *sampler = &bareprof_sampler;
-#ifndef BAREPROF_STACKS
-    registers = NULL;
-#endif
     uint32_t step = bareprof_next_step();
-    int32_t past = bareprof_timer_advance(step);
+    uint32_t late = (uint32_t)bareprof_timer_advance(step) + step;
 #ifdef BAREPROF_TASKS
     if (context == 0) {
         context = bareprof_task_context();
     }
 #endif
     uint32_t tally = sampler->one_event | context;
-    uint32_t events = bareprof_control.totals.events + 1;
-    if (BAREPROF_SELDOM(past >= 0 || (uint32_t)past + step >= sampler->routine ||
-                        events == sampler->chores_at)) {
-        bareprof_attend(pc, tally, step, past, registers);
-        return;
+    uint32_t shift = sampler->histogram.shift;
+    if (BAREPROF_SELDOM(late >= sampler->routine)) {
+        uint32_t events = bareprof_settle(late, step);
+        if (events == 0) {
+            return;
+        }
+        tally += (events - 1) * BAREPROF_ONE_EVENT;
+        if (late >= sampler->masked) {
+            pc |= BAREPROF_PC_MASKED;
+            shift = 0;
+        }
     }
+    bareprof_record(pc, tally, shift, registers);
+
+    uint32_t events = bareprof_control.totals.events + (tally >> BAREPROF_COUNT_SHIFT);
     bareprof_control.totals.events = events;
-    bareprof_record(pc, tally, sampler->histogram.shift, registers);
+    if (BAREPROF_SELDOM(step < sampler->near || events >= sampler->chores_at)) {
+        bareprof_do_chores(step, pc);
+    }
 }
 
 BAREPROF_COLD void bareprof_sampler_open_bank(void)
@@ -226,7 +232,7 @@ BAREPROF_COLD void bareprof_sampler_forget(void)
         ((volatile uint32_t *)bareprof_sampler.rates)[slot] = 0;
     }
     *current = rate;
-    bareprof_sampler.chores_at = bareprof_sampler.routine = 0;
+    bareprof_sampler.chores_at = 0;
     bareprof_control.totals.events = bareprof_control.totals.closed_events = 0;
 }
 
@@ -256,7 +262,7 @@ BAREPROF_COLD void bareprof_sampler_start(void)
     sampler->one_event = BAREPROF_ONE_EVENT | current << BAREPROF_CONTEXT_BITS;
     sampler->period = control->periods[current];
     sampler->masked = sampler->period / 4 + 2;
-    sampler->chores_at = control->totals.events;
+    sampler->near = UINT32_MAX;
     sampler->rest = sampler->routine = 0;
     bareprof_catch_up(bareprof_next_step());
 }

@@ -5,18 +5,16 @@
 
 #if defined(BAREPROF_SEMIHOSTING) && !defined(BAREPROF_OFF)
 
-#define SYS_OPEN 0x01
-#define SYS_CLOSE 0x02
-#define SYS_WRITE 0x05
 #define MODE_WRITE_BINARY 5
 #define MODE_APPEND_BINARY 9
 #define FAULT_STATUS 1
 
 BAREPROF_NAMED const struct bareprof_launch bareprof_launch = {.path = "bareprof.dump"};
 
+intptr_t bareprof_host_file;
+
 static struct bareprof_semihosting {
     uint32_t flags;
-    intptr_t file;
     uint32_t counted_events;
     uint64_t ticks;
 } bareprof_semihosting;
@@ -33,9 +31,7 @@ BAREPROF_UNTRACED static void bareprof_put_file(const struct bareprof_sink *sink
                                                 const volatile uint32_t *words, uint32_t count)
 {
     (void)sink;
-    const uintptr_t arguments[] = {(uintptr_t)bareprof_semihosting.file, (uintptr_t)words,
-                                   count * 4};
-    bareprof_semihost(SYS_WRITE, arguments);
+    bareprof_send_words(words, count);
 }
 
 /* A call takes a debugger some 100 ms, so records are as long as they can be. */
@@ -50,8 +46,8 @@ BAREPROF_COLD static bool bareprof_open(uintptr_t mode)
         length++;
     }
     const uintptr_t arguments[] = {(uintptr_t)path, mode, length};
-    bareprof_semihosting.file = bareprof_semihost(SYS_OPEN, arguments);
-    return bareprof_semihosting.file >= 0;
+    bareprof_host_file = bareprof_semihost(BAREPROF_SYS_OPEN, arguments);
+    return bareprof_host_file >= 0;
 }
 
 BAREPROF_COLD void bareprof_launch_begin(void)
@@ -75,18 +71,12 @@ bool bareprof_spill(uint32_t kind, const uint32_t *words, uint32_t count)
     return true;
 }
 
-/* The same for two words, at a third of the cost, since most samples of a large program come here.
- */
 bool bareprof_spill_pair(uint32_t kind, uint32_t first, uint32_t second)
 {
     if ((bareprof_semihosting.flags & BAREPROF_LAUNCH_SPILL) == 0) {
         return false;
     }
-    uint32_t head = kind | 2u << 16;
-    uint32_t sum = BAREPROF_CHECKSUM(BAREPROF_MAGIC, head);
-    sum = BAREPROF_CHECKSUM(sum, first);
-    const uint32_t record[] = {head, first, second, BAREPROF_CHECKSUM(sum, second)};
-    bareprof_put_file(&bareprof_file, record, 4);
+    bareprof_send_pair(kind, first, second);
     return true;
 }
 
@@ -107,7 +97,7 @@ BAREPROF_COLD void bareprof_launch_dump(void)
     bool drained = bareprof_control.bank != BAREPROF_BANK_WHOLE;
     if (bareprof_control.magic == BAREPROF_MAGIC && !drained && bareprof_open(MODE_WRITE_BINARY)) {
         bareprof_put_dump(&bareprof_file);
-        bareprof_semihost(SYS_CLOSE, &bareprof_semihosting.file);
+        bareprof_semihost(BAREPROF_SYS_CLOSE, &bareprof_host_file);
     }
 }
 
