@@ -21,7 +21,7 @@ struct bareprof_unwind_header {
 struct bareprof_unwind_segment {
     uint32_t start;
     uint32_t size;
-    uint32_t pages; /* uint16_t: for each page from `start`, and one more, the rows before it */
+    uint32_t pages; /* uint16_t: for each page from `start`, the number of rows up to its end */
     uint32_t rows;
     uint32_t rules;
 };
@@ -41,7 +41,7 @@ struct bareprof_unwind_row {
 };
 
 /* The top of a frame is the caller's stack pointer. A slot counts words down from there. */
-#define BAREPROF_FRAME_POINTERS 2u /* r7 and r11, or s0 alone */
+#define BAREPROF_FRAME_POINTERS 2u /* r7 and Cortex-A's r11, or s0 */
 struct bareprof_unwind_rule {
     uint16_t words; /* from the stack pointer, or a frame pointer, up to the top */
     uint8_t flags;

@@ -5,6 +5,11 @@
 
 #include "stacks.h"
 #include "tree.h"
+#if defined(__riscv) || defined(BAREPROF_CORTEX_M)
+#define BAREPROF_POINTERS_IN_USE 1u
+#else
+#define BAREPROF_POINTERS_IN_USE 2u
+#endif
 #include "unwinder.h"
 
 /* The most callers in a sample: 4 bytes of RAM each. It bounds the time of the timer interrupt. */
@@ -42,7 +47,7 @@ BAREPROF_INLINE bool bareprof_walk_from(struct bareprof_walk *walk,
     walk->links = links;
     walk->sp = (uint32_t)registers->sp;
     walk->pointers[0] = (uint32_t)registers->s0;
-    walk->pointers[1] = 0;
+    
     bareprof_bound_walk(walk);
     return bareprof_unwind(walk);
 }
@@ -56,11 +61,12 @@ BAREPROF_INLINE bool bareprof_walk_from(struct bareprof_walk *walk,
     uint32_t process_sp;
     __asm__ volatile("mrs %0, psp" : "=r"(process_sp));
     walk->process_sp = process_sp;
+walk->own_stack = exc_return & 1U ? BAREPROF_RETURN_SECURE_STACK : 0U;
     walk->sp = exc_return & BAREPROF_RETURN_PROCESS_STACK ? process_sp : registers->handler_sp;
     walk->pointers[0] = registers->r4_to_r11[7 - 4];
-    walk->pointers[1] = registers->r4_to_r11[11 - 4];
+    
     bareprof_bound_walk(walk);
-    return bareprof_is_exception_return(exc_return) && bareprof_pop_exception(walk, exc_return) &&
+    return  bareprof_pop_exception(walk, exc_return) &&
            bareprof_unwind(walk);
 }
 
@@ -85,11 +91,11 @@ bareprof_take_stack(uint32_t pc, uint32_t tag, const struct bareprof_registers *
 {
     struct bareprof_walk walk;
     walk.table = &bareprof_unwind_table;
-    walk.pc = pc & ~BAREPROF_PC_MASKED;
+    walk.key = pc & ~BAREPROF_PC_MASKED;
     walk.next = bareprof_stack_words + BAREPROF_STACK_CALLERS;
     walk.end = walk.next + BAREPROF_STACK_DEPTH + 1;
     walk.in_handler = false;
-    walk.process_sp = 0;
+    
     bool whole = registers != NULL && bareprof_walk_from(&walk, registers);
     *walk.next = whole ? tag : tag | BAREPROF_ROOT_CUT;
     return walk.next;
@@ -104,16 +110,13 @@ BAREPROF_INLINE struct bareprof_vicinity bareprof_vicinity_of(uint32_t pc)
     vicinity.start = pc;
     vicinity.size = 1;
     if (segment != NULL) {
-        const uint16_t *pages = (const uint16_t *)bareprof_table_part(table, segment->pages);
-        const struct bareprof_unwind_row *rows =
-            (const struct bareprof_unwind_row *)bareprof_table_part(table, segment->rows);
         uint32_t offset = pc - segment->start;
+        const uint16_t *pages = bareprof_pages(table, segment);
+        const struct bareprof_unwind_row *rows = bareprof_rows(table, segment);
         const struct bareprof_unwind_row *row = bareprof_find_row(pages, rows, offset);
-        const uint16_t *page = pages + (offset >> BAREPROF_UNWIND_PAGE_BITS);
-        uint32_t low = row >= rows + page[0] ? row->offset : 0U;
-        uint32_t high = row + 1 < rows + page[1] ? row[1].offset : 1U << BAREPROF_UNWIND_PAGE_BITS;
-        vicinity.start = pc - (uint8_t)offset + low;
-        vicinity.size = high - low;
+        bool last = row + 1 == rows + pages[offset >> BAREPROF_UNWIND_PAGE_BITS];
+        vicinity.start = pc - (uint8_t)offset + row->offset;
+        vicinity.size = (last ? 1U << BAREPROF_UNWIND_PAGE_BITS : row[1].offset) - row->offset;
     }
     return vicinity;
 }

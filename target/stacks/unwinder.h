@@ -1,4 +1,4 @@
-/* The unwinder, for the timer interrupt and for the host. The includer defines BAREPROF_INLINE and
+/* The unwinder, for the timer interrupt and for the host. The includer defines BAREPROF_INLINE, BAREPROF_POINTERS_IN_USE and
  * bareprof_view. Every step adds a caller and moves up a stack whose end is known, so no stack can
  * make it fault or loop.
  */
@@ -8,20 +8,22 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "../include/bareprof_port.h"
 #include "../include/bareprof_stacks_format.h"
 
 struct bareprof_walk {
     const struct bareprof_unwind_header *table;
-    uint32_t pc;
-    uint32_t sp;
+    uint32_t key; /* a PC, or a return address with bit 0 set */
+uint32_t sp;
     uint32_t pointers[BAREPROF_FRAME_POINTERS];
-    const uint32_t *links; /* the registers that can hold a return address, as they were at `pc` */
+    const uint32_t *links; /* the registers that can hold a return address, at the last PC */
     uint32_t limit;        /* nothing at or above this is read */
     uint32_t *next;        /* where the next caller goes */
     uint32_t *end;
-    uint32_t stray; /* the return address that led to no call */
+    const struct bareprof_unwind_rule *outer; /* of the last frame taken */
 
-    bool in_handler; /* these two are for Cortex-M */
+    bool in_handler; /* the rest is for Cortex-M */
+uint32_t own_stack; /* BAREPROF_RETURN_SECURE_STACK as the walker's own security state has it */
     uint32_t process_sp;
 };
 
@@ -50,6 +52,21 @@ bareprof_segments(const struct bareprof_unwind_header *table)
     return (const struct bareprof_unwind_segment *)bareprof_table_part(table, sizeof *table);
 }
 
+BAREPROF_INLINE const uint16_t *bareprof_pages(const struct bareprof_unwind_header *table, const struct bareprof_unwind_segment *segment)
+{
+return (const uint16_t *)bareprof_table_part(table, segment->pages);
+}
+
+BAREPROF_INLINE const struct bareprof_unwind_row *bareprof_rows(const struct bareprof_unwind_header *table, const struct bareprof_unwind_segment *segment)
+{
+return (const struct bareprof_unwind_row *)bareprof_table_part(table, segment->rows);
+}
+
+BAREPROF_INLINE const struct bareprof_unwind_rule *bareprof_rules(const struct bareprof_unwind_header *table, const struct bareprof_unwind_segment *segment)
+{
+return (const struct bareprof_unwind_rule *)bareprof_table_part(table, segment->rules);
+}
+
 BAREPROF_INLINE const struct bareprof_unwind_segment *
 bareprof_find_segment(const struct bareprof_unwind_header *table, uint32_t key)
 {
@@ -62,16 +79,14 @@ bareprof_find_segment(const struct bareprof_unwind_header *table, uint32_t key)
     return NULL;
 }
 
-/* The last row at or before `offset`. A segment has a row at 0. */
+/* The last row at or before `offset`. Every page has a row at 0. */
 BAREPROF_INLINE const struct bareprof_unwind_row *
 bareprof_find_row(const uint16_t *pages, const struct bareprof_unwind_row *rows, uint32_t offset)
 {
-    const uint16_t *page = pages + (offset >> BAREPROF_UNWIND_PAGE_BITS);
-    const struct bareprof_unwind_row *first = rows + page[0];
-    const struct bareprof_unwind_row *row = rows + page[1];
+    const struct bareprof_unwind_row *row = rows + pages[offset >> BAREPROF_UNWIND_PAGE_BITS];
     do {
         row--;
-    } while (row >= first && row->offset > (uint8_t)offset);
+    } while ( row->offset > (uint8_t)offset);
     return row;
 }
 
@@ -91,19 +106,10 @@ BAREPROF_INLINE uint32_t bareprof_ram_end(const struct bareprof_unwind_header *t
 
 /* ---- Calls ---- */
 
-/* The stack ends at `walk->stray`, which no call left there. `flags` are the outermost frame's. */
-BAREPROF_INLINE enum bareprof_ending bareprof_judge_stray(struct bareprof_walk *walk,
-                                                          uint32_t flags)
-{
-    bool planted = walk->stray + 1U <= 1U && (flags & BAREPROF_RULE_MAY_START);
-    return planted || (flags & BAREPROF_RULE_ENDLESS) ? BAREPROF_ENDS_WHOLE : BAREPROF_ENDS_CUT;
-}
-
 BAREPROF_INLINE void bareprof_restore_pointers(struct bareprof_walk *walk,
-                                               const struct bareprof_unwind_rule *rule,
-                                               uint32_t top)
+                                               const struct bareprof_unwind_rule *rule, uint32_t top)
 {
-    for (uint32_t i = 0; i < BAREPROF_FRAME_POINTERS; i++) {
+    for (uint32_t i = 0; i < BAREPROF_POINTERS_IN_USE; i++) {
         uint32_t slot = rule->saved[i];
         if (slot != BAREPROF_SLOT_UNCHANGED) {
             walk->pointers[i] =
@@ -112,107 +118,134 @@ BAREPROF_INLINE void bareprof_restore_pointers(struct bareprof_walk *walk,
     }
 }
 
+/* Takes the frames that have a fixed size and their return address on the stack, which is nearly
+ * all, for as long as they lie in one segment. Returns the row that it stopped at, or NULL if the
+ * key left the segment. A function of its own, so that its loop gets every register. */
+__attribute__((noinline)) BAREPROF_UNTRACED static const struct bareprof_unwind_row *
+bareprof_take_plain_frames(struct bareprof_walk *walk, const struct bareprof_unwind_segment *segment)
+{
+    const uint16_t *pages = bareprof_pages(walk->table, segment);
+    const struct bareprof_unwind_row *rows = bareprof_rows(walk->table, segment);
+    const struct bareprof_unwind_rule *rules = bareprof_rules(walk->table, segment);
+    const struct bareprof_unwind_row *row;
+    uint32_t start = segment->start;
+    uint32_t size = segment->size;
+    uint32_t offset = walk->key - start;
+    uint32_t sp = walk->sp;
+    uint32_t limit = walk->limit;
+    uint32_t *next = walk->next;
+    for (;;) {
+        row = bareprof_find_row(pages, rows, offset);
+        const struct bareprof_unwind_rule *rule = rules + row->rule;
+        uint32_t bytes = 4U * rule->words;
+        if (rule->flags % BAREPROF_RULE_MAY_START != 0 || bytes > limit - sp || next == walk->end) {
+            break;
+        }
+        sp += bytes;
+        walk->outer = rule;
+        bareprof_restore_pointers(walk, rule, sp);
+uint32_t key = *bareprof_view(walk, sp - 4U * rule->link, 1) | BAREPROF_CALLER_RETURNS;
+        *next++ = key;
+        offset = key - start;
+        if (offset >= size) {
+            row = NULL;
+            break;
+        }
+    }
+    walk->key = start + offset;
+    walk->sp = sp;
+    walk->next = next;
+    return row;
+}
+
 /* The size of a frame that only a frame pointer tells, or UINT32_MAX if that makes no sense. */
 BAREPROF_INLINE uint32_t bareprof_measure_frame(const struct bareprof_walk *walk,
-                                                const struct bareprof_unwind_rule *rule,
-                                                uint32_t sp)
+                                                const struct bareprof_unwind_rule *rule)
 {
     uint32_t pointer = walk->pointers[(rule->flags & BAREPROF_RULE_FROM_SECOND_POINTER) != 0];
-    uint32_t bytes = pointer - sp + 4U * rule->words;
-    bool sane = pointer >= sp && pointer % 4U == 0 && bytes >= 4U * rule->link;
-    for (uint32_t i = 0; i < BAREPROF_FRAME_POINTERS; i++) {
+    uint32_t bytes = pointer - walk->sp + 4U * rule->words;
+    bool sane = pointer >= walk->sp && pointer % 4U == 0 && bytes >= 4U * rule->link;
+    for (uint32_t i = 0; i < BAREPROF_POINTERS_IN_USE; i++) {
         sane = sane && (rule->saved[i] == BAREPROF_SLOT_LOST || bytes >= 4U * rule->saved[i]);
     }
     return sane ? bytes : UINT32_MAX;
 }
 
-/* Adds the callers of `walk->pc` until a return address leads to no code: that is GOES_ON. */
-BAREPROF_INLINE enum bareprof_ending bareprof_follow_calls(struct bareprof_walk *walk,
-                                                           uint32_t *outer_flags)
+/* Takes a frame of any kind, unless it would pass the end of the stack or of the buffer. */
+BAREPROF_INLINE bool bareprof_take_frame(struct bareprof_walk *walk,
+                                         const struct bareprof_unwind_rule *rule)
 {
-    const struct bareprof_unwind_header *table = walk->table;
-    const uint32_t *const first = walk->next;
-    const uint16_t *pages = NULL;
-    const struct bareprof_unwind_row *rows = NULL;
-    const struct bareprof_unwind_rule *rules = NULL;
-    uint32_t start = 0;
-    uint32_t size = 0;
-    uint32_t link = walk->pc;
-    uint32_t key = link;
-    uint32_t sp = walk->sp;
-    uint32_t flags = 0;
+    uint32_t bytes = 4U * rule->words;
+    if (rule->flags & (BAREPROF_RULE_FROM_FIRST_POINTER | BAREPROF_RULE_FROM_SECOND_POINTER)) {
+        bytes = bareprof_measure_frame(walk, rule);
+    }
+    if (bytes > walk->limit - walk->sp || walk->next == walk->end) {
+        return false;
+    }
+    walk->sp += bytes;
+    walk->outer = rule;
+    bareprof_restore_pointers(walk, rule, walk->sp);
+    walk->key = BAREPROF_CALLER_RETURNS |
+                (rule->flags & BAREPROF_RULE_IN_REGISTER
+                     ? walk->links[rule->link]
+                     : *bareprof_view(walk, walk->sp - 4U * rule->link, 1));
+    *walk->next++ = walk->key;
+    return true;
+}
 
-    for (;;) {
-        if (__builtin_expect(key - start >= size, 0)) {
-            const struct bareprof_unwind_segment *segment = bareprof_find_segment(table, key);
-            if (segment == NULL) {
-                break;
-            }
-            start = segment->start;
-            size = segment->size;
-            pages = (const uint16_t *)bareprof_table_part(table, segment->pages);
-            rows = (const struct bareprof_unwind_row *)bareprof_table_part(table, segment->rows);
-            rules = (const struct bareprof_unwind_rule *)bareprof_table_part(table, segment->rules);
+/* Adds the callers of the instruction at `walk->key`. It GOES_ON if it met a return address that no
+ * call left there: then that is the key, and no caller. */
+BAREPROF_INLINE enum bareprof_ending bareprof_follow_calls(struct bareprof_walk *walk)
+{
+    const uint32_t *const first = walk->next;
+    const struct bareprof_unwind_segment *segment;
+    while ((segment = bareprof_find_segment(walk->table, walk->key)) != NULL) {
+        const struct bareprof_unwind_row *row = bareprof_take_plain_frames(walk, segment);
+        if (row == NULL) {
+            continue;
         }
-        const struct bareprof_unwind_row *row = bareprof_find_row(pages, rows, key - start);
-        const struct bareprof_unwind_rule *rule = rules + row->rule;
-        uint32_t bytes = 4U * rule->words;
-        if (__builtin_expect(rule->flags % BAREPROF_RULE_MAY_START != 0, 0)) {
-            if (rule->flags & (BAREPROF_RULE_ROOT | BAREPROF_RULE_UNKNOWN)) {
-                return rule->flags & BAREPROF_RULE_ROOT ? BAREPROF_ENDS_WHOLE : BAREPROF_ENDS_CUT;
-            }
-            if (!(rule->flags & BAREPROF_RULE_IN_REGISTER)) {
-                bytes = bareprof_measure_frame(walk, rule, sp);
-            } else if (walk->next > first + ((rule->flags & BAREPROF_RULE_SURVIVES) != 0)) {
-                /* No call returns here. A scheduler plants the first address of a function. */
-                if (row->offset == (uint8_t)(key - start - 1U) && bytes == 0) {
-                    flags = BAREPROF_RULE_ENDLESS;
-                }
-                break;
-            }
+        const struct bareprof_unwind_rule *rule = bareprof_rules(walk->table, segment) + row->rule;
+        if (rule->flags & (BAREPROF_RULE_ROOT | BAREPROF_RULE_UNKNOWN)) {
+            return rule->flags & BAREPROF_RULE_ROOT ? BAREPROF_ENDS_WHOLE : BAREPROF_ENDS_CUT;
         }
-        if (bytes > walk->limit - sp) {
+        if (rule->flags & BAREPROF_RULE_IN_REGISTER &&
+            walk->next > first + ((rule->flags & BAREPROF_RULE_SURVIVES) != 0)) {
+            /* No call returns here. A scheduler may plant the first address of a function. */
+            bool planted =
+                row->offset == (uint8_t)(walk->key - segment->start - 1U) && rule->words == 0;
+            walk->next--;
+            return planted ? BAREPROF_ENDS_WHOLE : BAREPROF_GOES_ON;
+        }
+        if (!bareprof_take_frame(walk, rule)) {
             return BAREPROF_ENDS_CUT;
         }
-        flags = rule->flags;
-        sp += bytes;
-        link = flags & BAREPROF_RULE_IN_REGISTER ? walk->links[rule->link]
-                                                 : *bareprof_view(walk, sp - 4U * rule->link, 1);
-        if ((rule->saved[0] | rule->saved[1]) != BAREPROF_SLOT_UNCHANGED) {
-            bareprof_restore_pointers(walk, rule, sp);
-        }
-        if (walk->next == walk->end) {
-            return BAREPROF_ENDS_CUT;
-        }
-        key = link | BAREPROF_CALLER_RETURNS;
-        *walk->next++ = key;
     }
     if (walk->next == first) {
         return BAREPROF_ENDS_CUT;
     }
     walk->next--;
-    walk->sp = sp;
-    walk->stray = link;
-    *outer_flags = flags;
     return BAREPROF_GOES_ON;
+}
+
+/* Whether the outermost frame is a task's first, given that no call left its return address. */
+BAREPROF_INLINE bool bareprof_starts_task(const struct bareprof_walk *walk)
+{
+    bool planted = walk->key == BAREPROF_CALLER_RETURNS || walk->key == UINT32_MAX;
+    return walk->outer->flags & (planted ? BAREPROF_RULE_MAY_START : BAREPROF_RULE_ENDLESS);
 }
 
 /* ---- Cortex-M exceptions ---- */
 
-#define BAREPROF_RETURN_SECURE_HANDLER 0x01u
+
 #define BAREPROF_RETURN_PROCESS_STACK 0x04u
 #define BAREPROF_RETURN_THREAD 0x08u
 #define BAREPROF_RETURN_NO_FLOATS 0x10u
 #define BAREPROF_RETURN_NO_CALLEE_SAVES 0x20u
 #define BAREPROF_RETURN_SECURE_STACK 0x40u
 
-/* Only for a frame that lies on a stack of the handler's own security state. */
 BAREPROF_INLINE bool bareprof_is_exception_return(uint32_t link)
 {
-    uint32_t security = link & (BAREPROF_RETURN_SECURE_STACK | BAREPROF_RETURN_SECURE_HANDLER);
-    return (link & 0xffffff82U) == 0xffffff80U &&
-           (security == 0 ||
-            security == (BAREPROF_RETURN_SECURE_STACK | BAREPROF_RETURN_SECURE_HANDLER));
+    return (link & 0xffffff82U) == 0xffffff80U;
 }
 
 /* Steps from a handler's entry, at `walk->sp`, to the instruction that it interrupted. */
@@ -220,12 +253,10 @@ BAREPROF_INLINE bool bareprof_pop_exception(struct bareprof_walk *walk, uint32_t
 {
     uint32_t skipped = exc_return & BAREPROF_RETURN_NO_CALLEE_SAVES ? 0U : 40U;
     uint32_t bytes = skipped + (exc_return & BAREPROF_RETURN_NO_FLOATS ? 32U : 104U);
-    if (bytes > walk->limit - walk->sp) {
-        return false;
-    }
+    if ((exc_return & BAREPROF_RETURN_SECURE_STACK) != walk->own_stack || bytes > walk->limit - walk->sp) { return false; }
     const uint32_t *frame = bareprof_view(walk, walk->sp + skipped, 8);
     walk->links = frame;
-    walk->pc = frame[6] & ~1U;
+    walk->key = frame[6] & ~1U;
     walk->sp += bytes + (frame[7] >> 7 & 4U); /* xPSR says whether a word aligned the frame */
     walk->in_handler = !(exc_return & BAREPROF_RETURN_THREAD);
     return walk->sp <= walk->limit;
@@ -246,22 +277,22 @@ BAREPROF_INLINE void bareprof_bound_walk(struct bareprof_walk *walk)
 BAREPROF_INLINE bool bareprof_unwind(struct bareprof_walk *walk)
 {
     for (;;) {
-        uint32_t flags = 0;
-        enum bareprof_ending ending = bareprof_follow_calls(walk, &flags);
+        enum bareprof_ending ending = bareprof_follow_calls(walk);
+        uint32_t stray = walk->key;
         if (ending != BAREPROF_GOES_ON) {
             return ending == BAREPROF_ENDS_WHOLE;
         }
-        if (!walk->in_handler || !bareprof_is_exception_return(walk->stray)) {
-            return bareprof_judge_stray(walk, flags) == BAREPROF_ENDS_WHOLE;
+        if (!walk->in_handler || !bareprof_is_exception_return(stray)) {
+            return bareprof_starts_task(walk);
         }
-        if (walk->stray & BAREPROF_RETURN_PROCESS_STACK) {
+        if (stray & BAREPROF_RETURN_PROCESS_STACK) {
             walk->sp = walk->process_sp & ~3U;
             walk->limit = bareprof_ram_end(walk->table, walk->sp, walk->sp);
         }
-        if (!bareprof_pop_exception(walk, walk->stray)) {
+        if (!bareprof_pop_exception(walk, stray)) {
             return false;
         }
-        *walk->next++ = walk->pc;
+        *walk->next++ = walk->key;
     }
 }
 

@@ -12,6 +12,15 @@ static const struct convention arm_convention = {
     .call_clobbers = 0x500f,
 };
 
+/* Thumb code has one frame pointer. */
+static const struct convention cortex_m_convention = {
+    .sp = ARM_SP,
+    .link = ARM_LR,
+    .pointers = {7, REGISTER_ZERO},
+    .links = {0, 1, 2, 3, 12, ARM_LR},
+    .call_clobbers = 0x500f,
+};
+
 static const struct convention riscv_convention = {
     .sp = RISCV_SP,
     .link = RISCV_RA,
@@ -22,14 +31,17 @@ static const struct convention riscv_convention = {
 
 const struct convention *convention_of(const struct image *image)
 {
-    return image_facts(image)->machine == IMAGE_ARM ? &arm_convention : &riscv_convention;
+    if (image_facts(image)->machine == IMAGE_RISCV) {
+return &riscv_convention;
+}
+return image_facts(image)->cortex_m ? &cortex_m_convention : &arm_convention;
 }
 
 static void note_mapping(void *context, const char *name, uint64_t value, bool in_code)
 {
-    static const char letters[] = "datx"; /* in the order of enum contents */
+    static const char letters[] = {'d', 'a', 't', 'x'}; /* in the order of enum contents */
     struct code *code = context;
-    const char *letter = in_code && name[0] == '$' ? memchr(letters, name[1], 4) : NULL;
+    const char *letter = in_code && name[0] == '$' ? memchr(letters, name[1], sizeof letters) : NULL;
     if (letter != NULL && (name[2] == '\0' || name[2] == '.' || *letter == 'x')) {
         VECTOR_PUSH(code->mappings,
                     (struct mapping){(uint32_t)value, (enum contents)(letter - letters)});

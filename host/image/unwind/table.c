@@ -10,7 +10,8 @@
 #include "image/unwind/survey.h"
 
 #define MAX_RULES 256U
-#define MAX_GAP_BYTES 4096U /* a longer stretch without code costs more pages than a new segment   \
+#define MAX_ROW_BYTES 0x100000U
+#define MAX_GAP_BYTES 2048U /* a longer stretch without code costs more pages than a new segment   \
                              */
 
 struct row {
@@ -30,7 +31,7 @@ static void merge_rows(struct packer *packer, const struct survey *survey)
     VECTOR_FOR_EACH (const struct site, site, survey->sites) {
         struct row *last =
             packer->rows.count != 0 ? &packer->rows.items[packer->rows.count - 1] : NULL;
-        if (last != NULL && !site->starts_function && site->key - last->last_key < MAX_GAP_BYTES &&
+        if (last != NULL && !site->starts_function && site->key - last->last_key < MAX_GAP_BYTES && site->key - last->key < MAX_ROW_BYTES &&
             ways_narrow(&last->ways, &site->ways)) {
             last->last_key = site->key;
         } else {
@@ -66,51 +67,77 @@ static uint64_t choose_rule(const struct ways *ways)
     return rule;
 }
 
+struct segment_parts {
+    struct buffer pages;
+    struct buffer rows;
+    struct buffer rules;
+    struct index_map rule_index;
+    uint32_t page;
+    uint32_t rule; /* of the last row */
+};
+
+static void put_row(struct segment_parts *parts, uint32_t offset, uint32_t rule)
+{
+    buffer_put_number(&parts->rows, offset, 1);
+    buffer_put_number(&parts->rows, rule, 1);
+    parts->rule = rule;
+}
+
+static void end_page(struct segment_parts *parts)
+{
+    buffer_put_number(&parts->pages, parts->rows.size / sizeof(struct bareprof_unwind_row), 2);
+    parts->page++;
+}
+
+/* Starts each page up to that of `offset` with the rule in force, so that a search needs no bound. */
+static void turn_pages(struct segment_parts *parts, uint32_t offset, bool row_follows)
+{
+    while (parts->page < offset >> BAREPROF_UNWIND_PAGE_BITS) {
+        end_page(parts);
+        if (!row_follows || parts->page << BAREPROF_UNWIND_PAGE_BITS != offset) {
+            put_row(parts, 0, parts->rule);
+        }
+    }
+}
+
+static uint32_t move_part(struct packer *packer, struct buffer *part)
+{
+    uint32_t offset = (uint32_t)packer->parts.size;
+    buffer_append(&packer->parts, part->data, part->size);
+    buffer_free(part);
+    return offset;
+}
+
 /* Packs as many rows from `first` on as one segment can take, and returns the next. */
 static size_t pack_segment(struct packer *packer, size_t first)
 {
     const struct row *rows = packer->rows.items;
     uint32_t start = rows[first].key;
-    struct index_map rule_index = {0};
-    struct buffer rule_bytes = {0};
-    struct buffer row_bytes = {0};
+    struct segment_parts parts = {0};
     size_t end = first;
-    for (; end < packer->rows.count && end - first < UINT16_MAX; end++) {
+    for (; end < packer->rows.count; end++) {
         uint64_t rule = choose_rule(&rows[end].ways);
-        uint32_t fresh = (uint32_t)(rule_bytes.size / sizeof(struct bareprof_unwind_rule));
-        uint32_t index = index_map_intern(&rule_index, rule, 0, fresh);
-        if (index == MAX_RULES ||
-            (end != first && rows[end].key - rows[end - 1].last_key >= MAX_GAP_BYTES)) {
+        uint32_t fresh = (uint32_t)(parts.rules.size / sizeof(struct bareprof_unwind_rule));
+        uint32_t index = index_map_intern(&parts.rule_index, rule, 0, fresh);
+        size_t most_rows = end - first + ((rows[end].last_key - start) >> BAREPROF_UNWIND_PAGE_BITS);
+        if (end != first && (index == MAX_RULES || most_rows >= UINT16_MAX ||
+                             rows[end].key - rows[end - 1].last_key >= MAX_GAP_BYTES)) {
             break;
         }
         if (index == fresh) {
-            buffer_put_number(&rule_bytes, rule, sizeof(struct bareprof_unwind_rule));
+            buffer_put_number(&parts.rules, rule, sizeof(struct bareprof_unwind_rule));
         }
-        buffer_put_number(&row_bytes, rows[end].key - start, 1);
-        buffer_put_number(&row_bytes, index, 1);
+        turn_pages(&parts, rows[end].key - start, true);
+        put_row(&parts, rows[end].key - start, index);
     }
-
-    struct bareprof_unwind_segment segment = {
-        .start = start,
-        .size = rows[end - 1].last_key - start + 1,
-        .pages = (uint32_t)packer->parts.size,
-    };
-    size_t before = first;
-    for (uint32_t page = 0; page <= ((segment.size - 1) >> BAREPROF_UNWIND_PAGE_BITS) + 1; page++) {
-        while (before < end && (rows[before].key - start) >> BAREPROF_UNWIND_PAGE_BITS < page) {
-            before++;
-        }
-        buffer_put_number(&packer->parts, before - first, sizeof(uint16_t));
-    }
-    segment.rows = (uint32_t)packer->parts.size;
-    buffer_append(&packer->parts, row_bytes.data, row_bytes.size);
-    segment.rules = (uint32_t)packer->parts.size;
-    buffer_append(&packer->parts, rule_bytes.data, rule_bytes.size);
+    struct bareprof_unwind_segment segment = {.start = start, .size = rows[end - 1].last_key - start + 1};
+    turn_pages(&parts, segment.size - 1, false);
+    end_page(&parts);
+    segment.pages = move_part(packer, &parts.pages);
+    segment.rows = move_part(packer, &parts.rows);
+    segment.rules = move_part(packer, &parts.rules);
     VECTOR_PUSH(packer->segments, segment);
-
-    index_map_free(&rule_index);
-    buffer_free(&rule_bytes);
-    buffer_free(&row_bytes);
+    index_map_free(&parts.rule_index);
     return end;
 }
 

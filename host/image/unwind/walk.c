@@ -4,6 +4,7 @@
 #include "image/unwind/code.h"
 
 #define BAREPROF_INLINE static inline
+#define BAREPROF_POINTERS_IN_USE BAREPROF_FRAME_POINTERS
 #include "../stacks/unwinder.h"
 
 #define EXCEPTION_FRAME_WORDS 8
@@ -73,13 +74,14 @@ void unwinder_walk(const struct unwinder *unwinder, const struct unwind_register
     uint32_t links[BAREPROF_LINK_REGISTERS];
     struct remote_walk remote = {
         .walk = {.table = (const void *)unwinder->table.data,
-                 .pc = (uint32_t)registers->pc & ~1U,
+                 .key = (uint32_t)registers->pc & ~1U,
                  .sp = register_value(registers, convention->sp),
                  .links = links,
                  .next = callers,
                  .end = callers + COUNT_OF(callers),
                  .in_handler = unwinder->cortex_m,
-                 .process_sp = registers->psp},
+                 .own_stack = BAREPROF_RETURN_SECURE_STACK,
+.process_sp = registers->psp},
         .read = read,
         .context = context,
         .high = registers->r[convention->sp] & ~(uint64_t)UINT32_MAX,
