@@ -53,6 +53,13 @@ static bool read_bins(struct reader *reader, struct gmon_histogram histogram,
     if (file->histograms.count > 0 && strcmp(file->dimension.name, dimension.name) != 0) {
         return damaged(reader, "a histogram's unit differs from that of the one before");
     }
+    if (histogram.bin_count > 0) {
+        /* Profilers count in halfwords, so edges fall on them, unless the bins are finer still. */
+        uint64_t span = histogram.high - histogram.low;
+        histogram.shift = span / 2 >= histogram.bin_count;
+        histogram.whole = (span >> histogram.shift) / histogram.bin_count;
+        histogram.remainder = (span >> histogram.shift) % histogram.bin_count;
+    }
     file->dimension = dimension;
     VECTOR_PUSH(file->histograms, histogram);
     return true;
@@ -237,15 +244,4 @@ void gmon_file_free(struct gmon_file *file)
     VECTOR_FREE(file->arcs);
     VECTOR_FREE(file->blocks);
     *file = (struct gmon_file){0};
-}
-
-uint64_t gmon_bin_start(const struct gmon_histogram *histogram, uint32_t bin)
-{
-    /* Profilers count in halfwords, so edges fall on them, unless the bins are finer still. */
-    uint64_t span = histogram->high - histogram->low;
-    unsigned shift = span / 2 >= histogram->bin_count;
-    uint64_t units = span >> shift;
-    uint64_t offset = units / histogram->bin_count * bin +
-                      units % histogram->bin_count * bin / histogram->bin_count;
-    return ((histogram->low >> shift) + offset) << shift;
 }

@@ -24,6 +24,11 @@ struct gmon_histogram {
     uint32_t rate;         /* counts a unit of the file's dimension; never 0 */
     const uint8_t *counts; /* in the file's bytes */
     bool big_endian;
+
+    /* A bin is `whole` and `remainder / bin_count` units wide. A unit is 1 << `shift` bytes. */
+    unsigned shift;
+    uint64_t whole;
+    uint64_t remainder;
 };
 
 struct gmon_arc {
@@ -71,6 +76,13 @@ static inline uint16_t gmon_bin_count(const struct gmon_histogram *histogram, ui
 }
 
 /* Where a bin starts, and so where the one before it ends. */
-uint64_t gmon_bin_start(const struct gmon_histogram *histogram, uint32_t bin);
+static inline uint64_t gmon_bin_start(const struct gmon_histogram *histogram, uint32_t bin)
+{
+    uint64_t units = (histogram->low >> histogram->shift) + histogram->whole * bin;
+    if (histogram->remainder > 0) {
+        units += histogram->remainder * bin / histogram->bin_count;
+    }
+    return units << histogram->shift;
+}
 
 #endif

@@ -54,7 +54,8 @@ def test_random_selections_agree(program, tmp_path, seed):
 @pytest.mark.parametrize("seed", range(4))
 def test_lines_agree(program, tmp_path, seed):
     histogram, arcs = random_profile(program, 200 + seed)
-    histogram.bins[-2:] = [0, 0]  # GNU gprof loses the program's last line
+    # GNU gprof loses the program's last line.
+    histogram.bins[-8:] = [0] * 8
     gmon = saved(tmp_path, gnu_file([histogram], arcs))
     assert_same_numbers(*both("-b", "-l", program.elf, gmon))
 

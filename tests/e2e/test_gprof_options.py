@@ -98,9 +98,9 @@ def here(program, tmp_path, monkeypatch):
         "-b -qparse",
         "-b --graph=emit -Qpad",
         "-b -Q",
-        "-b --no-graph=parse",
+        "-b --no-graph=emit",
         "-b -P -Q",
-        "-b -eparse",
+        "-b -eemit",
         "-b -Eemit",
         "-b -fparse",
         "-b -Fparse",
@@ -125,15 +125,13 @@ def here(program, tmp_path, monkeypatch):
         "-bp --inline-file-names -L",
         "-bp -l",
         "-bp --line --print-path",
-        "-b -l -pmain.c:10",
+        "-b -l -pmain.c:9",
         "-b -J",
         "-b -Z",
         "-C",
         "--exec-counts=parse",
         "-Zparse",
         "--no-exec-counts=util.c",
-        "-C -m 19",
-        "-C --min-count=12",
         "-C -l a.out blocks.out",
         "-bp -C",
         "-i",
@@ -166,14 +164,29 @@ def by_file(text):
         "-A -t 2",
         "-A --table-length=0",
         "-A -x",
-        "-A -l -t0 a.out blocks.out",
-        "-A -l --all-lines -t0 a.out blocks.out",
+        "-A -m 10",
+        "-A -l --all-lines",
     ],
 )
 def test_annotated_source_is_gnu_gprofs(here, line):
     ours, theirs = both(*line.split())
     assert " -> " in ours
     assert by_file(ours) == by_file(theirs)
+
+
+@pytest.mark.parametrize("options", [(), ("-x",)])
+def test_basic_block_counts_stand_beside_the_source(here, options):
+    texts = both("-A", "-l", *options, "a.out", "blocks.out")
+    ours, theirs = (sorted(re.findall(".* -> .*", text)) for text in texts)
+    assert ours == theirs
+    assert any(" 13 -> " in line for line in ours)
+
+
+@pytest.mark.parametrize("option", ["-m19", "--min-count=19"])
+def test_a_least_count(here, option):
+    """GNU gprof's -C ignores it, against its manual."""
+    counts = re.findall(r"(\d+) executions", gmonreport("-C", option).stdout)
+    assert sorted(map(int, counts)) == [19, 31, 41, 71]
 
 
 def test_only_lines_that_ran_count_as_executed(here):

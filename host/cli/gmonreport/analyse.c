@@ -67,6 +67,7 @@ struct profile *analyse(struct inputs *inputs, struct command *command, struct e
         return NULL;
     }
 
+    inputs_close_files(inputs);
     struct selection selection = {command, inputs->image};
     struct profile_options options = command->analysis;
     options.bins = inputs->bins.items;
@@ -78,7 +79,7 @@ struct profile *analyse(struct inputs *inputs, struct command *command, struct e
     options.keep_arc = command->dropped_callers.count > 0 ? keep_arc : NULL;
     options.user = &selection;
     struct profile *profile = profile_build(inputs->image, &inputs->capture, &options, error);
-    inputs_trim(inputs);
+    inputs_drop_measurements(inputs);
     for (size_t i = 0; profile != NULL && i < COUNT_OF(lists); i++) {
         warn_of_unmatched(lists[i], profile);
     }

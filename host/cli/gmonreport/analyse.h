@@ -4,7 +4,7 @@
 
 #include "cli/gmonreport/inputs.h"
 
-/* Warns of each symspec that matches nothing. The inputs are trimmed afterwards. */
+/* Warns of each symspec that matches nothing. Of the inputs, the image and the facts remain. */
 struct profile *analyse(struct inputs *inputs, struct command *command, struct error *error);
 
 #endif

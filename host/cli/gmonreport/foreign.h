@@ -7,6 +7,7 @@
 /* Refuses a file whose addresses cannot be this image's. */
 bool foreign_check(const struct gmon_file *file, const struct image *image, struct error *error);
 
-void foreign_add(const struct gmon_file *file, struct inputs *inputs);
+/* With -l, the image's lines must be loaded. */
+void foreign_add(const struct gmon_file *file, const struct command *command, struct inputs *inputs);
 
 #endif

@@ -10,6 +10,7 @@
 #include "cli/files.h"
 #include "cli/gmonreport/foreign.h"
 #include "cli/program.h"
+#include "image/source.h"
 #include "os/replace.h"
 #include "report/gprof/nm_list.h"
 #include "report/text.h"
@@ -127,7 +128,7 @@ static bool add_gmon(struct inputs *inputs, const char *path, struct file_view v
         return add_our_gmon(inputs, path, &file, error);
     }
     inputs->all_captured = false;
-    foreign_add(&file, inputs);
+    foreign_add(&file, command, inputs);
     return command->symbol_list != NULL || foreign_check(&file, inputs->image, error);
 }
 
@@ -203,7 +204,8 @@ bool inputs_read(struct inputs *inputs, const struct build_paths *paths,
     bool ok = inputs->image != NULL &&
               (command->symbol_list == NULL ||
                use_symbol_list(inputs->image, command->symbol_list, error)) &&
-              image_require_functions(inputs->image, error);
+              image_require_functions(inputs->image, error) &&
+ (!command->gprof.by_line || image_load_lines(inputs->image, error));
     for (size_t i = 0; ok && i < paths->profiles.count; i++) {
         ok = add_profile(inputs, paths->profiles.items[i], command, error);
     }
@@ -213,7 +215,7 @@ bool inputs_read(struct inputs *inputs, const struct build_paths *paths,
     return ok;
 }
 
-void inputs_trim(struct inputs *inputs)
+void inputs_close_files(struct inputs *inputs)
 {
     VECTOR_FOR_EACH (struct gmon_file, file, inputs->files) {
         gmon_file_free(file);
@@ -227,6 +229,10 @@ void inputs_trim(struct inputs *inputs)
     VECTOR_FREE(inputs->files);
     VECTOR_FREE(inputs->views);
     VECTOR_FREE(inputs->made);
+}
+
+void inputs_drop_measurements(struct inputs *inputs)
+{
     VECTOR_FREE(inputs->bins);
     capture_free(&inputs->capture);
     inputs->capture = (struct capture){0};
@@ -234,7 +240,8 @@ void inputs_trim(struct inputs *inputs)
 
 void inputs_free(struct inputs *inputs)
 {
-    inputs_trim(inputs);
+    inputs_close_files(inputs);
+    inputs_drop_measurements(inputs);
     VECTOR_FREE(inputs->facts.blocks);
     if (inputs->image != NULL) {
         image_close(inputs->image);

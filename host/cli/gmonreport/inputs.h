@@ -23,8 +23,9 @@ struct inputs {
 bool inputs_read(struct inputs *inputs, const struct build_paths *paths,
                  const struct command *command, struct error *error);
 
-/* Frees all but what a finished profile and its report need: the image and the facts. */
-void inputs_trim(struct inputs *inputs);
+/* These two lower the peak of memory. A report needs only the image and the facts. */
+void inputs_close_files(struct inputs *inputs);
+void inputs_drop_measurements(struct inputs *inputs);
 void inputs_free(struct inputs *inputs);
 
 /* gprof's -i. */

@@ -1,13 +1,10 @@
 /* gmonreport: turns a firmware and its profiles into a report. */
-#include <errno.h>
-#include <string.h>
-
 #include "cli/gmonreport/analyse.h"
 #include "cli/gmonreport/option_table.h"
+#include "cli/gmonreport/output.h"
 #include "cli/program.h"
 #include "image/source.h"
 #include "os/clock.h"
-#include "os/replace.h"
 #include "os/terminal.h"
 #include "report/diff/diff_report.h"
 
@@ -27,7 +24,8 @@ struct job {
     struct diff_request diff;
     struct source_search sources;
     struct report_options options;
-    struct buffer text;
+    struct output output;
+    struct buffer text; /* what has not yet gone to the output */
     struct buffer complaint; /* of --fail-above */
 };
 
@@ -72,6 +70,9 @@ static bool choose_output(struct job *job, struct error *error)
     job->options = (struct report_options){.sources = &job->sources, .gprof = &command->gprof};
     command->gprof.input = &job->current.inputs.facts;
     command->gprof.warn = program_say;
+    command->gprof.drain = output_drain;
+    command->gprof.destination = &job->output;
+    job->output.path = command->output;
 
     struct terminal terminal = terminal_describe(stdout);
     if (command->output == NULL && terminal.interactive) {
@@ -86,6 +87,8 @@ static bool choose_output(struct job *job, struct error *error)
 static bool make_report(struct job *job, struct error *error)
 {
     struct command *command = &job->command;
+    command->by_row_only = (job->format->write == gprof_write || job->format->write == prof_write) &&
+ !(command->gprof.wanted & GPROF_ANNOTATED);
     if (!inputs_read(&job->current.inputs, &command->current, command, error) ||
         (command->sum && !inputs_save_sum(&job->current.inputs, SUM_PATH, error))) {
         return false;
@@ -133,23 +136,6 @@ static bool make_diff(struct job *job, struct error *error)
                              &job->options, &job->complaint, error);
 }
 
-static bool flush_output(struct error *error)
-{
-    return (!ferror(stdout) && fflush(stdout) == 0) ||
-           error_set(error, "standard output: %s", strerror(errno));
-}
-
-static bool deliver(const struct job *job, struct error *error)
-{
-    const void *data = job->text.size > 0 ? (const void *)job->text.data : "";
-    if (job->command.output != NULL) {
-        return file_replace(job->command.output, data, job->text.size, error);
-    }
-    terminal_set_binary(stdout);
-    fwrite(data, 1, job->text.size, stdout);
-    return flush_output(error);
-}
-
 static int run(struct job *job, char *const *arguments)
 {
     struct error error;
@@ -162,12 +148,12 @@ static int run(struct job *job, char *const *arguments)
         } else {
             print_help(job->command.action == COMMAND_FULL_HELP);
         }
-        return flush_output(&error) ? EXIT_SUCCESS : program_fail(&error);
+        return output_finish(&job->output, &job->text, &error) ? EXIT_SUCCESS : program_fail(&error);
     }
     if (!choose_output(job, &error)) {
         return program_misuse(&error);
     }
-    if (!(job->format != NULL ? make_report : make_diff)(job, &error) || !deliver(job, &error)) {
+    if (!(job->format != NULL ? make_report : make_diff)(job, &error) || !output_finish(&job->output, &job->text, &error)) {
         return program_fail(&error);
     }
     if (job->complaint.size > 0) {
@@ -183,6 +169,7 @@ int main(int argc, char **argv)
     survive_failed_writes();
     struct job job = {0};
     int status = run(&job, argv + (argc > 0));
+    output_discard(&job.output);
     buffer_free(&job.text);
     buffer_free(&job.complaint);
     free_build(&job.current);

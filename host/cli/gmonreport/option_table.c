@@ -43,7 +43,7 @@ const struct option_row option_table[] = {
     {'L', "print-path", NONE, "show source files with their folders"},
     {OPTION_INLINE_FILE_NAMES, "inline-file-names", NONE, "show each function's file and line"},
     {'w', "width", NEEDS("COLUMNS"), "width of the call graph's index (80)"},
-    {'m', "min-count", NEEDS("N"), "with -C, leave out counts below N"},
+    {'m', "min-count", NEEDS("N"), "with -C or -A, hide counts below N"},
     {'t', "table-length", NEEDS("N"), "with -A, list each file's top N lines (10)"},
     {'x', "all-lines", NONE, "annotate or show every source line"},
     {'y', "separate-files", NONE, "with -A, write NAME-ann for each source file"},
@@ -106,8 +106,8 @@ void print_help(bool everything)
     }
     fputs(USAGE "\n", stdout);
     option_print_help(option_table, option_table_count, stdout);
-    fputs("\n@FILE stands for the words in FILE. SPEC is FUNCTION, FILE.c, LINE, FILE:FUNCTION\n"
-          "or FILE:LINE; an optional one follows its letter with no space, as in -pmain.\n"
+    fputs("\n@FILE stands for the words in FILE. SPEC is FUNCTION, FILE.c, FILE:FUNCTION or\n"
+          "FILE:LINE; an optional one follows its letter with no space, as in -pmain.\n"
           "\nFormats:\n",
           stdout);
     for (size_t i = 0; i < report_format_count; i++) {

@@ -85,6 +85,7 @@ void flat_put(const struct listing *listing, const struct graph *graph)
     double cumulative = 0;
     VECTOR_FOR_EACH (const uint32_t, index, rows) {
         const struct profile_row *row = &listing->profile->rows.items[*index];
+        listing_drain(listing);
         cumulative += row->self;
         column_percent(out, row->share, traditional ? 1 : 2, traditional ? 5 : 6);
         column_fixed(out, cumulative, listing->decimals, traditional ? 11 : 10);
@@ -124,6 +125,7 @@ bool prof_write(struct buffer *out, const struct profile *profile,
         const struct profile_row *row = &profile->rows.items[*index];
         /* prof knows nothing of callers, so a call from the function itself counts like any. */
         uint64_t calls = row->calls + row->self_calls;
+        listing_drain(&listing);
         cumulative += row->self;
         column_percent(out, row->share, 1, 6);
         column_fixed(out, row->self, listing.decimals, 8);

@@ -24,19 +24,18 @@ static unsigned choose_sections(const struct listing *listing)
     return (sections != 0 ? sections : GPROF_COUNTS) & ~options->refused;
 }
 
-/* `first` is where the first section starts. */
-static void turn_page(const struct listing *listing, size_t first)
+/* Call before each section. */
+static void turn_page(const struct listing *listing, bool *begun)
 {
-    if (listing->out->size > first) {
-        text_put_string(listing->out, "\f\n");
-    }
+    text_put_string(listing->out, *begun ? "\f\n" : "");
+    *begun = true;
 }
 
-static void put_flat_and_graph(const struct listing *listing, unsigned sections)
+static void put_flat_and_graph(const struct listing *listing, unsigned sections, bool *begun)
 {
-    size_t first = listing->out->size;
     bool traditional = listing->options->traditional;
     if (!traditional && (sections & GPROF_FLAT)) {
+        turn_page(listing, begun);
         flat_put(listing, NULL);
     }
     if (!traditional && !(sections & GPROF_GRAPH)) {
@@ -44,15 +43,15 @@ static void put_flat_and_graph(const struct listing *listing, unsigned sections)
     }
     struct graph graph = graph_arrange(listing);
     if (sections & GPROF_GRAPH) {
-        turn_page(listing, first);
+        turn_page(listing, begun);
         graph_put(&graph);
     }
     if (traditional && (sections & GPROF_FLAT)) {
-        turn_page(listing, first);
+        turn_page(listing, begun);
         flat_put(listing, &graph);
     }
     if (sections & GPROF_GRAPH) {
-        turn_page(listing, first);
+        turn_page(listing, begun);
         graph_put_index(&graph);
     }
     graph_free(&graph);
@@ -79,14 +78,14 @@ bool gprof_write(struct buffer *out, const struct profile *profile,
         listing.options->warn(NO_GRAPH);
         sections &= ~(unsigned)GPROF_GRAPH;
     }
-    size_t first = out->size;
+    bool begun = false;
     if (sections & (GPROF_FLAT | GPROF_GRAPH)) {
         listing_put_preface(&listing);
-        put_flat_and_graph(&listing, sections);
+        put_flat_and_graph(&listing, sections, &begun);
     }
     for (size_t i = 0; i < COUNT_OF(others); i++) {
         if (sections & others[i].section) {
-            turn_page(&listing, first);
+            turn_page(&listing, &begun);
             if (!others[i].put(&listing, error)) {
                 return false;
             }

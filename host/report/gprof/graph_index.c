@@ -98,6 +98,7 @@ void graph_put_index(const struct graph *graph)
     size_t lines = (entries.count + COLUMNS - 1) / COLUMNS;
     text_put_string(graph->listing->out, "Index by function name\n\n");
     for (size_t line = 0; line < lines; line++) {
+        listing_drain(graph->listing);
         put_line(graph, &entries, line, lines);
     }
     VECTOR_FREE(entries);

@@ -249,6 +249,7 @@ void graph_put(const struct graph *graph)
     put_heading(listing);
     VECTOR_FOR_EACH (const uint32_t, entry, graph->order) {
         if (has_entry(graph, *entry)) {
+            listing_drain(listing);
             (*entry < graph->row_count ? put_function : put_cycle)(&table, *entry);
             text_put_string(table.out, traditional ? "\n" RULE "\n" : RULE);
         }

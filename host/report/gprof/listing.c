@@ -10,6 +10,7 @@
 #include "report/text.h"
 
 #define USUAL_DECIMALS 2
+#define DRAIN_BYTES 60000
 
 /* Times stay in seconds, which scripts rely on. A short run gets more decimals: enough for three
  * digits of the total, but none finer than a sample. */
@@ -44,6 +45,13 @@ struct listing listing_start(struct buffer *out, const struct profile *profile,
     listing.own = summary->facts.firmware_id != 0;
     listing.lower_bounds = summary->facts.lost_calls > 0;
     return listing;
+}
+
+void listing_drain(const struct listing *listing)
+{
+    if (listing->out->size >= DRAIN_BYTES && listing->options->drain != NULL) {
+        listing->options->drain(listing->options->destination, listing->out);
+    }
 }
 
 static void put_uncertainty(const struct listing *listing)

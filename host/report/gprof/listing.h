@@ -21,6 +21,9 @@ struct listing {
 struct listing listing_start(struct buffer *out, const struct profile *profile,
                              const struct report_options *options);
 
+/* Call between lines of a long table. */
+void listing_drain(const struct listing *listing);
+
 /* The summary, and how far the figures can be trusted. */
 void listing_put_preface(const struct listing *listing);
 void listing_put_lower_bounds(const struct listing *listing);
