@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "report/text.h"
 
-#define REAL_DIGITS 10
+#define DUMP_FLAGS (JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(10))
 
 static void start_item(struct buffer *out, const char *key)
 {
@@ -31,17 +31,16 @@ void json_stream_close(struct buffer *out, char bracket)
     buffer_printf(out, "\n%c", bracket);
 }
 
-static int append_dumped(const char *text, size_t size, void *out)
-{
-    buffer_append(out, text, size);
-    return 0;
-}
-
 void json_stream_put(struct buffer *out, const char *key, json_t *value)
 {
     start_item(out, key);
-    json_dump_callback(value, append_dumped, out,
-                       JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(REAL_DIGITS));
+    char line[1024];
+    size_t size = json_dumpb(value, line, sizeof line, DUMP_FLAGS);
+    if (size <= sizeof line) {
+        buffer_append(out, line, size);
+    } else {
+        json_dumpb(value, (char *)buffer_extend(out, size), size, DUMP_FLAGS);
+    }
     json_decref(value);
 }
 
@@ -86,5 +85,8 @@ json_t *json_from_count(uint64_t count)
 
 json_t *json_from_real(double real)
 {
+    if (fabs(real) < 0x1p53 && real == floor(real)) {
+        return json_integer((json_int_t)real); /* shorter, and much faster to print */
+    }
     return isfinite(real) ? json_real(real) : json_null();
 }

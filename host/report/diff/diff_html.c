@@ -55,24 +55,23 @@ void diff_write_html(struct buffer *out, const struct findings *findings,
 {
     (void)options;
     const struct diff *diff = findings->diff;
-    struct buffer body = {0};
-    buffer_printf(&body,
+    const char *rest =
+        page_start(out, diff_html, image_facts(diff->profiles[DIFF_NEW]->image)->path);
+    buffer_printf(out,
                   "<header><h1>%s</h1></header>\n<section class=\"card\"><dl class=\"findings\">\n",
                   findings->headline);
     VECTOR_FOR_EACH (const struct finding, line, findings->lines) {
         bool alarming = findings->failed && line == findings_verdict(findings);
-        buffer_printf(&body, "<dt>%s</dt><dd%s>", line->label, alarming ? " class=\"slower\"" : "");
-        finding_put(&body, line, put_code);
-        text_put_string(&body, "</dd>\n");
+        buffer_printf(out, "<dt>%s</dt><dd%s>", line->label, alarming ? " class=\"slower\"" : "");
+        finding_put(out, line, put_code);
+        text_put_string(out, "</dd>\n");
     }
-    text_put_string(&body, "</dl></section>\n<section class=\"card\">\n");
+    text_put_string(out, "</dl></section>\n<section class=\"card\">\n");
     struct table table = findings_table(findings, true, HTML_ROWS);
-    write_table(&body, diff, &table);
-    text_put_string(&body, "<p class=\"hint\">");
-    findings_put_rest(&body, findings, table.rows.count);
-    text_put_string(&body, "</p></section>\n");
+    write_table(out, diff, &table);
+    text_put_string(out, "<p class=\"hint\">");
+    findings_put_rest(out, findings, table.rows.count);
+    text_put_string(out, "</p></section>\n");
     table_free(&table);
-
-    page_fill(out, diff_html, image_facts(diff->profiles[DIFF_NEW]->image)->path, &body);
-    buffer_free(&body);
+    text_put_string(out, rest);
 }

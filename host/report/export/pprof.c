@@ -17,6 +17,7 @@ struct frame_entry {
     uint64_t function; /* its id */
     int64_t name;
     uint32_t line;
+    uint64_t address;
 };
 
 /* A real function and what is inlined there, as its innermost frame and the rest. Its id is its
@@ -76,7 +77,7 @@ static struct frame_entry add_frame(struct writer *writer, const char *name, str
         part.functions = (Pprof__Function *[]){&function};
         pack(writer, &part);
     }
-    return (struct frame_entry){function.id, function.name, place.line};
+    return (struct frame_entry){function.id, function.name, place.line, 0};
 }
 
 static void add_frames(struct writer *writer)
@@ -87,11 +88,13 @@ static void add_frames(struct writer *writer)
     writer->frames = memory_allocate(count + 1, sizeof *writer->frames);
     for (size_t i = 0; i < count; i++) {
         const struct call_frame *frame = &writer->tree->frames.items[i];
-        struct place place = nowhere;
-        if (frame->kind == CALL_FRAME_ROW) {
-            place = place_of_row(profile->image, &profile->rows.items[frame->row]);
+        struct place place = {image_file_path(profile->image, frame->file), frame->file,
+                              frame->line};
+        if (frame->kind == CALL_FRAME_ROW && place.path == NULL) {
+            place.path = place_of_row(profile->image, &profile->rows.items[frame->row]).path;
         }
         writer->frames[i] = add_frame(writer, frame->name, place);
+        writer->frames[i].address = frame->address;
     }
     writer->frames[count] = add_frame(writer, STACK_WALK_GAP_NAME, nowhere);
 }
@@ -110,6 +113,7 @@ static uint32_t add_location(struct writer *writer, uint32_t frame, uint32_t out
     Pprof__Location location = PPROF__LOCATION__INIT;
     location.id = index + 1;
     location.mapping = MAPPING_ID;
+    location.address = writer->frames[frame].address;
     location.lines = pointers;
     for (uint32_t at = index; at != NO_INDEX; at = writer->locations.items[at].outer) {
         const struct frame_entry *entry = &writer->frames[writer->locations.items[at].frame];
@@ -213,9 +217,10 @@ bool pprof_write(struct buffer *out, const struct profile *profile,
                  const struct report_options *options, struct error *error)
 {
     (void)options;
+    unsigned flags = CALL_TREE_INLINES | CALL_TREE_CONTEXTS | CALL_TREE_ADDRESSES;
     struct call_tree tree = {0};
     if (!image_load_inlines(profile->image, error) ||
-        !call_tree_build(profile, CALL_TREE_INLINES | CALL_TREE_CONTEXTS, &tree, error)) {
+        !call_tree_build(profile, flags, &tree, error)) {
         return false;
     }
     struct writer writer = {.profile = profile, .tree = &tree};

@@ -97,13 +97,14 @@ static void write_piece(struct writer *writer, uint32_t function, uint32_t posit
 {
     struct disassembly code = {0};
     image_disassemble(writer->profile->image, function, &code);
-    json_t *instructions = json_array();
+    json_stream_open(writer->out, NULL, '{');
+    json_stream_put(writer->out, "function", json_from_index(position));
+    json_stream_open(writer->out, "instructions", '[');
     VECTOR_FOR_EACH (const struct instruction_text, instruction, code.instructions) {
-        json_array_append_new(instructions, instruction_item(writer, instruction));
+        json_stream_put(writer->out, NULL, instruction_item(writer, instruction));
     }
-    json_stream_put(
-        writer->out, NULL,
-        JSON_RECORD({"function", json_from_index(position)}, {"instructions", instructions}));
+    json_stream_close(writer->out, ']');
+    json_stream_close(writer->out, '}');
     VECTOR_FREE(code.instructions);
 }
 

@@ -24,14 +24,11 @@ static const char *copy_until(struct buffer *out, const char *page, const char *
     return found + strlen(mark);
 }
 
-void page_fill(struct buffer *out, const unsigned char *page, const char *title,
-               const struct buffer *content)
+const char *page_start(struct buffer *out, const unsigned char *page, const char *title)
 {
     const char *rest = copy_until(out, (const char *)page, TITLE_MARK);
     html_put(out, title);
-    rest = copy_until(out, rest, CONTENT_MARK);
-    buffer_append(out, content->data, content->size);
-    text_put_string(out, rest);
+    return copy_until(out, rest, CONTENT_MARK);
 }
 
 /* In JSON a "<" can only stand in a string. With none left, nothing can end the element. */
@@ -55,10 +52,9 @@ bool html_write(struct buffer *out, const struct profile *profile,
     if (written) {
         code_write_members(&json, profile, options->sources);
         json_stream_close(&json, '}');
-        struct buffer content = {0};
-        put_data_element(&content, (char *)json.data);
-        page_fill(out, report_html, image_facts(profile->image)->path, &content);
-        buffer_free(&content);
+        const char *rest = page_start(out, report_html, image_facts(profile->image)->path);
+        put_data_element(out, (char *)json.data);
+        text_put_string(out, rest);
     }
     buffer_free(&json);
     return written;

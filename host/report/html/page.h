@@ -7,9 +7,8 @@
 extern const unsigned char report_html[];
 extern const unsigned char diff_html[];
 
-/* Writes a page with its title and its content, which must already be HTML, in their places. */
-void page_fill(struct buffer *out, const unsigned char *page, const char *title,
-               const struct buffer *content);
+/* Writes a page up to the place of its content, and returns the rest of it. */
+const char *page_start(struct buffer *out, const unsigned char *page, const char *title);
 
 /* Appends text for an element's content. */
 void html_put(struct buffer *out, const char *text);
