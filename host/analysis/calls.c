@@ -58,7 +58,7 @@ static void link_arc(struct builder *builder, const struct capture_arc *arc)
     if (wanted(builder, caller, callee)) {
         profile->summary.calls += arc->calls;
         VECTOR_PUSH(builder->links, (struct link){link_rows(caller, callee), arc->calls, 0, 0});
-        if (from != NULL) {
+        if (from != NULL && !builder->options->rows_only) {
             VECTOR_PUSH(profile->call_sites,
                         (struct profile_call_site){site, caller, callee, arc->calls});
         }
@@ -94,7 +94,7 @@ static void link_static_calls(struct builder *builder)
 void calls_link(struct builder *builder)
 {
     VECTOR_RESERVE(builder->links, builder->capture->arcs.count);
-    VECTOR_RESERVE(builder->profile->call_sites, builder->capture->arcs.count);
+
     VECTOR_FOR_EACH (const struct capture_arc, arc, builder->capture->arcs) {
         link_arc(builder, arc);
     }

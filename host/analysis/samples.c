@@ -96,7 +96,7 @@ static uint32_t charge(struct charging *charging, const struct piece *piece)
     summary->firmware_seconds += seconds;
     summary->firmware_events += piece->events;
     charging->squared_weight += seconds * weight;
-    if (role != CODE_IDLE) {
+    if (role != CODE_IDLE && (piece->masked || !builder->options->rows_only)) {
         add_address(profile, piece, code_row, seconds);
     }
     return index;
@@ -194,7 +194,7 @@ static void charge_bins(struct charging *charging)
         }
     }
 
-    VECTOR_RESERVE(profile->addresses, options->bin_count);
+    VECTOR_RESERVE(profile->addresses, options->rows_only ? 0 : options->bin_count);
     size_t next = 0;
     for (size_t i = 0; i < options->bin_count; i++) {
         while (next < profile->store->units.count &&

@@ -8,5 +8,15 @@ find_library(LIBDWARF_LIBRARY dwarf REQUIRED)
 # The demangler is in the C++ support library, which is static and so costs nothing at start-up.
 bareprof_stage(image USES bareprof_base)
 target_include_directories(bareprof_image SYSTEM PRIVATE ${LIBDWARF_INCLUDE_DIR})
-target_link_libraries(bareprof_image PRIVATE ${LIBDWARF_LIBRARY} PkgConfig::CAPSTONE ZLIB::ZLIB
+target_link_libraries(bareprof_image PRIVATE ${LIBDWARF_LIBRARY} ZLIB::ZLIB
                                              $<IF:$<PLATFORM_ID:Darwin,FreeBSD>,c++,supc++>)
+
+# Capstone's tables hold some 77,000 pointers. Relocating them at each start takes more memory than
+# a whole small report, so where it is possible they are linked at a fixed address.
+find_library(CAPSTONE_ARCHIVE libcapstone.a PATHS ${CAPSTONE_LIBDIR} NO_DEFAULT_PATH)
+if(CAPSTONE_ARCHIVE AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+  target_include_directories(bareprof_image SYSTEM PRIVATE ${CAPSTONE_INCLUDE_DIRS})
+  target_link_libraries(bareprof_image PRIVATE ${CAPSTONE_ARCHIVE} -no-pie)
+else()
+  target_link_libraries(bareprof_image PRIVATE PkgConfig::CAPSTONE)
+endif()

@@ -42,35 +42,34 @@ static const char *const section_names[] = {
 
 struct debug_data {
     const struct image *image;
-    struct section *sections[COUNT_OF(section_names)];
+    struct section sections[COUNT_OF(section_names)]; /* copies, read for one pass */
     object_interface interface;
-    Dwarf_Debug dwarf;
 };
 
 static int describe_section(void *object, section_number number, section_description *out,
                             int *error)
 {
     (void)error;
-    const struct section *section = ((const struct debug_data *)object)->sections[number];
+    const struct section *section = &((const struct debug_data *)object)->sections[number];
     *out = (section_description){
-        .SECTION_FIELD(name) = section != NULL ? section->name : "",
-        .SECTION_FIELD(size) = section != NULL ? section->size : 0,
+        .SECTION_FIELD(name) = section->size > 0 ? section->name : "",
+        .SECTION_FIELD(size) = section->size,
     };
     return DW_DLV_OK;
 }
 
 static int give_section(void *object, section_number number, Dwarf_Small **bytes, int *error)
 {
-    const struct debug_data *data = object;
+    struct debug_data *data = object;
     struct error ignored;
-    if (data->sections[number] == NULL) {
+    if (data->sections[number].size == 0) {
         return DW_DLV_NO_ENTRY;
     }
-    if (section_load(data->image, data->sections[number], &ignored) == NULL) {
+    if (section_load(data->image, &data->sections[number], &ignored) == NULL) {
         *error = DW_DLE_READ_ERROR;
         return DW_DLV_ERROR;
     }
-    *bytes = data->sections[number]->data;
+    *bytes = data->sections[number].data;
     return DW_DLV_OK;
 }
 
@@ -97,7 +96,7 @@ static Dwarf_Unsigned give_file_size(void *object)
     const struct debug_data *data = object;
     Dwarf_Unsigned size = data->image->file_size;
     for (size_t i = 0; i < COUNT_OF(section_names); i++) {
-        size += data->sections[i] != NULL ? data->sections[i]->size : 0;
+        size += data->sections[i].size;
     }
     return size;
 }
@@ -152,12 +151,13 @@ static void unpack(struct dwarf_pass *pass, struct section *section)
 static void release(struct debug_state *state)
 {
     struct source_map *map = state->source;
-    if (state->data != NULL && state->data->dwarf != NULL) {
-        finish_object(state->data->dwarf);
-    }
     VECTOR_FOR_EACH (char *, path, map->paths) {
         free(*path);
     }
+    VECTOR_FOR_EACH (char *, name, map->names) {
+        free(*name);
+    }
+    VECTOR_FREE(map->names);
     VECTOR_FREE(map->units);
     VECTOR_FREE(map->unit_files);
     VECTOR_FREE(map->paths);
@@ -166,7 +166,6 @@ static void release(struct debug_state *state)
     VECTOR_FREE(map->calls);
     VECTOR_FREE(map->runs);
     free(map);
-    free(state->data);
 }
 
 struct source_map *source_map_of(const struct image *image)
@@ -178,34 +177,43 @@ struct source_map *source_map_of(const struct image *image)
     return image->debug->source;
 }
 
-static void open_library(struct dwarf_pass *pass)
+bool dwarf_pass_start(struct dwarf_pass *pass, const struct image *image)
 {
-    struct debug_data *data = pass->image->debug->data = memory_allocate(1, sizeof *data);
-    data->image = pass->image;
+    struct debug_data *data = memory_allocate(1, sizeof *data);
+    *pass = (struct dwarf_pass){.image = image, .map = source_map_of(image), .data = data};
+    if (!image->facts.has_debug_info) {
+        return false;
+    }
+    data->image = image;
     data->interface = (object_interface){data, &methods};
     for (size_t i = 1; i < COUNT_OF(section_names); i++) {
-        data->sections[i] = section_named(pass->image, section_names[i]);
-        if (data->sections[i] != NULL && (data->sections[i]->flags & SECTION_COMPRESSED)) {
-            unpack(pass, data->sections[i]);
+        const struct section *section = section_named(image, section_names[i]);
+        if (section != NULL) {
+            data->sections[i] = *section;
+            data->sections[i].data = NULL;
+        }
+        if (data->sections[i].flags & SECTION_COMPRESSED) {
+            unpack(pass, &data->sections[i]);
         }
     }
     pass->section = ".debug_info";
-    if (!pass->failed &&
+    if (pass->failed ||
         !dwarf_pass_got(pass, dwarf_object_init_b(&data->interface, NULL, NULL, DW_GROUPNUMBER_ANY,
-                                                  &data->dwarf, &pass->cause))) {
-        data->dwarf = NULL;
+                                                  &pass->dwarf, &pass->cause))) {
+        pass->dwarf = NULL;
     }
+    return pass->dwarf != NULL;
 }
 
-bool dwarf_pass_start(struct dwarf_pass *pass, const struct image *image)
+void dwarf_pass_end(struct dwarf_pass *pass)
 {
-    *pass =
-        (struct dwarf_pass){.image = image, .map = source_map_of(image), .section = ".debug_info"};
-    if (image->facts.has_debug_info && image->debug->data == NULL) {
-        open_library(pass);
+    if (pass->dwarf != NULL) {
+        finish_object(pass->dwarf);
     }
-    pass->dwarf = image->facts.has_debug_info ? image->debug->data->dwarf : NULL;
-    return pass->dwarf != NULL;
+    for (size_t i = 0; i < COUNT_OF(section_names); i++) {
+        free(pass->data->sections[i].data);
+    }
+    free(pass->data);
 }
 
 void dwarf_pass_fail(struct dwarf_pass *pass, const char *reason)

@@ -46,6 +46,7 @@ struct source_map {
     VECTOR(char *) paths;
     struct string_map path_index;
     VECTOR(struct image_line) lines;
+    VECTOR(char *) names;
     VECTOR(struct inlined_call) calls;
     VECTOR(struct inlined_run) runs;
 };
@@ -54,6 +55,7 @@ struct source_map {
 struct dwarf_pass {
     const struct image *image;
     struct source_map *map;
+    struct debug_data *data;
     Dwarf_Debug dwarf;
     Dwarf_Error cause;
     const char *section; /* these two say where the pass is */
@@ -63,8 +65,10 @@ struct dwarf_pass {
 
 struct source_map *source_map_of(const struct image *image);
 
-/* Opens libdwarf on first use. False if the image has no debug data, or the pass has failed. */
+/* False if the image has no debug data, or the pass has failed. End it either way: that frees the
+ * sections, which are often most of the file, and every string that libdwarf gave. */
 bool dwarf_pass_start(struct dwarf_pass *pass, const struct image *image);
+void dwarf_pass_end(struct dwarf_pass *pass);
 
 /* Whether a call of libdwarf gave a value. An error fails the pass. */
 bool dwarf_pass_got(struct dwarf_pass *pass, int result);

@@ -17,7 +17,6 @@ struct inline_reader {
     Dwarf_Addr unit_base;
     VECTOR(struct call_range) ranges; /* a call's come before those of the calls inside it */
     struct index_map name_index;      /* by the offset of the function's description */
-    VECTOR(const char *) names;
 };
 
 static void add_range(struct inline_reader *reader, uint64_t start, uint64_t end)
@@ -124,15 +123,15 @@ static bool subprogram_was_kept(struct inline_reader *reader, Dwarf_Die die)
 
 static const char *name_of_call(struct inline_reader *reader, Dwarf_Die die)
 {
+    struct source_map *map = reader->pass.map;
     Dwarf_Off origin = reader->pass.offset;
     entry_reference(&reader->pass, die, DW_AT_abstract_origin, &origin);
-    uint32_t index =
-        index_map_intern(&reader->name_index, origin, 0, (uint32_t)reader->names.count);
-    if (index == reader->names.count) {
+    uint32_t index = index_map_intern(&reader->name_index, origin, 0, (uint32_t)map->names.count);
+    if (index == map->names.count) {
         const char *name = entry_function_name(&reader->pass, die);
-        VECTOR_PUSH(reader->names, name != NULL ? name : "<inlined>");
+        VECTOR_PUSH(map->names, string_copy(name != NULL ? name : "<inlined>"));
     }
-    return reader->names.items[index];
+    return map->names.items[index];
 }
 
 static uint32_t add_call(struct inline_reader *reader, Dwarf_Die die, uint32_t parent)
@@ -247,12 +246,12 @@ bool image_load_inlines(const struct image *image, struct error *error)
         if (dwarf_pass_start(&reader.pass, image)) {
             read_units(&reader);
         }
+        dwarf_pass_end(&reader.pass);
         if (!reader.pass.failed) {
             flatten(&reader);
         }
         map->inlines_state = reader.pass.failed ? LOAD_FAILED : LOADED;
         VECTOR_FREE(reader.ranges);
-        VECTOR_FREE(reader.names);
         index_map_free(&reader.name_index);
     }
     return map->inlines_state == LOADED || error_set(error, "%s", map->failure.message);

@@ -82,7 +82,6 @@ struct code_run {
 
 /* Released through a pointer, so that a tool that reads no debug data links without libdwarf. */
 struct debug_state {
-    struct debug_data *data;
     struct source_map *source;
     void (*release)(struct debug_state *state);
 };

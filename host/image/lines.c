@@ -248,6 +248,7 @@ bool image_load_lines(const struct image *image, struct error *error)
         if (dwarf_pass_start(&reader.pass, image)) {
             read_units(&reader);
         }
+        dwarf_pass_end(&reader.pass);
         if (!reader.pass.failed) {
             merge_sequences(&reader);
         }

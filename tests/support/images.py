@@ -16,6 +16,7 @@ RV64 = (
     "-mabi=lp64",
     "-mcmodel=medany",
 )
+UNPADDED = "-Wl,--nmagic"
 CLANG_M3 = ("clang", "--target=thumbv7m-none-eabi", "-fuse-ld=lld")
 CLANG_RV32 = ("clang", "--target=riscv32", "-march=rv32imac", "-mno-relax", "-fuse-ld=lld")
 
@@ -33,9 +34,9 @@ def link_inlining(target, *flags, address=0x08000000):
     return link(target, ["inlining.c", "inlining_more.c", "inlining.h"], *flags, address=address)
 
 
-def link_thumb_shapes():
+def link_thumb_shapes(*flags):
     """thumb.S, with code in RAM that is too far from flash for a plain call."""
-    return link(M3, ["thumb.S"], "-Wl,--section-start=.ramfunc=0x20000000")
+    return link(M3, ["thumb.S"], "-Wl,--section-start=.ramfunc=0x20000000", *flags)
 
 
 def query(what, elf):
