@@ -63,11 +63,8 @@ struct source_line source_text_line(const struct source_text *text, uint32_t lin
 
 const char *source_base_name(const char *path)
 {
-    const char *name = path;
-    for (const char *c = path; *c != '\0'; c++) {
-        if (*c == '/' || *c == '\\') {
-            name = c + 1;
-        }
-    }
-    return name;
+    const char *slash = strrchr(path, '/');
+    path = slash != NULL ? slash + 1 : path;
+    slash = strrchr(path, '\\');
+    return slash != NULL ? slash + 1 : path;
 }

@@ -56,7 +56,8 @@ static struct row_walk walk_from(const struct image *image, bool by_line, uint64
     size_t count;
     struct row_walk walk = {.function = image_functions(image, &count)};
     walk.functions_end = walk.function + count;
-    walk.function += MAX(sorted_count_up_to(walk.function, count, sizeof *walk.function, address), 1) - 1;
+    walk.function +=
+        MAX(sorted_count_up_to(walk.function, count, sizeof *walk.function, address), 1) - 1;
     if (by_line && (walk.line = image_lines(image, &count)) != NULL) {
         walk.lines_end = walk.line + count;
         walk.line += sorted_count_up_to(walk.line, count, sizeof *walk.line, address);
@@ -86,7 +87,8 @@ static uint64_t row_end(struct row_walk *walk, uint64_t address)
 static void add_bins(const struct gmon_histogram *histogram, const struct command *command,
                      struct inputs *inputs)
 {
-    struct row_walk walk = walk_from(inputs->image, command->gprof.by_line, gmon_bin_start(histogram, 0));
+    struct row_walk walk =
+        walk_from(inputs->image, command->gprof.by_line, gmon_bin_start(histogram, 0));
     for (uint32_t bin = 0; bin < histogram->bin_count; bin++) {
         struct profile_bin joined = {.events = gmon_bin_count(histogram, bin)};
         if (joined.events == 0) {
@@ -137,8 +139,8 @@ void foreign_add(const struct gmon_file *file, const struct command *command, st
     VECTOR_RESERVE(inputs->capture.arcs, file->arcs.count);
     VECTOR_FOR_EACH (const struct gmon_arc, arc, file->arcs) {
         uint64_t callee = machine == IMAGE_ARM ? arc->to & ~UINT64_C(1) : arc->to;
-        VECTOR_PUSH(inputs->capture.arcs, (struct capture_arc){return_address(machine, arc->from),
-                                                               callee, arc->count});
+        VECTOR_PUSH(inputs->capture.arcs,
+                    (struct capture_arc){return_address(machine, arc->from), callee, arc->count});
     }
     VECTOR_FOR_EACH (const struct gmon_block, block, file->blocks) {
         VECTOR_PUSH(inputs->facts.blocks, *block);

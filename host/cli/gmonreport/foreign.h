@@ -8,6 +8,7 @@
 bool foreign_check(const struct gmon_file *file, const struct image *image, struct error *error);
 
 /* With -l, the image's lines must be loaded. */
-void foreign_add(const struct gmon_file *file, const struct command *command, struct inputs *inputs);
+void foreign_add(const struct gmon_file *file, const struct command *command,
+                 struct inputs *inputs);
 
 #endif

@@ -205,7 +205,7 @@ bool inputs_read(struct inputs *inputs, const struct build_paths *paths,
               (command->symbol_list == NULL ||
                use_symbol_list(inputs->image, command->symbol_list, error)) &&
               image_require_functions(inputs->image, error) &&
- (!command->gprof.by_line || image_load_lines(inputs->image, error));
+              (!command->gprof.by_line || image_load_lines(inputs->image, error));
     for (size_t i = 0; ok && i < paths->profiles.count; i++) {
         ok = add_profile(inputs, paths->profiles.items[i], command, error);
     }

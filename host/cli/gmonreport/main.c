@@ -25,7 +25,7 @@ struct job {
     struct source_search sources;
     struct report_options options;
     struct output output;
-    struct buffer text; /* what has not yet gone to the output */
+    struct buffer text;      /* what has not yet gone to the output */
     struct buffer complaint; /* of --fail-above */
 };
 
@@ -87,8 +87,9 @@ static bool choose_output(struct job *job, struct error *error)
 static bool make_report(struct job *job, struct error *error)
 {
     struct command *command = &job->command;
-    command->by_row_only = (job->format->write == gprof_write || job->format->write == prof_write) &&
- !(command->gprof.wanted & GPROF_ANNOTATED);
+    command->by_row_only =
+        (job->format->write == gprof_write || job->format->write == prof_write) &&
+        !(command->gprof.wanted & GPROF_ANNOTATED);
     if (!inputs_read(&job->current.inputs, &command->current, command, error) ||
         (command->sum && !inputs_save_sum(&job->current.inputs, SUM_PATH, error))) {
         return false;
@@ -148,12 +149,14 @@ static int run(struct job *job, char *const *arguments)
         } else {
             print_help(job->command.action == COMMAND_FULL_HELP);
         }
-        return output_finish(&job->output, &job->text, &error) ? EXIT_SUCCESS : program_fail(&error);
+        return output_finish(&job->output, &job->text, &error) ? EXIT_SUCCESS
+                                                               : program_fail(&error);
     }
     if (!choose_output(job, &error)) {
         return program_misuse(&error);
     }
-    if (!(job->format != NULL ? make_report : make_diff)(job, &error) || !output_finish(&job->output, &job->text, &error)) {
+    if (!(job->format != NULL ? make_report : make_diff)(job, &error) ||
+        !output_finish(&job->output, &job->text, &error)) {
         return program_fail(&error);
     }
     if (job->complaint.size > 0) {

@@ -22,8 +22,9 @@ void output_drain(void *destination, struct buffer *text)
     if (output->stream == NULL && !output->failed) {
         open_stream(output);
     }
-    if (!output->failed && ((text->size > 0 && fwrite(text->data, text->size, 1, output->stream) != 1) ||
-                            fflush(output->stream) != 0)) {
+    if (!output->failed &&
+        ((text->size > 0 && fwrite(text->data, text->size, 1, output->stream) != 1) ||
+         fflush(output->stream) != 0)) {
         output->failed = true;
         error_set(&output->failure, "%s: %s",
                   output->path != NULL ? output->path : "standard output", strerror(errno));

@@ -145,7 +145,9 @@ static void put_margin(const struct listing *listing, struct buffer *out, const 
             (text.size == 0 || tally->count != shown)) {
             shown = tally->count;
             text_put_string(&text, text.size > 0 ? "," : "");
-            buffer_printf(&text, shown >= MAX(listing->options->least_count, 1) ? "%" PRIu64 : "#####", shown);
+            buffer_printf(&text,
+                          shown >= MAX(listing->options->least_count, 1) ? "%" PRIu64 : "#####",
+                          shown);
         }
     }
     if (text.size > 0) {

@@ -53,7 +53,7 @@ static void put_heading(const struct listing *listing, struct prefix prefix)
         if (listing->sample_seconds > 0) {
             buffer_printf(out, "Each sample counts as %g ", listing->sample_seconds);
             text_put(out, listing->unit);
-            text_put_string(out, ".\n");
+            column_word(out, ".\n");
         }
         if (listing->profile->summary.firmware_seconds == 0) {
             text_put_string(out, " no time accumulated\n\n");
@@ -85,6 +85,7 @@ void flat_put(const struct listing *listing, const struct graph *graph)
     double cumulative = 0;
     VECTOR_FOR_EACH (const uint32_t, index, rows) {
         const struct profile_row *row = &listing->profile->rows.items[*index];
+        listing_look_ahead(listing, &rows, index);
         listing_drain(listing);
         cumulative += row->self;
         column_percent(out, row->share, traditional ? 1 : 2, traditional ? 5 : 6);
@@ -96,12 +97,12 @@ void flat_put(const struct listing *listing, const struct graph *graph)
             column_fixed(out, row->self * scale, 2, 9);
             column_fixed(out, total_of(row) * scale, 2, 9);
         }
-        text_put_repeated(out, ' ', row->calls > 0 ? 2 : 29);
+        column_blank(out, row->calls > 0 ? 2 : 29);
         if (traditional) {
             graph_put_label(graph, *index);
         } else {
             listing_put_name(listing, out, *index);
-            text_put_string(out, "\n");
+            column_word(out, "\n");
         }
     }
     VECTOR_FREE(rows);
@@ -134,9 +135,9 @@ bool prof_write(struct buffer *out, const struct profile *profile,
             column_count(out, calls, 10);
             column_fixed(out, 1e3 * row->self / (double)calls, 4, 12);
         }
-        text_put_repeated(out, ' ', calls > 0 ? 2 : 24);
+        column_blank(out, calls > 0 ? 2 : 24);
         listing_put_name(&listing, out, *index);
-        text_put_string(out, "\n");
+        column_word(out, "\n");
     }
     VECTOR_FREE(rows);
     return true;

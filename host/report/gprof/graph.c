@@ -1,34 +1,14 @@
 #include "report/gprof/graph.h"
 
-#include <string.h>
-
+#include "analysis/store.h"
 #include "base/memory.h"
+#include "base/sort.h"
 #include "report/gprof/columns.h"
-#include "report/text.h"
 
 struct ranked {
-    double total;
-    const struct profile_row *row; /* NULL for a cycle */
+    uint64_t key;
     uint32_t entry;
-    uint32_t cycle_number;
 };
-
-/* Among equals, cycles come first, and names with a leading underscore, the library's, last. */
-static int compare_ranked(const void *left, const void *right)
-{
-    const struct ranked *a = left;
-    const struct ranked *b = right;
-    if (a->total != b->total) {
-        return COMPARE(b->total, a->total);
-    }
-    if (a->row == NULL || b->row == NULL) {
-        return COMPARE(a->cycle_number, b->cycle_number);
-    }
-    int order = COMPARE(a->row->name[0] == '_', b->row->name[0] == '_');
-    order = order != 0 ? order : COMPARE(b->row->calls, a->row->calls);
-    order = order != 0 ? order : strcmp(a->row->name, b->row->name);
-    return order != 0 ? order : COMPARE(a->entry, b->entry);
-}
 
 static void number_cycles(struct graph *graph)
 {
@@ -40,23 +20,50 @@ static void number_cycles(struct graph *graph)
     }
 }
 
+static void list_by_name(struct graph *graph)
+{
+    for (uint32_t i = 0; i < graph->row_count; i++) {
+        const struct profile_row *row = &graph->listing->profile->rows.items[i];
+        if (row->kind == PROFILE_FUNCTION || row->self > 0 || row->calls > 0 ||
+            row->callees.count > 0) {
+            VECTOR_PUSH(graph->by_name, i);
+        }
+    }
+    listing_sort_by_name(graph->listing, graph->by_name.items, graph->by_name.count);
+}
+
+static double total_of(const struct graph *graph, uint32_t entry)
+{
+    const struct profile *profile = graph->listing->profile;
+    if (entry < graph->row_count) {
+        return profile->rows.items[entry].total;
+    }
+    const struct profile_cycle *cycle = &profile->cycles.items[entry - graph->row_count];
+    return cycle->self + cycle->children;
+}
+
+/* By time. Among equals, cycles come first, then rows by calls and by name, and last the library's,
+ * whose names start with an underscore. The sorts are stable, so the least key goes first. */
 static void number_entries(struct graph *graph)
 {
     const struct profile *profile = graph->listing->profile;
     VECTOR(struct ranked) ranked = {0};
-    VECTOR_RESERVE(ranked, profile->rows.count + profile->cycles.count);
-    for (uint32_t i = 0; i < graph->row_count; i++) {
-        const struct profile_row *row = &profile->rows.items[i];
-        if (row->kind == PROFILE_FUNCTION || row->self > 0 || row->callees.count > 0) {
-            VECTOR_PUSH(ranked, (struct ranked){row->total, row, i, NO_INDEX});
-        }
-    }
+    VECTOR_RESERVE(ranked, profile->cycles.count + graph->by_name.count);
     for (uint32_t i = 0; i < profile->cycles.count; i++) {
-        const struct profile_cycle *cycle = &profile->cycles.items[i];
-        VECTOR_PUSH(ranked, (struct ranked){cycle->self + cycle->children, NULL,
-                                            graph->row_count + i, graph->cycle_numbers[i]});
+        ranked.items[graph->cycle_numbers[i] - 1] = (struct ranked){0, graph->row_count + i};
     }
-    VECTOR_SORT(ranked, compare_ranked);
+    ranked.count = profile->cycles.count;
+    VECTOR_FOR_EACH (const uint32_t, index, graph->by_name) {
+        const struct profile_row *row = &profile->rows.items[*index];
+        uint64_t library = (uint64_t)(row->name[0] == '_') << 63;
+        ranked.items[ranked.count++] =
+            (struct ranked){library | (INT64_MAX - MIN(row->calls, INT64_MAX)), *index};
+    }
+    sort_by_key(ranked.items + profile->cycles.count, graph->by_name.count, sizeof *ranked.items);
+    VECTOR_FOR_EACH (struct ranked, item, ranked) {
+        item->key = longest_first(total_of(graph, item->entry));
+    }
+    VECTOR_SORT_BY_KEY(ranked);
     VECTOR_FOR_EACH (const struct ranked, item, ranked) {
         VECTOR_PUSH(graph->order, item->entry);
         graph->numbers[item->entry] = (uint32_t)graph->order.count;
@@ -120,6 +127,7 @@ struct graph graph_arrange(const struct listing *listing)
     graph.label_text = memory_allocate(1, sizeof *graph.label_text);
     graph.labels = memory_allocate(profile->rows.count, sizeof *graph.labels);
     number_cycles(&graph);
+    list_by_name(&graph);
     number_entries(&graph);
     choose_entries(&graph);
     return graph;
@@ -127,6 +135,7 @@ struct graph graph_arrange(const struct listing *listing)
 
 void graph_free(struct graph *graph)
 {
+    VECTOR_FREE(graph->by_name);
     VECTOR_FREE(graph->order);
     free(graph->numbers);
     free(graph->chosen);
@@ -138,9 +147,9 @@ void graph_free(struct graph *graph)
 
 size_t graph_put_number(const struct graph *graph, struct buffer *out, uint32_t entry)
 {
-    buffer_append(out, graph->chosen[entry] ? "[" : "(", 1);
-    size_t length = column_digits(out, graph->numbers[entry], 10);
-    buffer_append(out, graph->chosen[entry] ? "]" : ")", 1);
+    column_bytes(out, graph->chosen[entry] ? "[" : "(", 1);
+    size_t length = column_decimal(out, graph->numbers[entry]);
+    column_bytes(out, graph->chosen[entry] ? "]" : ")", 1);
     return length + 2;
 }
 
@@ -153,14 +162,14 @@ void graph_put_label(const struct graph *graph, uint32_t row)
         label->first = (uint32_t)text->size;
         listing_put_name(graph->listing, text, row);
         if (cycle != NO_INDEX) {
-            text_put_string(text, " <cycle ");
-            column_digits(text, graph->cycle_numbers[cycle], 10);
-            text_put_string(text, ">");
+            column_word(text, " <cycle ");
+            column_decimal(text, graph->cycle_numbers[cycle]);
+            column_word(text, ">");
         }
-        text_put_string(text, " ");
+        column_word(text, " ");
         graph_put_number(graph, text, row);
-        text_put_string(text, "\n");
+        column_word(text, "\n");
         label->count = (uint32_t)text->size - label->first;
     }
-    buffer_append(graph->listing->out, text->data + label->first, label->count);
+    column_bytes(graph->listing->out, text->data + label->first, label->count);
 }

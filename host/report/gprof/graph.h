@@ -8,6 +8,7 @@
 struct graph {
     const struct listing *listing;
     uint32_t row_count;
+    row_list by_name;        /* the rows that have an entry */
     row_list order;          /* entries, longest first */
     uint32_t *numbers;       /* by entry: its place in `order`, from 1 */
     bool *chosen;            /* by entry: whether -q and -Q let it through */

@@ -14,13 +14,12 @@ static row_list list_entries(const struct graph *graph)
 {
     const struct listing *listing = graph->listing;
     row_list entries = {0};
-    for (uint32_t i = 0; i < graph->row_count; i++) {
-        const struct profile_row *row = &listing->profile->rows.items[i];
-        if (row->calls > 0 || row->self > 0 || (listing->options->unused && graph->numbers[i])) {
-            VECTOR_PUSH(entries, i);
+    VECTOR_FOR_EACH (const uint32_t, index, graph->by_name) {
+        const struct profile_row *row = &listing->profile->rows.items[*index];
+        if (row->calls > 0 || row->self > 0 || listing->options->unused) {
+            VECTOR_PUSH(entries, *index);
         }
     }
-    listing_sort_by_name(listing, entries.items, entries.count);
     size_t cycle_count = listing->profile->cycles.count;
     VECTOR_RESERVE(entries, cycle_count);
     for (uint32_t i = 0; i < cycle_count; i++) {
@@ -47,30 +46,21 @@ static size_t put_local_file(const struct listing *listing, const struct profile
     if (path == NULL || strstr(row->name, path) != NULL) {
         return 0;
     }
-    size_t columns = text_put(listing->out, " (");
+    size_t columns = column_word(listing->out, " (");
     columns += text_put(listing->out, listing_path(listing, path));
-    return columns + text_put(listing->out, ")");
+    return columns + column_word(listing->out, ")");
 }
 
 static size_t put_name(const struct graph *graph, uint32_t entry)
 {
     const struct listing *listing = graph->listing;
     if (entry >= graph->row_count) {
-        size_t columns = text_put(listing->out, "<cycle ");
-        columns += column_digits(listing->out, graph->cycle_numbers[entry - graph->row_count], 10);
-        return columns + text_put(listing->out, ">");
+        size_t columns = column_word(listing->out, "<cycle ");
+        columns += column_decimal(listing->out, graph->cycle_numbers[entry - graph->row_count]);
+        return columns + column_word(listing->out, ">");
     }
     size_t columns = listing_put_name(listing, listing->out, entry);
     return columns + put_local_file(listing, &listing->profile->rows.items[entry]);
-}
-
-static size_t number_length(uint32_t number)
-{
-    size_t length = strlen("[0]");
-    for (; number >= 10; number /= 10) {
-        length++;
-    }
-    return length;
 }
 
 static void put_line(const struct graph *graph, const row_list *entries, size_t first, size_t step)
@@ -82,14 +72,14 @@ static void put_line(const struct graph *graph, const row_list *entries, size_t 
     size_t used = 0; /* not counting the space on each side of a number */
     for (size_t i = first, start = 0; i < entries->count; i += step, start += pitch) {
         uint32_t entry = entries->items[i];
-        used += number_length(graph->numbers[entry]);
+        used += column_length(graph->numbers[entry]) + strlen("[]");
         size_t padding = start + NUMBER_WIDTH - MIN(used, start + NUMBER_WIDTH);
         text_put_repeated(out, ' ', padding + 1);
         graph_put_number(graph, out, entry);
-        text_put_string(out, " ");
+        column_word(out, " ");
         used += padding + put_name(graph, entry);
     }
-    text_put_string(out, "\n");
+    column_word(out, "\n");
 }
 
 void graph_put_index(const struct graph *graph)

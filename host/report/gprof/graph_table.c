@@ -11,6 +11,7 @@
 #define SHARE_WIDTH 6
 #define TIME_WIDTH 8
 #define COUNT_WIDTH 8
+#define SHORT_LIST 24
 
 /* A caller, a callee, or a member of a cycle. Their order is that of the fields. */
 struct relative {
@@ -35,7 +36,7 @@ struct table {
     VECTOR(struct relative) relatives;
 };
 
-static int compare_relatives(const void *left, const void *right)
+static inline int compare_relatives(const void *left, const void *right)
 {
     const struct relative *a = left;
     const struct relative *b = right;
@@ -43,6 +44,24 @@ static int compare_relatives(const void *left, const void *right)
     order = order != 0 ? order : COMPARE(a->self + a->children, b->self + b->children);
     order = order != 0 ? order : COMPARE(a->calls, b->calls);
     return order != 0 ? order : COMPARE(a->tie, b->tie);
+}
+
+/* Most lists are so short that a call to qsort would cost more than the sorting. */
+static void sort_relatives(struct table *table)
+{
+    struct relative *items = table->relatives.items;
+    if (table->relatives.count > SHORT_LIST) {
+        VECTOR_SORT(table->relatives, compare_relatives);
+        return;
+    }
+    for (size_t next = 1; next < table->relatives.count; next++) {
+        struct relative item = items[next];
+        size_t place = next;
+        for (; place > 0 && compare_relatives(&items[place - 1], &item) > 0; place--) {
+            items[place] = items[place - 1];
+        }
+        items[place] = item;
+    }
 }
 
 static void put_times(const struct table *table, double self, double children)
@@ -57,12 +76,12 @@ static void put_calls(const struct table *table, uint64_t calls, uint64_t recurs
     if (always || calls > 0 || recursive > 0) {
         column_count(table->out, calls, COUNT_WIDTH);
     } else {
-        text_put_repeated(table->out, ' ', COUNT_WIDTH);
+        column_blank(table->out, COUNT_WIDTH);
     }
     if (recursive > 0) {
         column_suffix(table->out, '+', recursive, COUNT_WIDTH);
     } else {
-        text_put_repeated(table->out, ' ', COUNT_WIDTH);
+        column_blank(table->out, COUNT_WIDTH);
     }
 }
 
@@ -77,16 +96,15 @@ static void put_relative(const struct table *table, const struct relative *relat
                          uint32_t callee)
 {
     if (relative->kind == RELATIVE_TIMED) {
-        text_put_repeated(table->out, ' ', NUMBER_WIDTH + SHARE_WIDTH);
+        column_blank(table->out, NUMBER_WIDTH + SHARE_WIDTH);
         put_times(table, relative->self, relative->children);
         column_count(table->out, relative->calls, COUNT_WIDTH);
         column_suffix(table->out, '/', calls_from_outside(table, callee), COUNT_WIDTH);
     } else {
-        text_put_repeated(table->out, ' ',
-                          NUMBER_WIDTH + SHARE_WIDTH + TIME_WIDTH + table->children_width);
+        column_blank(table->out, NUMBER_WIDTH + SHARE_WIDTH + TIME_WIDTH + table->children_width);
         put_calls(table, relative->calls, 0, true);
     }
-    text_put_repeated(table->out, ' ', 5);
+    column_blank(table->out, 5);
     graph_put_label(table->graph, relative->row);
 }
 
@@ -97,6 +115,7 @@ static void gather_relatives(struct table *table, uint32_t index, bool callers)
     const struct profile_row *row = &profile->rows.items[index];
     struct profile_span span = callers ? row->callers : row->callees;
     table->relatives.count = 0;
+    VECTOR_RESERVE(table->relatives, span.count + 1);
     if (row->self_calls > 0) {
         VECTOR_PUSH(table->relatives,
                     (struct relative){RELATIVE_ITSELF, 0, 0, row->self_calls, 0, index});
@@ -106,18 +125,22 @@ static void gather_relatives(struct table *table, uint32_t index, bool callers)
             &profile->edges.items[callers ? profile->edges_by_callee.items[i] : i];
         uint32_t other = callers ? edge->caller : edge->callee;
         bool inside = row->cycle != NO_INDEX && profile->rows.items[other].cycle == row->cycle;
-        VECTOR_PUSH(table->relatives,
-                    (struct relative){inside ? RELATIVE_IN_CYCLE : RELATIVE_TIMED, edge->self,
-                                      edge->children, edge->calls, callers ? other : ~other, other});
+        table->relatives.items[table->relatives.count++] =
+            (struct relative){inside ? RELATIVE_IN_CYCLE : RELATIVE_TIMED,
+                              edge->self,
+                              edge->children,
+                              edge->calls,
+                              callers ? other : ~other,
+                              other};
     }
-    VECTOR_SORT(table->relatives, compare_relatives);
+    sort_relatives(table);
 }
 
 static void put_entry_start(const struct table *table, uint32_t entry, double self, double children)
 {
     double whole = table->profile->summary.graph_seconds;
     size_t length = graph_put_number(table->graph, table->out, entry);
-    text_put_repeated(table->out, ' ', NUMBER_WIDTH - MIN(length, NUMBER_WIDTH));
+    column_blank(table->out, NUMBER_WIDTH - MIN(length, NUMBER_WIDTH));
     column_fixed(table->out, whole > 0 ? 100 * (self + children) / whole : 0, 1,
                  SHARE_WIDTH - MIN(MAX(length, NUMBER_WIDTH) - NUMBER_WIDTH, SHARE_WIDTH));
     put_times(table, self, children);
@@ -128,7 +151,7 @@ static void put_function(struct table *table, uint32_t index)
     const struct profile_row *row = &table->profile->rows.items[index];
     gather_relatives(table, index, true);
     if (table->relatives.count == 0) {
-        text_put_repeated(table->out, ' ', 41 + table->children_width);
+        column_blank(table->out, 41 + table->children_width);
         text_put_string(table->out, "<spontaneous>\n");
     }
     VECTOR_FOR_EACH (const struct relative, caller, table->relatives) {
@@ -137,7 +160,7 @@ static void put_function(struct table *table, uint32_t index)
 
     put_entry_start(table, index, row->self * row->graph_part, row->children);
     put_calls(table, row->calls, row->self_calls, false);
-    text_put_string(table->out, " ");
+    column_word(table->out, " ");
     graph_put_label(table->graph, index);
 
     gather_relatives(table, index, false);
@@ -164,14 +187,14 @@ static void put_cycle(struct table *table, uint32_t entry)
                     (struct relative){RELATIVE_TIMED, row->self * row->graph_part, row->children,
                                       row->calls + row->self_calls, ~member, member});
     }
-    VECTOR_SORT(table->relatives, compare_relatives);
+    sort_relatives(table);
     for (size_t i = table->relatives.count; i-- > 0;) {
         const struct relative *member = &table->relatives.items[i];
         const struct profile_row *row = &profile->rows.items[member->row];
-        text_put_repeated(table->out, ' ', NUMBER_WIDTH + SHARE_WIDTH);
+        column_blank(table->out, NUMBER_WIDTH + SHARE_WIDTH);
         put_times(table, member->self, member->children);
         put_calls(table, row->calls, row->self_calls, true);
-        text_put_repeated(table->out, ' ', 5);
+        column_blank(table->out, 5);
         graph_put_label(table->graph, member->row);
     }
 }
@@ -188,7 +211,7 @@ void graph_put_granularity(const struct listing *listing, double seconds, const 
     } else {
         text_put_string(out, if_none);
     }
-    text_put_string(out, "\n\n");
+    column_word(out, "\n\n");
 }
 
 static void put_method(const struct listing *listing)
@@ -203,7 +226,7 @@ static void put_method(const struct listing *listing)
             text_put_string(listing->out, "Calls were not counted, and show as 0.\n");
         }
         listing_put_lower_bounds(listing);
-        text_put_string(listing->out, "\n");
+        column_word(listing->out, "\n");
     }
 }
 
@@ -248,6 +271,7 @@ void graph_put(const struct graph *graph)
                           .children_width = traditional ? 12 : TIME_WIDTH};
     put_heading(listing);
     VECTOR_FOR_EACH (const uint32_t, entry, graph->order) {
+        listing_look_ahead(listing, &graph->order, entry);
         if (has_entry(graph, *entry)) {
             listing_drain(listing);
             (*entry < graph->row_count ? put_function : put_cycle)(&table, *entry);

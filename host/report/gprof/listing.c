@@ -103,19 +103,22 @@ size_t listing_put_name(const struct listing *listing, struct buffer *out, uint3
     if (!listing->options->by_line && !listing->options->file_names) {
         return columns;
     }
-    struct place place = place_of_row(listing->image, named);
+    struct place place =
+        listing->options->by_line
+            ? (struct place){image_file_path(listing->image, named->file), named->file, named->line}
+            : place_of_row(listing->image, named);
     if (place.path == NULL) {
         return columns;
     }
-    columns += text_put(out, " (");
+    columns += column_word(out, " (");
     columns += text_put(out, listing_path(listing, place.path));
-    columns += text_put(out, ":");
-    columns += column_digits(out, place.line, 10);
+    columns += column_word(out, ":");
+    columns += column_decimal(out, place.line);
     if (listing->options->by_line) {
-        columns += text_put(out, " @ ");
-        columns += column_digits(out, named->address, 16);
+        columns += column_word(out, " @ ");
+        columns += column_hexadecimal(out, named->address);
     }
-    return columns + text_put(out, ")");
+    return columns + column_word(out, ")");
 }
 
 bool listing_is_entry(const struct listing *listing, const struct profile_row *row)
@@ -182,12 +185,19 @@ row_list listing_flat_rows(const struct listing *listing)
     const struct profile *profile = listing->profile;
     const struct symspec_filter *filter = &listing->options->flat;
     row_list rows = {0};
+    /* Rows are large, and far quicker to read in their own order than in the ranking's. */
+    bool *listed = memory_allocate(profile->rows.count, sizeof *listed);
+    for (size_t i = 0; i < profile->rows.count; i++) {
+        const struct profile_row *row = &profile->rows.items[i];
+        listed[i] =
+            (row->self > 0 || row->calls > 0) && symspec_passes(filter, listing->image, row);
+    }
     VECTOR_FOR_EACH (const uint32_t, index, profile->ranking) {
-        const struct profile_row *row = &profile->rows.items[*index];
-        if ((row->self > 0 || row->calls > 0) && symspec_passes(filter, listing->image, row)) {
+        if (listed[*index]) {
             VECTOR_PUSH(rows, *index);
         }
     }
+    free(listed);
     size_t used = rows.count;
     for (uint32_t i = 0; listing->options->unused && i < profile->rows.count; i++) {
         const struct profile_row *row = &profile->rows.items[i];

@@ -42,6 +42,19 @@ bool listing_require_lines(const struct listing *listing, struct error *error);
 
 typedef VECTOR(uint32_t) row_list;
 
+/* Starts to load a row that comes a little after `at` in a list: their order defeats the cache. */
+static inline void listing_look_ahead(const struct listing *listing, const row_list *rows,
+                                      const uint32_t *at)
+{
+    const ptrdiff_t distance = 8;
+    if (rows->items + rows->count - at > distance && at[distance] < listing->profile->rows.count) {
+        const struct profile_row *row = &listing->profile->rows.items[at[distance]];
+        __builtin_prefetch(&row->name);
+        __builtin_prefetch(&row->self);
+        __builtin_prefetch(&row->graph_part);
+    }
+}
+
 /* The rows of a flat profile, in its order. */
 row_list listing_flat_rows(const struct listing *listing);
 void listing_sort_by_name(const struct listing *listing, uint32_t *rows, size_t count);
