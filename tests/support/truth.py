@@ -70,9 +70,8 @@ def _vectors(symbols):
         sized = [s.size // 4 for s in symbols.all if s.address == table and s.kind == "OBJECT"]
         words = symbols.words(table, max(sized + [16]))[2:]
         return {word - 1 for word in words if word - 1 in symbols.aliases}
-    entries = {s.address for s in symbols.all if re.search("vectors$|trap_entry$", s.name)}
-    slots = [0] if symbols.is_riscv else range(4, 32, 4)
-    return {entry + slot for entry in entries for slot in slots}
+    tables = [s for s in symbols.all if s.kind == "FUNC" and s.name.endswith("_vectors")]
+    return {table.address + slot for table in tables for slot in range(0, table.size, 4)}
 
 
 def _describe(symbols, since):
