@@ -47,7 +47,7 @@ BAREPROF_INLINE bool bareprof_walk_from(struct bareprof_walk *walk,
     walk->links = links;
     walk->sp = (uint32_t)registers->sp;
     walk->pointers[0] = (uint32_t)registers->s0;
-    
+
     bareprof_bound_walk(walk);
     return bareprof_unwind(walk);
 }
@@ -61,13 +61,12 @@ BAREPROF_INLINE bool bareprof_walk_from(struct bareprof_walk *walk,
     uint32_t process_sp;
     __asm__ volatile("mrs %0, psp" : "=r"(process_sp));
     walk->process_sp = process_sp;
-walk->own_stack = exc_return & 1U ? BAREPROF_RETURN_SECURE_STACK : 0U;
+    walk->own_stack = exc_return & 1U ? BAREPROF_RETURN_SECURE_STACK : 0U;
     walk->sp = exc_return & BAREPROF_RETURN_PROCESS_STACK ? process_sp : registers->handler_sp;
     walk->pointers[0] = registers->r4_to_r11[7 - 4];
-    
+
     bareprof_bound_walk(walk);
-    return  bareprof_pop_exception(walk, exc_return) &&
-           bareprof_unwind(walk);
+    return bareprof_pop_exception(walk, exc_return) && bareprof_unwind(walk);
 }
 
 #else
@@ -95,7 +94,7 @@ bareprof_take_stack(uint32_t pc, uint32_t tag, const struct bareprof_registers *
     walk.next = bareprof_stack_words + BAREPROF_STACK_CALLERS;
     walk.end = walk.next + BAREPROF_STACK_DEPTH + 1;
     walk.in_handler = false;
-    
+
     bool whole = registers != NULL && bareprof_walk_from(&walk, registers);
     *walk.next = whole ? tag : tag | BAREPROF_ROOT_CUT;
     return walk.next;

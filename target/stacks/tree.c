@@ -11,7 +11,7 @@
 
 #define BAREPROF_LINE_BITS 6u     /* samples this close share a bucket, where partners are sought */
 #define BAREPROF_CROWDED 8u       /* beyond so many in it, they scatter by their callers */
-#define BAREPROF_WINDOW 12u       /* cells that one search for light samples looks at */
+#define BAREPROF_SWEEP 12u        /* cells that one search for light samples looks at */
 #define BAREPROF_NEAR_BONUS 2u    /* a partner in the same function may be 2^this times as heavy */
 #define BAREPROF_HEAVY (1u << 31) /* such a sample joins no lottery, so no count wraps */
 
@@ -32,7 +32,7 @@ void bareprof_tree_open(struct bareprof_tree *tree, void *bank, uint32_t bytes)
 BAREPROF_INLINE uint32_t bareprof_bucket_of(const struct bareprof_tree *tree, uint32_t word,
                                             uint32_t salt)
 {
-    return ((word ^ salt << 19) * BAREPROF_GOLDEN_RATIO >> 16) * tree->bucket_count >> 16;
+    return ((word ^ salt << 19) * 0x9e3779b1U >> 16) * tree->bucket_count >> 16;
 }
 
 BAREPROF_INLINE uint32_t bareprof_next(const struct bareprof_cell *cell)
@@ -138,7 +138,7 @@ BAREPROF_UNTRACED static uint32_t bareprof_find_light(struct bareprof_tree *tree
     uint32_t least = BAREPROF_HEAVY;
     for (uint32_t seen = 0; lightest == 0 && seen <= touched;) {
         index = index != 0 ? index : touched;
-        uint32_t stop = index > BAREPROF_WINDOW ? index - BAREPROF_WINDOW : 0;
+        uint32_t stop = index > BAREPROF_SWEEP ? index - BAREPROF_SWEEP : 0;
         seen += index - stop + (touched == 0);
         for (const struct bareprof_cell *cell = &tree->cells[index]; index != stop;
              index--, cell--) {

@@ -1,6 +1,6 @@
-/* The unwinder, for the timer interrupt and for the host. The includer defines BAREPROF_INLINE, BAREPROF_POINTERS_IN_USE and
- * bareprof_view. Every step adds a caller and moves up a stack whose end is known, so no stack can
- * make it fault or loop.
+/* The unwinder, for the timer interrupt and for the host. The includer defines BAREPROF_INLINE,
+ * BAREPROF_POINTERS_IN_USE and bareprof_view. Every step adds a caller and moves up a stack whose
+ * end is known, so no stack can make it fault or loop.
  */
 #ifndef BAREPROF_UNWINDER_H
 #define BAREPROF_UNWINDER_H
@@ -14,7 +14,7 @@
 struct bareprof_walk {
     const struct bareprof_unwind_header *table;
     uint32_t key; /* a PC, or a return address with bit 0 set */
-uint32_t sp;
+    uint32_t sp;
     uint32_t pointers[BAREPROF_FRAME_POINTERS];
     const uint32_t *links; /* the registers that can hold a return address, at the last PC */
     uint32_t limit;        /* nothing at or above this is read */
@@ -22,8 +22,8 @@ uint32_t sp;
     uint32_t *end;
     const struct bareprof_unwind_rule *outer; /* of the last frame taken */
 
-    bool in_handler; /* the rest is for Cortex-M */
-uint32_t own_stack; /* BAREPROF_RETURN_SECURE_STACK as the walker's own security state has it */
+    bool in_handler;    /* the rest is for Cortex-M */
+    uint32_t own_stack; /* BAREPROF_RETURN_SECURE_STACK as the walker's own security state has it */
     uint32_t process_sp;
 };
 
@@ -52,19 +52,24 @@ bareprof_segments(const struct bareprof_unwind_header *table)
     return (const struct bareprof_unwind_segment *)bareprof_table_part(table, sizeof *table);
 }
 
-BAREPROF_INLINE const uint16_t *bareprof_pages(const struct bareprof_unwind_header *table, const struct bareprof_unwind_segment *segment)
+BAREPROF_INLINE const uint16_t *bareprof_pages(const struct bareprof_unwind_header *table,
+                                               const struct bareprof_unwind_segment *segment)
 {
-return (const uint16_t *)bareprof_table_part(table, segment->pages);
+    return (const uint16_t *)bareprof_table_part(table, segment->pages);
 }
 
-BAREPROF_INLINE const struct bareprof_unwind_row *bareprof_rows(const struct bareprof_unwind_header *table, const struct bareprof_unwind_segment *segment)
+BAREPROF_INLINE const struct bareprof_unwind_row *
+bareprof_rows(const struct bareprof_unwind_header *table,
+              const struct bareprof_unwind_segment *segment)
 {
-return (const struct bareprof_unwind_row *)bareprof_table_part(table, segment->rows);
+    return (const struct bareprof_unwind_row *)bareprof_table_part(table, segment->rows);
 }
 
-BAREPROF_INLINE const struct bareprof_unwind_rule *bareprof_rules(const struct bareprof_unwind_header *table, const struct bareprof_unwind_segment *segment)
+BAREPROF_INLINE const struct bareprof_unwind_rule *
+bareprof_rules(const struct bareprof_unwind_header *table,
+               const struct bareprof_unwind_segment *segment)
 {
-return (const struct bareprof_unwind_rule *)bareprof_table_part(table, segment->rules);
+    return (const struct bareprof_unwind_rule *)bareprof_table_part(table, segment->rules);
 }
 
 BAREPROF_INLINE const struct bareprof_unwind_segment *
@@ -86,7 +91,7 @@ bareprof_find_row(const uint16_t *pages, const struct bareprof_unwind_row *rows,
     const struct bareprof_unwind_row *row = rows + pages[offset >> BAREPROF_UNWIND_PAGE_BITS];
     do {
         row--;
-    } while ( row->offset > (uint8_t)offset);
+    } while (row->offset > (uint8_t)offset);
     return row;
 }
 
@@ -107,7 +112,8 @@ BAREPROF_INLINE uint32_t bareprof_ram_end(const struct bareprof_unwind_header *t
 /* ---- Calls ---- */
 
 BAREPROF_INLINE void bareprof_restore_pointers(struct bareprof_walk *walk,
-                                               const struct bareprof_unwind_rule *rule, uint32_t top)
+                                               const struct bareprof_unwind_rule *rule,
+                                               uint32_t top)
 {
     for (uint32_t i = 0; i < BAREPROF_POINTERS_IN_USE; i++) {
         uint32_t slot = rule->saved[i];
@@ -122,7 +128,8 @@ BAREPROF_INLINE void bareprof_restore_pointers(struct bareprof_walk *walk,
  * all, for as long as they lie in one segment. Returns the row that it stopped at, or NULL if the
  * key left the segment. A function of its own, so that its loop gets every register. */
 __attribute__((noinline)) BAREPROF_UNTRACED static const struct bareprof_unwind_row *
-bareprof_take_plain_frames(struct bareprof_walk *walk, const struct bareprof_unwind_segment *segment)
+bareprof_take_plain_frames(struct bareprof_walk *walk,
+                           const struct bareprof_unwind_segment *segment)
 {
     const uint16_t *pages = bareprof_pages(walk->table, segment);
     const struct bareprof_unwind_row *rows = bareprof_rows(walk->table, segment);
@@ -144,7 +151,7 @@ bareprof_take_plain_frames(struct bareprof_walk *walk, const struct bareprof_unw
         sp += bytes;
         walk->outer = rule;
         bareprof_restore_pointers(walk, rule, sp);
-uint32_t key = *bareprof_view(walk, sp - 4U * rule->link, 1) | BAREPROF_CALLER_RETURNS;
+        uint32_t key = *bareprof_view(walk, sp - 4U * rule->link, 1) | BAREPROF_CALLER_RETURNS;
         *next++ = key;
         offset = key - start;
         if (offset >= size) {
@@ -185,10 +192,10 @@ BAREPROF_INLINE bool bareprof_take_frame(struct bareprof_walk *walk,
     walk->sp += bytes;
     walk->outer = rule;
     bareprof_restore_pointers(walk, rule, walk->sp);
-    walk->key = BAREPROF_CALLER_RETURNS |
-                (rule->flags & BAREPROF_RULE_IN_REGISTER
-                     ? walk->links[rule->link]
-                     : *bareprof_view(walk, walk->sp - 4U * rule->link, 1));
+    walk->key =
+        BAREPROF_CALLER_RETURNS | (rule->flags & BAREPROF_RULE_IN_REGISTER
+                                       ? walk->links[rule->link]
+                                       : *bareprof_view(walk, walk->sp - 4U * rule->link, 1));
     *walk->next++ = walk->key;
     return true;
 }
@@ -236,7 +243,6 @@ BAREPROF_INLINE bool bareprof_starts_task(const struct bareprof_walk *walk)
 
 /* ---- Cortex-M exceptions ---- */
 
-
 #define BAREPROF_RETURN_PROCESS_STACK 0x04u
 #define BAREPROF_RETURN_THREAD 0x08u
 #define BAREPROF_RETURN_NO_FLOATS 0x10u
@@ -253,7 +259,10 @@ BAREPROF_INLINE bool bareprof_pop_exception(struct bareprof_walk *walk, uint32_t
 {
     uint32_t skipped = exc_return & BAREPROF_RETURN_NO_CALLEE_SAVES ? 0U : 40U;
     uint32_t bytes = skipped + (exc_return & BAREPROF_RETURN_NO_FLOATS ? 32U : 104U);
-    if ((exc_return & BAREPROF_RETURN_SECURE_STACK) != walk->own_stack || bytes > walk->limit - walk->sp) { return false; }
+    if ((exc_return & BAREPROF_RETURN_SECURE_STACK) != walk->own_stack ||
+        bytes > walk->limit - walk->sp) {
+        return false;
+    }
     const uint32_t *frame = bareprof_view(walk, walk->sp + skipped, 8);
     walk->links = frame;
     walk->key = frame[6] & ~1U;

@@ -32,16 +32,17 @@ static const struct convention riscv_convention = {
 const struct convention *convention_of(const struct image *image)
 {
     if (image_facts(image)->machine == IMAGE_RISCV) {
-return &riscv_convention;
-}
-return image_facts(image)->cortex_m ? &cortex_m_convention : &arm_convention;
+        return &riscv_convention;
+    }
+    return image_facts(image)->cortex_m ? &cortex_m_convention : &arm_convention;
 }
 
 static void note_mapping(void *context, const char *name, uint64_t value, bool in_code)
 {
     static const char letters[] = {'d', 'a', 't', 'x'}; /* in the order of enum contents */
     struct code *code = context;
-    const char *letter = in_code && name[0] == '$' ? memchr(letters, name[1], sizeof letters) : NULL;
+    const char *letter =
+        in_code && name[0] == '$' ? memchr(letters, name[1], sizeof letters) : NULL;
     if (letter != NULL && (name[2] == '\0' || name[2] == '.' || *letter == 'x')) {
         VECTOR_PUSH(code->mappings,
                     (struct mapping){(uint32_t)value, (enum contents)(letter - letters)});

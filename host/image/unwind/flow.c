@@ -81,8 +81,7 @@ static void reach(struct flow *flow, struct place place, const struct frame *fra
         !(code_decode(flow->code, place.key, &next) && next.condition < CONDITION_ALWAYS)) {
         place.assumed = CONDITION_ALWAYS;
     }
-    struct value sp = sp_of(flow, frame);
-    flow->broken |= (sp.kind == VALUE_STACK && sp.number > 0) || flow->nodes.count == MAX_NODES;
+    flow->broken |= flow->nodes.count == MAX_NODES;
     if (flow->broken) {
         return;
     }
@@ -121,6 +120,7 @@ static void go_to(struct flow *flow, struct place place, const struct frame *fra
             is_hook(flow, place.key)) {
             return;
         }
+        flow->trespasses |= starts;
     }
     reach(flow, place, frame);
 }
@@ -159,6 +159,8 @@ static void execute(struct flow *flow, uint32_t index, const struct instruction 
     struct frame frame = flow->nodes.items[index].frame;
     bool jumps = frame_execute(&frame, flow->code, instruction);
     struct value target = frame.registers[REGISTER_PC];
+    struct value sp = sp_of(flow, &frame);
+    flow->broken |= sp.kind == VALUE_STACK && sp.number > 0;
     if (instruction->operation == OPERATION_LEAVE_TRAP) {
         flow->leaves_trap = true;
     } else if (instruction->operation == OPERATION_TRAP) {
@@ -267,17 +269,17 @@ static bool frame_fits(const struct flow *flow, uint32_t address, struct frame f
         }
         struct value target = frame.registers[REGISTER_PC];
         if (instruction.link != REGISTER_ZERO) {
-            return frame.slots[KEPT_RETURN] != 0;
+            return frame.slots[KEPT_RETURN] != 0 && is_own(flow, address - instruction.size);
+        }
+        if (target.kind != VALUE_CONSTANT) {
+            return target.kind == VALUE_UNKNOWN || is_empty(flow, &frame);
         }
         address = (uint32_t)target.number & ~1U;
-        if (target.kind == VALUE_UNKNOWN) {
+        if (!is_own(flow, address) && is_as_at_entry(flow, &frame)) {
             return true;
         }
-        if (target.kind != VALUE_CONSTANT || !is_own(flow, address)) {
-            return is_empty(flow, &frame) || !is_as_at_entry(flow, &frame);
-        }
     }
-    return true;
+    return is_own(flow, address);
 }
 
 /* The frames that a blind jump or an exception can bring, one for each depth, deepest first. */
@@ -355,7 +357,7 @@ void flow_trace(struct flow *flow, const struct code *code, uint32_t entry, unsi
     flow->code = code;
     flow->start = (uint32_t)function->address;
     flow->size = (uint32_t)MIN(function->size, 4U * MAX_NODES);
-    flow->returns = flow->leaves_trap = flow->broken = false;
+    flow->returns = flow->trespasses = flow->leaves_trap = flow->broken = false;
     flow->nodes.count = flow->tail_calls.count = 0;
     index_map_free(&flow->index);
 

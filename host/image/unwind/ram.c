@@ -52,6 +52,12 @@ void ram_find(struct ram_ranges *ram, const struct code *code)
                                                    UINT32_MAX - (uint32_t)section->start)});
     }
     image_each_symbol(code->image, note_top, ram);
+    uint64_t vectors;
+    uint64_t initial_sp;
+    if (facts->cortex_m && image_vector_table(code->image, &vectors) &&
+        image_number(code->image, vectors, 4, &initial_sp)) {
+        add_top(ram, initial_sp);
+    }
     VECTOR_SORT(ram->ranges, compare_ranges);
 
     uint32_t block = facts->cortex_m ? CORTEX_M_BLOCK : OTHER_BLOCK;

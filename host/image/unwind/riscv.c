@@ -76,8 +76,8 @@ static void decode_quadrant_2(struct instruction *out, uint32_t bits, bool rv64)
     } else if (opcode == (rv64 ? 7 : 6)) {
         set_transfer(out, false, source, RISCV_SP, gather(bits, 12, rv64 ? "543876" : "543276"));
     } else if (opcode == 0 && !variant) {
- set_operation(out, OPERATION_SHIFT, reg, reg, REGISTER_ZERO, field(bits, 6, 2));
-} else if (opcode == 0 || opcode == 2) {
+        set_operation(out, OPERATION_SHIFT, reg, reg, REGISTER_ZERO, field(bits, 6, 2));
+    } else if (opcode == 0 || opcode == 2) {
         set_clobber(out, reg);
     } else if (opcode == 4 && source != REGISTER_ZERO) {
         set_operation(out, OPERATION_ADD, reg, variant ? reg : REGISTER_ZERO, source, 0);
@@ -155,8 +155,8 @@ static void decode_long(struct instruction *out, uint32_t bits, bool rv64)
     } else if ((opcode == IMMEDIATE || opcode == IMMEDIATE_32) && function == 0) {
         set_sum(out, target, first, small);
     } else if (opcode == IMMEDIATE && function == 1 && small < 32) {
-set_operation(out, OPERATION_SHIFT, target, first, REGISTER_ZERO, small);
-} else if (opcode == REGISTERS && function == 0 && (field(bits, 31, 25) & ~0x20U) == 0) {
+        set_operation(out, OPERATION_SHIFT, target, first, REGISTER_ZERO, small);
+    } else if (opcode == REGISTERS && function == 0 && (field(bits, 31, 25) & ~0x20U) == 0) {
         set_operation(out, field(bits, 30, 30) ? OPERATION_SUBTRACT : OPERATION_ADD, target, first,
                       second, 0);
     } else if (bits == MRET || bits == SRET) {

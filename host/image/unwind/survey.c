@@ -1,5 +1,7 @@
 #include "image/unwind/survey.h"
 
+#include <string.h>
+
 #include "base/memory.h"
 #include "image/unwind/flow.h"
 
@@ -59,7 +61,10 @@ static void scan_function(struct surveyor *surveyor, const struct image_function
 {
     const struct code *code = surveyor->code;
     uint32_t start = (uint32_t)function->address;
-    entry_at(surveyor, start);
+    struct entry *own = entry_at(surveyor, start);
+    if (strncmp(function->name, "__riscv_save_", strlen("__riscv_save_")) == 0) {
+        own->link = RISCV_T0; /* they share their code, so this goes for the unused ones too */
+    }
     struct instruction instruction;
     uint32_t upper = 0; /* what an AUIPC just before has made */
     for (uint64_t offset = 0; offset < function->size; offset += instruction.size) {
@@ -127,8 +132,13 @@ static void trace_entry(struct surveyor *surveyor, struct flow *flow, struct ent
     }
     VECTOR_FOR_EACH (const struct node, node, flow->nodes) {
         if (!node->place.in_millicode) {
-            VECTOR_PUSH(surveyor->survey->sites,
-                        (struct site){node->place.key, ways_at(flow, entry, node), false});
+            /* Compiled code that ends in __builtin_unreachable seems to run into the next function.
+             */
+            struct site site = {.key = node->place.key,
+                                .ways = ways_at(flow, entry, node),
+                                .doubtful = flow->trespasses &&
+                                            node->place.key - flow->start >= flow->size};
+            VECTOR_PUSH(surveyor->survey->sites, site);
         }
     }
     VECTOR_FOR_EACH (const uint32_t, target, flow->tail_calls) {
@@ -203,10 +213,13 @@ static void sort_and_combine(struct survey *survey)
     VECTOR_SORT(survey->sites, compare_sites);
     size_t kept = 0;
     VECTOR_FOR_EACH (const struct site, site, survey->sites) {
-        if (kept != 0 && survey->sites.items[kept - 1].key == site->key) {
-            combine(&survey->sites.items[kept - 1].ways, site->ways);
-        } else {
+        struct site *last = kept != 0 ? &survey->sites.items[kept - 1] : NULL;
+        if (last == NULL || last->key != site->key) {
             survey->sites.items[kept++] = *site;
+        } else if (last->doubtful == site->doubtful) {
+            combine(&last->ways, site->ways);
+        } else if (last->doubtful) {
+            *last = *site;
         }
     }
     survey->sites.count = kept;
@@ -226,7 +239,7 @@ static void add_unreached(struct surveyor *surveyor)
     VECTOR_FOR_EACH (const uint32_t, address, surveyor->unreached) {
         if (find_site(survey, sorted, *address) == NULL) {
             VECTOR_PUSH(survey->sites,
-                        (struct site){*address, {.flags = BAREPROF_RULE_UNKNOWN}, 0});
+                        (struct site){.key = *address, .ways.flags = BAREPROF_RULE_UNKNOWN});
         }
     }
 }

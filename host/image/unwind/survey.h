@@ -8,6 +8,7 @@ struct site {
     uint32_t key; /* an instruction's address, or a return address plus one */
     struct ways ways;
     bool starts_function;
+    bool doubtful; /* any other account of this key wins */
 };
 
 struct survey {

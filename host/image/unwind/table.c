@@ -11,8 +11,9 @@
 
 #define MAX_RULES 256U
 #define MAX_ROW_BYTES 0x100000U
-#define MAX_GAP_BYTES 2048U /* a longer stretch without code costs more pages than a new segment   \
-                             */
+#define MAX_GAP_BYTES                                                                              \
+    2048U /* a longer stretch without code costs more pages than a new segment                     \
+           */
 
 struct row {
     uint32_t key;
@@ -31,8 +32,8 @@ static void merge_rows(struct packer *packer, const struct survey *survey)
     VECTOR_FOR_EACH (const struct site, site, survey->sites) {
         struct row *last =
             packer->rows.count != 0 ? &packer->rows.items[packer->rows.count - 1] : NULL;
-        if (last != NULL && !site->starts_function && site->key - last->last_key < MAX_GAP_BYTES && site->key - last->key < MAX_ROW_BYTES &&
-            ways_narrow(&last->ways, &site->ways)) {
+        if (last != NULL && !site->starts_function && site->key - last->last_key < MAX_GAP_BYTES &&
+            site->key - last->key < MAX_ROW_BYTES && ways_narrow(&last->ways, &site->ways)) {
             last->last_key = site->key;
         } else {
             VECTOR_PUSH(packer->rows, (struct row){site->key, site->key, site->ways});
@@ -89,7 +90,8 @@ static void end_page(struct segment_parts *parts)
     parts->page++;
 }
 
-/* Starts each page up to that of `offset` with the rule in force, so that a search needs no bound. */
+/* Starts each page up to that of `offset` with the rule in force, so that a search needs no bound.
+ */
 static void turn_pages(struct segment_parts *parts, uint32_t offset, bool row_follows)
 {
     while (parts->page < offset >> BAREPROF_UNWIND_PAGE_BITS) {
@@ -119,7 +121,8 @@ static size_t pack_segment(struct packer *packer, size_t first)
         uint64_t rule = choose_rule(&rows[end].ways);
         uint32_t fresh = (uint32_t)(parts.rules.size / sizeof(struct bareprof_unwind_rule));
         uint32_t index = index_map_intern(&parts.rule_index, rule, 0, fresh);
-        size_t most_rows = end - first + ((rows[end].last_key - start) >> BAREPROF_UNWIND_PAGE_BITS);
+        size_t most_rows =
+            end - first + ((rows[end].last_key - start) >> BAREPROF_UNWIND_PAGE_BITS);
         if (end != first && (index == MAX_RULES || most_rows >= UINT16_MAX ||
                              rows[end].key - rows[end - 1].last_key >= MAX_GAP_BYTES)) {
             break;
@@ -130,7 +133,8 @@ static size_t pack_segment(struct packer *packer, size_t first)
         turn_pages(&parts, rows[end].key - start, true);
         put_row(&parts, rows[end].key - start, index);
     }
-    struct bareprof_unwind_segment segment = {.start = start, .size = rows[end - 1].last_key - start + 1};
+    struct bareprof_unwind_segment segment = {.start = start,
+                                              .size = rows[end - 1].last_key - start + 1};
     turn_pages(&parts, segment.size - 1, false);
     end_page(&parts);
     segment.pages = move_part(packer, &parts.pages);

@@ -81,7 +81,7 @@ void unwinder_walk(const struct unwinder *unwinder, const struct unwind_register
                  .end = callers + COUNT_OF(callers),
                  .in_handler = unwinder->cortex_m,
                  .own_stack = BAREPROF_RETURN_SECURE_STACK,
-.process_sp = registers->psp},
+                 .process_sp = registers->psp},
         .read = read,
         .context = context,
         .high = registers->r[convention->sp] & ~(uint64_t)UINT32_MAX,
