@@ -120,7 +120,6 @@ static void go_to(struct flow *flow, struct place place, const struct frame *fra
             is_hook(flow, place.key)) {
             return;
         }
-        flow->trespasses |= starts;
     }
     reach(flow, place, frame);
 }
@@ -357,7 +356,7 @@ void flow_trace(struct flow *flow, const struct code *code, uint32_t entry, unsi
     flow->code = code;
     flow->start = (uint32_t)function->address;
     flow->size = (uint32_t)MIN(function->size, 4U * MAX_NODES);
-    flow->returns = flow->trespasses = flow->leaves_trap = flow->broken = false;
+    flow->returns = flow->leaves_trap = flow->broken = false;
     flow->nodes.count = flow->tail_calls.count = 0;
     index_map_free(&flow->index);
 

@@ -27,7 +27,6 @@ struct flow {
     bool returns;     /* by itself or through a tail call */
     bool leaves_trap; /* it is an exception's entry */
     bool broken;      /* it pops what it never pushed: this was no entry point */
-    bool trespasses;  /* it runs into the start of another function with a frame */
     VECTOR(uint32_t) tail_calls;
 
     const struct code *code;

@@ -80,7 +80,8 @@ static void scan_function(struct surveyor *surveyor, const struct image_function
             VECTOR_PUSH(surveyor->unreached, address);
         }
         bool absolute = instruction.first == REGISTER_ZERO;
-        if (instruction.link != REGISTER_ZERO && (absolute || upper != 0)) {
+        bool calls = instruction.link == code->convention->link || instruction.link == RISCV_T0;
+        if (calls && (absolute || upper != 0)) {
             uint32_t target = (instruction.constant + (absolute ? 0 : upper)) & ~1U;
             const struct image_function *callee = code_function_at(code, target);
             if (callee != NULL && (callee != function || target == start)) {
@@ -132,12 +133,14 @@ static void trace_entry(struct surveyor *surveyor, struct flow *flow, struct ent
     }
     VECTOR_FOR_EACH (const struct node, node, flow->nodes) {
         if (!node->place.in_millicode) {
-            /* Compiled code that ends in __builtin_unreachable seems to run into the next function.
-             */
+            /* A function's own account wins: dead ends, and data taken for code, seem to run into
+             * others. Only the routines that save registers truly share theirs. */
+            uint32_t address = node->place.key & 1 ? node->place.key - 2 : node->place.key;
+            bool own = entry->address == flow->start && address - flow->start < flow->size;
             struct site site = {.key = node->place.key,
                                 .ways = ways_at(flow, entry, node),
-                                .doubtful = flow->trespasses &&
-                                            node->place.key - flow->start >= flow->size};
+                                .doubtful =
+                                    !own && entry->link == surveyor->code->convention->link};
             VECTOR_PUSH(surveyor->survey->sites, site);
         }
     }
