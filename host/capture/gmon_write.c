@@ -6,8 +6,9 @@
 
 #define BIN_BYTES 2 /* of code: the finest bin that GNU gprof resolves */
 #define RECORD_HEADER_BYTES 33
-/* GNU gprof's time grows with the square of the number of ranges, so a range is worth this much. */
-#define RANGE_WORTH_BYTES 512
+/* Each page of code that has samples is a range. GNU gprof takes only ranges that are equal or
+ * apart, so it can then sum the files of several runs too. Its time grows with their number. */
+#define PAGE_BYTES 1024
 /* GNU gprof sums a bin's records in an int. Half of its range leaves room for rounding. */
 #define LARGEST_BIN 0x1p30
 
@@ -118,82 +119,57 @@ static void convert_bins(bin_list *bins, double timer_hz, uint32_t rate)
     bins->count = kept;
 }
 
-/* A count past 16 bits is the sum of several records of one range. */
-static uint64_t records_for(uint64_t count)
-{
-    return count == 0 ? 1 : (count - 1) / UINT16_MAX + 1;
-}
-
-static double range_bytes(const struct bin *first, const struct bin *last, uint64_t fullest)
-{
-    return (double)records_for(fullest) *
-           (RECORD_HEADER_BYTES + BIN_BYTES + (double)(last->address - first->address));
-}
-
-/* Writes a histogram record of zeros, and returns its first count. */
-static uint8_t *put_empty_record(const struct writer *writer, const struct gmon_histogram *shape)
-{
-    put(writer, GMON_TAG_HISTOGRAM, 1);
-    put(writer, shape->low, writer->target.address_bytes);
-    put(writer, shape->high, writer->target.address_bytes);
-    put(writer, shape->bin_count, 4);
-    put(writer, shape->rate, 4);
-    buffer_append(writer->bytes, writer->dimension.name, GMON_DIMENSION_BYTES);
-    buffer_append(writer->bytes, &writer->dimension.letter, 1);
-    return buffer_extend(writer->bytes, 2 * (size_t)shape->bin_count);
-}
-
-static uint64_t part_in_record(uint64_t count, uint64_t record)
-{
-    return MIN(count - MIN(count, record * UINT16_MAX), UINT16_MAX);
-}
-
-static void put_range(const struct writer *writer, const struct bin *first, const struct bin *last,
-                      uint64_t fullest, uint32_t rate)
-{
-    struct gmon_histogram shape = {first->address, last->address + BIN_BYTES, .rate = rate};
-    shape.bin_count = (uint32_t)((shape.high - shape.low) / BIN_BYTES);
-    for (uint64_t record = 0; record < records_for(fullest); record++) {
-        uint8_t *counts = put_empty_record(writer, &shape);
-        for (const struct bin *bin = first; bin <= last; bin++) {
-            store(writer, counts + (bin->address - first->address) / BIN_BYTES * 2,
-                  part_in_record(bin->count, record), 2);
-        }
-    }
-}
-
 static bool has_room(const struct writer *writer, double bytes, struct error *error)
 {
     return (double)writer->bytes->size + bytes <= GMON_MAX_BYTES ||
            error_set(error, "the counts are too large for a gmon.out of 1 GiB");
 }
 
-/* A range ends at a wide gap, or where its repeated records would hold mostly zeros. */
-static bool put_ranges(const struct writer *writer, const bin_list *bins, uint32_t rate,
-                       struct error *error)
+/* A count past 16 bits is the sum of several records of one range. */
+static bool put_range(const struct writer *writer, const struct gmon_histogram *shape,
+                      const uint64_t *counts, struct error *error)
 {
-    for (size_t next = 0; next < bins->count;) {
-        const struct bin *first = &bins->items[next];
-        uint64_t fullest = first->count;
-        uint64_t repeats = records_for(first->count) - 1;
-        for (next++; next < bins->count; next++) {
-            const struct bin *bin = &bins->items[next];
-            uint64_t repeated_bytes = (records_for(MAX(fullest, bin->count)) - 1) *
-                                      (bin->address - first->address + BIN_BYTES);
-            repeats += records_for(bin->count) - 1;
-            if (bin->address - bin[-1].address > RANGE_WORTH_BYTES ||
-                repeated_bytes > RANGE_WORTH_BYTES + repeats * RECORD_HEADER_BYTES / 4) {
-                break;
+    uint64_t fullest = 1;
+    for (size_t bin = 0; bin < shape->bin_count; bin++) {
+        fullest = MAX(fullest, counts[bin]);
+    }
+    double record_bytes = RECORD_HEADER_BYTES + 2.0 * shape->bin_count;
+    if (!has_room(writer, ceil((double)fullest / UINT16_MAX) * record_bytes, error)) {
+        return false;
+    }
+    for (uint64_t done = 0; done < fullest; done += UINT16_MAX) {
+        put(writer, GMON_TAG_HISTOGRAM, 1);
+        put(writer, shape->low, writer->target.address_bytes);
+        put(writer, shape->high, writer->target.address_bytes);
+        put(writer, shape->bin_count, 4);
+        put(writer, shape->rate, 4);
+        buffer_append(writer->bytes, writer->dimension.name, GMON_DIMENSION_BYTES);
+        buffer_append(writer->bytes, &writer->dimension.letter, 1);
+        uint8_t *fields = buffer_extend(writer->bytes, 2 * (size_t)shape->bin_count);
+        for (size_t bin = 0; bin < shape->bin_count; bin++) {
+            if (counts[bin] > done) {
+                store(writer, fields + 2 * bin, MIN(counts[bin] - done, UINT16_MAX), 2);
             }
-            fullest = MAX(fullest, bin->count);
         }
-        const struct bin *last = &bins->items[next - 1];
-        if (!has_room(writer, range_bytes(first, last, fullest), error)) {
-            return false;
-        }
-        put_range(writer, first, last, fullest, rate);
     }
     return true;
+}
+
+static bool put_pages(const struct writer *writer, const bin_list *bins, uint32_t rate,
+                      struct error *error)
+{
+    bool ok = true;
+    for (size_t next = 0; ok && next < bins->count;) {
+        uint64_t counts[PAGE_BYTES / BIN_BYTES] = {0};
+        uint64_t low = bins->items[next].address / PAGE_BYTES * PAGE_BYTES;
+        for (; next < bins->count && bins->items[next].address - low < PAGE_BYTES; next++) {
+            counts[(bins->items[next].address - low) / BIN_BYTES] = bins->items[next].count;
+        }
+        uint32_t count = (uint32_t)(MIN(PAGE_BYTES, last_address(writer) - low) / BIN_BYTES);
+        struct gmon_histogram page = {low, low + count * BIN_BYTES, count, .rate = rate};
+        ok = put_range(writer, &page, counts, error);
+    }
+    return ok;
 }
 
 static bool put_histogram(const struct writer *writer, const struct capture *capture,
@@ -209,7 +185,7 @@ static bool put_histogram(const struct writer *writer, const struct capture *cap
             /* Without any histogram GNU gprof refuses to print a flat profile. */
             VECTOR_PUSH(bins, (struct bin){0});
         }
-        ok = put_ranges(writer, &bins, rate, error);
+        ok = put_pages(writer, &bins, rate, error);
     }
     VECTOR_FREE(bins);
     return ok;
@@ -290,7 +266,6 @@ static bool put_summed(const struct writer *writer, const struct gmon_histogram 
     struct gmon_histogram shape = *first;
     shape.rate = rate;
     uint64_t *sums = memory_allocate(shape.bin_count, sizeof *sums);
-    uint64_t fullest = 0;
     double carry = 0;
     for (uint32_t bin = 0; bin < shape.bin_count; bin++) {
         double exact = 0;
@@ -298,16 +273,8 @@ static bool put_summed(const struct writer *writer, const struct gmon_histogram 
             exact += gmon_bin_count(part, bin) * ((double)rate / part->rate);
         }
         sums[bin] = round_with_carry(fmin(exact, 0x1p62), &carry);
-        fullest = MAX(fullest, sums[bin]);
     }
-    double record_bytes = RECORD_HEADER_BYTES + 2.0 * shape.bin_count;
-    bool ok = has_room(writer, (double)records_for(fullest) * record_bytes, error);
-    for (uint64_t record = 0; ok && record < records_for(fullest); record++) {
-        uint8_t *counts = put_empty_record(writer, &shape);
-        for (size_t bin = 0; bin < shape.bin_count; bin++) {
-            store(writer, counts + 2 * bin, part_in_record(sums[bin], record), 2);
-        }
-    }
+    bool ok = put_range(writer, &shape, sums, error);
     free(sums);
     return ok;
 }

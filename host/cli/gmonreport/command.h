@@ -33,7 +33,6 @@ struct command {
     bool file_info;
     bool sum;
     bool debug;
-    bool by_row_only; /* the report shows nothing finer than a row's time */
 
     struct profile_options analysis; /* the switches only */
     text_list contexts;

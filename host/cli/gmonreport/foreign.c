@@ -95,7 +95,7 @@ static void add_bins(const struct gmon_histogram *histogram, const struct comman
             continue;
         }
         joined.start = gmon_bin_start(histogram, bin);
-        uint64_t limit = command->by_row_only ? row_end(&walk, joined.start) : 0;
+        uint64_t limit = command->analysis.rows_only ? row_end(&walk, joined.start) : 0;
         while (bin + 1 < histogram->bin_count && gmon_bin_start(histogram, bin + 1) < limit &&
                gmon_bin_start(histogram, bin + 2) <= limit) {
             joined.events += gmon_bin_count(histogram, ++bin);

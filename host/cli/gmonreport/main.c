@@ -87,9 +87,9 @@ static bool choose_output(struct job *job, struct error *error)
 static bool make_report(struct job *job, struct error *error)
 {
     struct command *command = &job->command;
-    command->by_row_only =
-        (job->format->write == gprof_write || job->format->write == prof_write) &&
-        !(command->gprof.wanted & GPROF_ANNOTATED);
+    command->analysis.rows_only =
+        job->format->write == prof_write ||
+        (job->format->write == gprof_write && !(command->gprof.wanted & GPROF_ANNOTATED));
     if (!inputs_read(&job->current.inputs, &command->current, command, error) ||
         (command->sum && !inputs_save_sum(&job->current.inputs, SUM_PATH, error))) {
         return false;

@@ -8,7 +8,7 @@
 
 static bool has_graph(const struct profile *profile)
 {
-    return profile->edges.count > 0 || profile->call_sites.count > 0;
+    return profile->edges.count > 0 || profile->summary.calls > 0;
 }
 
 static unsigned choose_sections(const struct listing *listing)

@@ -149,10 +149,11 @@ bool source_write(struct buffer *out, const struct profile *profile,
         }
         const struct source_text *source = source_shelf_get(&shelf, file->owner);
         put_title(&listing, image_file_path(profile->image, file->owner), file->seconds);
-        if (!source->found) {
-            text_put_string(out, "(the file was not found; try -I FOLDER or --prefix-map)\n");
+        if (source->found) {
+            put_file(&listing, source, first, end);
+        } else {
+            text_put_string(out, "(the file was not found; try -I FOLDER or --prefix-map)\n\n");
         }
-        put_file(&listing, source, first, end);
     }
     if (unplaced > 0) {
         put_title(&listing, "<no source>", unplaced);
