@@ -139,6 +139,11 @@ static void take_outside(struct console_log *log, uint8_t byte)
     log->line_has_text = byte != '\n' && (log->line_has_text || !line_end);
 }
 
+static void count_line_feed(struct console_log *log)
+{
+    log->line = ++log->line_feeds + 1;
+}
+
 static void take(struct console_log *log, uint8_t byte)
 {
     if (take_in_escape(log, byte)) {
@@ -155,19 +160,36 @@ static void take(struct console_log *log, uint8_t byte)
 
     /* A lone CR ends a line only in a log that has shown no LF, as editors count them. */
     if (byte == '\n') {
-        log->line = ++log->line_feeds + 1;
+        count_line_feed(log);
     } else if (byte == '\r' && log->line_feeds == 0) {
         log->line++;
     }
 }
 
+/* Goes to where a prefix may start, counting lines only. */
+static const uint8_t *skip_text(struct console_log *log, const uint8_t *next, const uint8_t *end)
+{
+    const uint8_t *mark = memchr(next, PREFIX[0], (size_t)(end - next));
+    end = mark != NULL ? mark : end;
+    while ((next = memchr(next, '\n', (size_t)(end - next))) != NULL) {
+        count_line_feed(log);
+        next++;
+    }
+    return end;
+}
+
 void console_log_feed(struct console_log *log, const void *data, size_t size)
 {
-    const uint8_t *bytes = data;
-    for (size_t i = 0; i < size; i++) {
+    const uint8_t *next = data;
+    for (const uint8_t *end = size > 0 ? next + size : next; next != end;) {
+        uint8_t byte = *next++;
+
         /* NULs are line noise, and all that UTF-16 adds to the runtime's ASCII. */
-        if (bytes[i] != 0) {
-            take(log, bytes[i]);
+        if (byte != 0) {
+            take(log, byte);
+        }
+        if (log->matched == 0 && log->echo == NULL && log->line_feeds > 0) {
+            next = skip_text(log, next, end);
         }
     }
 }

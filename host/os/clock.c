@@ -22,6 +22,11 @@ void clock_sleep(double seconds)
     } while (interrupted == before && clock_now() < deadline);
 }
 
+void clock_let_input_gather(void)
+{
+    uv_sleep(2);
+}
+
 /* Not a uv_signal_t, since the repeat must work when we are stuck outside the loop. One Ctrl-C can
  * arrive twice, from the terminal and from a parent such as make, hence the delay. */
 static void on_interrupt(int number)

@@ -14,6 +14,9 @@ void clock_sleep(double seconds);
 /* Returns when anything has happened (input, a child's exit, an interrupt), or at the deadline. */
 void clock_wait_for_event(double deadline);
 
+/* The one wait that takes nothing in, so that a sender's many small writes come as one read. */
+void clock_let_input_gather(void);
+
 /* From now on Ctrl-C, SIGTERM and SIGHUP only set a flag. A repeat after a second or so ends the
  * process. Reads and writes are not cut short, so a protocol can still be wound up. */
 void interrupt_catch(void);

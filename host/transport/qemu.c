@@ -216,7 +216,11 @@ static void take_all(struct stream *stream, struct buffer *bytes)
 
 void qemu_run(struct qemu *qemu, double deadline, struct buffer *records)
 {
-    qemu->ended = child_wait(qemu->child, deadline, &qemu->outcome);
+    /* Each record, and each byte from the UART, is a write of its own. */
+    while (!(qemu->ended = child_wait(qemu->child, 0, &qemu->outcome)) && clock_now() < deadline) {
+        clock_let_input_gather();
+        clock_wait_for_event(deadline);
+    }
     qmp_poll(&qemu->qmp);
     take_all(qemu->records, records);
 

@@ -1,4 +1,6 @@
 /* gmonpull: gets a profile from firmware, and saves it. */
+#include <math.h>
+
 #include "analysis/profile.h"
 #include "base/memory.h"
 #include "cli/files.h"
@@ -9,6 +11,8 @@
 #include "os/file.h"
 #include "os/replace.h"
 #include "os/terminal.h"
+
+#define RATE_TOLERANCE 0.05
 
 /* Before the run, which may be long. */
 static bool check_output(const struct pull_options *options, struct error *error)
@@ -43,6 +47,13 @@ static void describe(const struct pull *pull)
     progress_describe(&text, &pull->capture);
     program_say("wrote %s: %s", pull->options->output, (const char *)text.data);
     buffer_free(&text);
+
+    const struct capture_facts *facts = &pull->capture.facts;
+    double asked = pull->options->rate_hz;
+    double rate = facts->period != 0 ? (double)facts->timer_hz / (double)facts->period : asked;
+    if (asked != 0 && fabs(rate - asked) > RATE_TOLERANCE * asked) {
+        program_say("the rate was %.0f Hz, not the %.0f Hz that --rate asked for", rate, asked);
+    }
 
     struct error ignored;
     struct profile *profile = profile_build(pull->image, &pull->capture, NULL, &ignored);
