@@ -5,15 +5,25 @@
 #if defined(BAREPROF_TIMER_SSE) && !defined(BAREPROF_OFF)
 
 #define TIME_LOW TIMER_REGISTER(0x00)
-#define DEADLINE_LOW TIMER_REGISTER(0x20)
-#define DEADLINE_HIGH TIMER_REGISTER(0x24)
-#define TIME_LEFT TIMER_REGISTER(0x28)
+#define TIME_HIGH TIMER_REGISTER(0x04)
+#define COMPARE_LOW TIMER_REGISTER(0x20)
+#define COMPARE_HIGH TIMER_REGISTER(0x24)
 #define CONTROL TIMER_REGISTER(0x2c)
 #define ENABLE 1u
 
+/* QEMU hangs on a compare value that falls between two nanoseconds. At 32 MHz, every fourth is a
+ * whole one. */
+#define COMPARE_STEP 4u
+
+static uint64_t bareprof_deadline;
+
 void bareprof_timer_start(struct bareprof_timer *timer)
 {
-    TIME_LEFT = 0;
+    uint32_t high;
+    do {
+        high = TIME_HIGH;
+        bareprof_deadline = (uint64_t)high << 32 | TIME_LOW;
+    } while (TIME_HIGH != high);
     bareprof_irq_enable(BAREPROF_TIMER_IRQ);
     timer->hz = BAREPROF_TIMER_HZ;
     timer->longest = INT32_MAX;
@@ -22,9 +32,10 @@ void bareprof_timer_start(struct bareprof_timer *timer)
 
 int32_t bareprof_timer_advance(uint32_t ticks)
 {
-    uint64_t deadline = ((uint64_t)DEADLINE_HIGH << 32 | DEADLINE_LOW) + (uint64_t)(int32_t)ticks;
-    DEADLINE_HIGH = (uint32_t)(deadline >> 32);
-    DEADLINE_LOW = (uint32_t)deadline;
+    uint64_t deadline = bareprof_deadline += (uint64_t)(int32_t)ticks;
+    uint64_t compare = deadline + COMPARE_STEP - 1;
+    COMPARE_HIGH = (uint32_t)(compare >> 32);
+    COMPARE_LOW = (uint32_t)compare & ~(COMPARE_STEP - 1);
     return (int32_t)(TIME_LOW - (uint32_t)deadline);
 }
 
