@@ -14,14 +14,6 @@ const char *profile_keep(struct profile *profile, char *text)
     return text;
 }
 
-/* Numbers that are not negative order as their bits do. The lowest bits are only rounding. */
-uint64_t longest_first(double seconds)
-{
-    uint64_t bits;
-    memcpy(&bits, &seconds, sizeof bits);
-    return ~((bits + (1U << 19)) >> 20);
-}
-
 struct rank {
     uint64_t time;
     const struct profile_row *row;

@@ -77,9 +77,6 @@ static inline uint64_t link_rows(uint32_t caller, uint32_t callee)
     return (uint64_t)caller << 32 | callee;
 }
 
-/* A key for sort_by_key that puts the longest time first. */
-uint64_t longest_first(double seconds);
-
 /* The profile frees the text. */
 const char *profile_keep(struct profile *profile, char *text);
 const struct unit *profile_unit_at(const struct profile *profile, uint64_t address);

@@ -12,6 +12,15 @@ void sort_by_key(void *items, size_t count, size_t item_size);
 #define VECTOR_SORT_BY_KEY(vector)                                                                 \
     sort_by_key((vector).items, (vector).count, sizeof *(vector).items)
 
+/* A key that puts the longest time first. Numbers that are not negative order as their bits do, and
+ * the lowest bits are only rounding. */
+static inline uint64_t longest_first(double seconds)
+{
+    uint64_t bits;
+    memcpy(&bits, &seconds, sizeof bits);
+    return ~((bits + (1U << 19)) >> 20);
+}
+
 /* How many of the sorted items have a key of `key` or less. */
 static inline size_t sorted_count_up_to(const void *items, size_t count, size_t item_size,
                                         uint64_t key)

@@ -20,7 +20,6 @@ typedef Dwarf_Obj_Access_Interface_a object_interface;
 #define METHOD(name) om_##name
 #define BYTE_ORDER_FOR(big) ((big) ? DW_END_big : DW_END_little)
 #define finish_object(dwarf) dwarf_object_finish(dwarf)
-#define free_ranges dwarf_dealloc_ranges
 #else
 typedef Dwarf_Half section_number;
 typedef Dwarf_Endianness byte_order;
@@ -31,13 +30,13 @@ typedef Dwarf_Obj_Access_Interface object_interface;
 #define METHOD(name) name
 #define BYTE_ORDER_FOR(big) ((big) ? DW_OBJECT_MSB : DW_OBJECT_LSB)
 #define finish_object(dwarf) dwarf_object_finish(dwarf, NULL)
-#define free_ranges dwarf_ranges_dealloc
 #endif
 
-/* libdwarf sees only these, so it spends nothing on the rest, and cannot trip over it. */
+/* libdwarf spends nothing on other sections, and cannot trip over them. Nor is it shown the last
+ * two of these: see range_lists.c. */
 static const char *const section_names[] = {
-    "",           ".debug_info",   ".debug_abbrev",   ".debug_line",        ".debug_line_str",
-    ".debug_str", ".debug_ranges", ".debug_rnglists", ".debug_str_offsets", ".debug_addr",
+    "",           ".debug_info",        ".debug_abbrev", ".debug_line",   ".debug_line_str",
+    ".debug_str", ".debug_str_offsets", ".debug_addr",   ".debug_ranges", ".debug_rnglists",
 };
 
 struct debug_data {
@@ -86,7 +85,7 @@ static Dwarf_Small give_word_size(void *object)
 static Dwarf_Unsigned give_section_count(void *object)
 {
     (void)object;
-    return COUNT_OF(section_names);
+    return COUNT_OF(section_names) - 2;
 }
 
 #ifdef DW_LIBDWARF_VERSION_MAJOR
@@ -240,7 +239,15 @@ bool dwarf_pass_got(struct dwarf_pass *pass, int result)
     return result == DW_DLV_OK;
 }
 
-void dwarf_pass_free_ranges(struct dwarf_pass *pass, Dwarf_Ranges *ranges, Dwarf_Signed count)
+struct cursor dwarf_pass_section(struct dwarf_pass *pass, const char *name)
 {
-    free_ranges(pass->dwarf, ranges, count);
+    struct error error;
+    size_t i = 0;
+    while (strcmp(section_names[i], name) != 0) {
+        i++;
+    }
+    if (section_load(pass->image, &pass->data->sections[i], &error) == NULL) {
+        dwarf_pass_fail(pass, error.message);
+    }
+    return section_cursor(pass->image, &pass->data->sections[i]);
 }

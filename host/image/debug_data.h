@@ -74,12 +74,37 @@ void dwarf_pass_end(struct dwarf_pass *pass);
 bool dwarf_pass_got(struct dwarf_pass *pass, int result);
 void dwarf_pass_fail(struct dwarf_pass *pass, const char *reason);
 
-void dwarf_pass_free_ranges(struct dwarf_pass *pass, Dwarf_Ranges *ranges, Dwarf_Signed count);
+/* Empty if there is no such section. */
+struct cursor dwarf_pass_section(struct dwarf_pass *pass, const char *name);
 
 /* Attributes of an entry: NULL or false where it has none. */
 const char *entry_string(struct dwarf_pass *pass, Dwarf_Die die, Dwarf_Half name);
 bool entry_number(struct dwarf_pass *pass, Dwarf_Die die, Dwarf_Half name, uint64_t *value);
 bool entry_reference(struct dwarf_pass *pass, Dwarf_Die die, Dwarf_Half name, Dwarf_Off *offset);
+
+/* 0 where the entry has no such attribute. */
+Dwarf_Half entry_form(struct dwarf_pass *pass, Dwarf_Die die, Dwarf_Half name);
+
+/* What a unit's addresses and lists are relative to. */
+struct unit_bases {
+    Dwarf_Addr code;
+    uint64_t address_table;
+    uint64_t list_table;
+    Dwarf_Half version;
+    Dwarf_Half offset_size;
+    Dwarf_Half address_size;
+};
+
+struct address_ranges {
+    VECTOR(struct image_range) list;
+    size_t items_read; /* for all entries so far */
+};
+
+struct unit_bases unit_bases_of(struct dwarf_pass *pass, Dwarf_Die unit);
+
+/* Replaces the list with the code that the entry covers. */
+void entry_ranges(struct dwarf_pass *pass, const struct unit_bases *unit, Dwarf_Die die,
+                  struct address_ranges *out);
 
 /* The name of a function, mangled if there is such a name, from wherever it is declared. */
 const char *entry_function_name(struct dwarf_pass *pass, Dwarf_Die die);

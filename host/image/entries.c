@@ -48,6 +48,17 @@ bool entry_number(struct dwarf_pass *pass, Dwarf_Die die, Dwarf_Half name, uint6
     return dwarf_pass_got(pass, result);
 }
 
+Dwarf_Half entry_form(struct dwarf_pass *pass, Dwarf_Die die, Dwarf_Half name)
+{
+    Dwarf_Half form = 0;
+    Dwarf_Attribute attribute = attribute_of(pass, die, name);
+    if (attribute != NULL) {
+        dwarf_pass_got(pass, dwarf_whatform(attribute, &form, &pass->cause));
+        dwarf_dealloc_attribute(attribute);
+    }
+    return form;
+}
+
 bool entry_reference(struct dwarf_pass *pass, Dwarf_Die die, Dwarf_Half name, Dwarf_Off *offset)
 {
     Dwarf_Attribute attribute = attribute_of(pass, die, name);

@@ -14,110 +14,18 @@ struct call_range {
 struct inline_reader {
     struct dwarf_pass pass;
     const struct compilation_unit *unit;
-    Dwarf_Addr unit_base;
+    struct unit_bases bases;
+    struct address_ranges covered;    /* by the entry at hand */
     VECTOR(struct call_range) ranges; /* a call's come before those of the calls inside it */
     struct index_map name_index;      /* by the offset of the function's description */
 };
 
-static void add_range(struct inline_reader *reader, uint64_t start, uint64_t end)
-{
-    if (start < end) {
-        VECTOR_PUSH(reader->ranges,
-                    (struct call_range){start, end, (uint32_t)reader->pass.map->calls.count});
-    }
-}
-
-static void add_dwarf4_ranges(struct inline_reader *reader, Dwarf_Die die, uint64_t offset)
-{
-    struct dwarf_pass *pass = &reader->pass;
-    Dwarf_Ranges *list = NULL;
-    Dwarf_Signed count = 0;
-    Dwarf_Off real_offset;
-    Dwarf_Unsigned bytes;
-    if (!dwarf_pass_got(pass, dwarf_get_ranges_b(pass->dwarf, offset, die, &real_offset, &list,
-                                                 &count, &bytes, &pass->cause))) {
-        return;
-    }
-    uint64_t base = reader->unit_base;
-    for (Dwarf_Signed i = 0; i < count; i++) {
-        if (list[i].dwr_type == DW_RANGES_ADDRESS_SELECTION) {
-            base = list[i].dwr_addr2;
-        } else if (list[i].dwr_type == DW_RANGES_ENTRY) {
-            add_range(reader, base + list[i].dwr_addr1, base + list[i].dwr_addr2);
-        }
-    }
-    dwarf_pass_free_ranges(pass, list, count);
-}
-
-static void add_dwarf5_ranges(struct inline_reader *reader, Dwarf_Die die, uint64_t value)
-{
-    struct dwarf_pass *pass = &reader->pass;
-    Dwarf_Attribute attribute = NULL;
-    Dwarf_Half form = 0;
-    Dwarf_Rnglists_Head list = NULL;
-    Dwarf_Unsigned count = 0;
-    Dwarf_Unsigned offset;
-    if (!dwarf_pass_got(pass, dwarf_attr(die, DW_AT_ranges, &attribute, &pass->cause))) {
-        return;
-    }
-    if (dwarf_pass_got(pass, dwarf_whatform(attribute, &form, &pass->cause)) &&
-        dwarf_pass_got(pass, dwarf_rnglists_get_rle_head(attribute, form, value, &list, &count,
-                                                         &offset, &pass->cause))) {
-        /* Offsets are added here: libdwarf of 2021 does not start from the unit's base. */
-        uint64_t base = reader->unit_base;
-        for (Dwarf_Unsigned i = 0; i < count && !pass->failed; i++) {
-            unsigned size;
-            unsigned kind = DW_RLE_end_of_list;
-            Dwarf_Unsigned raw[2] = {0};
-            Dwarf_Unsigned cooked[2] = {0};
-            Dwarf_Bool unknown = false;
-            dwarf_pass_got(pass, dwarf_get_rnglists_entry_fields_a(list, i, &size, &kind, &raw[0],
-                                                                   &raw[1], &unknown, &cooked[0],
-                                                                   &cooked[1], &pass->cause));
-            if (kind == DW_RLE_base_address || kind == DW_RLE_base_addressx) {
-                base = cooked[0];
-            } else if (kind == DW_RLE_offset_pair) {
-                add_range(reader, base + raw[0], base + raw[1]);
-            } else if (kind != DW_RLE_end_of_list && !unknown) {
-                add_range(reader, cooked[0], cooked[1]);
-            }
-        }
-        dwarf_dealloc_rnglists_head(list);
-    }
-    dwarf_dealloc_attribute(attribute);
-}
-
-/* Returns how many were added. They are marked as those of the next call. */
-static size_t add_ranges(struct inline_reader *reader, Dwarf_Die die)
-{
-    struct dwarf_pass *pass = &reader->pass;
-    size_t before = reader->ranges.count;
-    Dwarf_Addr low;
-    Dwarf_Addr high;
-    Dwarf_Half form;
-    enum Dwarf_Form_Class form_class;
-    uint64_t list;
-    if (dwarf_pass_got(pass, dwarf_highpc_b(die, &high, &form, &form_class, &pass->cause)) &&
-        dwarf_pass_got(pass, dwarf_lowpc(die, &low, &pass->cause))) {
-        add_range(reader, low, form_class == DW_FORM_CLASS_CONSTANT ? low + high : high);
-    } else if (entry_number(pass, die, DW_AT_ranges, &list)) {
-        Dwarf_Half version = 0;
-        Dwarf_Half offset_size;
-        dwarf_get_version_of_die(die, &version, &offset_size);
-        (version >= 5 ? add_dwarf5_ranges : add_dwarf4_ranges)(reader, die, list);
-    }
-    return reader->ranges.count - before;
-}
-
 static bool subprogram_was_kept(struct inline_reader *reader, Dwarf_Die die)
 {
-    size_t count = add_ranges(reader, die);
-    reader->ranges.count -= count;
-    if (count == 0) {
-        return false;
-    }
-    const struct call_range *first = &reader->ranges.items[reader->ranges.count];
-    return code_was_kept(reader->pass.image, first->start, first->end) &&
+    entry_ranges(&reader->pass, &reader->bases, die, &reader->covered);
+    const struct image_range *first = reader->covered.list.items;
+    return reader->covered.list.count > 0 &&
+           code_was_kept(reader->pass.image, first->start, first->end) &&
            (first->start != 0 || entry_names_first_function(&reader->pass, die));
 }
 
@@ -139,7 +47,11 @@ static uint32_t add_call(struct inline_reader *reader, Dwarf_Die die, uint32_t p
     struct source_map *map = reader->pass.map;
     uint64_t file;
     uint64_t line = 0;
-    add_ranges(reader, die);
+    entry_ranges(&reader->pass, &reader->bases, die, &reader->covered);
+    VECTOR_FOR_EACH (const struct image_range, range, reader->covered.list) {
+        VECTOR_PUSH(reader->ranges,
+                    (struct call_range){range->start, range->end, (uint32_t)map->calls.count});
+    }
     entry_number(&reader->pass, die, DW_AT_call_line, &line);
     bool has_file =
         entry_number(&reader->pass, die, DW_AT_call_file, &file) && file < reader->unit->file_count;
@@ -227,8 +139,7 @@ static void read_units(struct inline_reader *reader)
         if (!pass->failed && dwarf_pass_got(pass, dwarf_offdie_b(pass->dwarf, unit->die, true, &die,
                                                                  &pass->cause))) {
             reader->unit = unit;
-            reader->unit_base = 0;
-            dwarf_pass_got(pass, dwarf_lowpc(die, &reader->unit_base, &pass->cause));
+            reader->bases = unit_bases_of(pass, die);
             walk(reader, die, NO_INDEX, false, 0);
             dwarf_dealloc_die(die);
         }
@@ -252,6 +163,7 @@ bool image_load_inlines(const struct image *image, struct error *error)
         }
         map->inlines_state = reader.pass.failed ? LOAD_FAILED : LOADED;
         VECTOR_FREE(reader.ranges);
+        VECTOR_FREE(reader.covered.list);
         index_map_free(&reader.name_index);
     }
     return map->inlines_state == LOADED || error_set(error, "%s", map->failure.message);
