@@ -3,11 +3,11 @@
 #ifndef BAREPROF_CONFIG_H
 #define BAREPROF_CONFIG_H
 
-/* Stacks under a known RTOS come with tasks, with no second option. */
+/* Stacks and timing under a known RTOS come with tasks, with no second option. */
 #if defined(BAREPROF_TASK_POINTER) ||                                                              \
-    (defined(BAREPROF_STACKS) && (defined(__ZEPHYR__) || __has_include("tx_api.h") ||              \
-                                  (__has_include("FreeRTOSConfig.h") &&                            \
-                                   __has_include("FreeRTOS.h"))))
+    ((defined(BAREPROF_STACKS) || defined(BAREPROF_TIMING)) &&                                     \
+     (defined(__ZEPHYR__) || __has_include("tx_api.h") ||                                          \
+      (__has_include("FreeRTOSConfig.h") && __has_include("FreeRTOS.h"))))
 #undef BAREPROF_TASKS
 #define BAREPROF_TASKS 1
 #endif
@@ -52,12 +52,28 @@
 #error "BAREPROF_ARC_SLOTS must be a power of two, from 8 to 65536"
 #endif
 
-/* 32 - log2(BAREPROF_ARC_SLOTS), in arithmetic that C and both assemblers agree on. */
-#define BAREPROF_HAS_BITS(mask) (((BAREPROF_ARC_SLOTS & (mask)) + 0xfffff) >> 20)
-#define BAREPROF_ARC_HASH_SHIFT                                                                    \
-    (32 - BAREPROF_HAS_BITS(0xaaaa) - 2 * BAREPROF_HAS_BITS(0xcccc) -                              \
-     4 * BAREPROF_HAS_BITS(0xf0f0) - 8 * BAREPROF_HAS_BITS(0xff00) -                               \
-     16 * BAREPROF_HAS_BITS(0x10000))
+/* Timed functions and regions, at 64 bytes each. Seven eighths can be used. A function takes one
+ * for each task or level of interrupt that it is under way in at the same time. */
+#ifndef BAREPROF_TIMING_SLOTS
+#define BAREPROF_TIMING_SLOTS 64
+#endif
+#if BAREPROF_TIMING_SLOTS < 8 || BAREPROF_TIMING_SLOTS > 65536 ||                                  \
+    (BAREPROF_TIMING_SLOTS & (BAREPROF_TIMING_SLOTS - 1)) != 0
+#error "BAREPROF_TIMING_SLOTS must be a power of two, from 8 to 65536"
+#endif
+
+/* Timed calls under way at once, in all tasks and handlers together, at 48 bytes each. */
+#ifndef BAREPROF_TIMING_DEPTH
+#define BAREPROF_TIMING_DEPTH 32
+#endif
+
+/* 32 - log2(slots), in arithmetic that C and both assemblers agree on. */
+#define BAREPROF_ANY_OF(slots, mask) ((((slots) & (mask)) + 0xfffff) >> 20)
+#define BAREPROF_HASH_SHIFT(slots)                                                                 \
+    (32 - BAREPROF_ANY_OF(slots, 0xaaaa) - 2 * BAREPROF_ANY_OF(slots, 0xcccc) -                    \
+     4 * BAREPROF_ANY_OF(slots, 0xf0f0) - 8 * BAREPROF_ANY_OF(slots, 0xff00) -                     \
+     16 * BAREPROF_ANY_OF(slots, 0x10000))
+#define BAREPROF_ARC_HASH_SHIFT BAREPROF_HASH_SHIFT(BAREPROF_ARC_SLOTS)
 
 /* Where the slots start in `bareprof_arcs`, for the hooks. The multiplier is the word before. */
 #define BAREPROF_ARC_SLOTS_OFFSET 48

@@ -17,6 +17,9 @@
 #define FASTEST_HZ 100000u
 #define TIMED_SAMPLES_KEPT 4096u
 
+/* A period shorter than this many readings of the timer could leave the firmware no time at all. */
+#define SHORTEST_IN_READS 24u
+
 /* How many times slower than the fastest sample another may be. */
 #ifdef BAREPROF_STACKS
 #define SLOWEST_SAMPLE 8
@@ -37,6 +40,7 @@ static struct bareprof_sampler {
     uint32_t chores_at; /* a value of totals.events */
     uint32_t masked;    /* lateness from here up means that interrupts were masked; 0: stopped */
     uint32_t owed;      /* events that have passed, and wait for the next sample */
+    uint32_t shortest;  /* period */
     uint32_t rates[BAREPROF_RATE_SLOTS]; /* in Hz, which outlasts a change of the timer's clock */
 } bareprof_sampler;
 
@@ -66,11 +70,11 @@ BAREPROF_COLD static int32_t bareprof_catch_up(uint32_t ticks)
 {
     int32_t first = bareprof_timer_advance(ticks);
     for (int32_t past = first; past >= 0;) {
-        uint32_t whole_periods = (uint32_t)past / bareprof_sampler.period;
-        bareprof_sampler.owed += whole_periods + 1;
+        /* They keep the same point in their periods: a fresh draw could fall in the past again. */
+        uint32_t periods = (uint32_t)past / bareprof_sampler.period + 1;
+        bareprof_sampler.owed += periods;
         bareprof_sampler.routine = 0;
-        past =
-            bareprof_timer_advance(whole_periods * bareprof_sampler.period + bareprof_next_step());
+        past = bareprof_timer_advance(periods * bareprof_sampler.period);
     }
     return first;
 }
@@ -252,10 +256,15 @@ BAREPROF_COLD void bareprof_sampler_start(void)
     if (timer->hz == 0) {
         return;
     }
+    if (sampler->shortest == 0) {
+        int32_t before = bareprof_timer_advance(0);
+        sampler->shortest = (uint32_t)(bareprof_timer_advance(0) - before) * SHORTEST_IN_READS + 1;
+    }
     for (uint32_t slot = 0; slot < BAREPROF_RATE_SLOTS; slot++) {
         uint32_t rate = sampler->rates[slot];
         if (rate != 0) {
-            uint32_t period = (timer->hz - 1) / rate + 1;
+            uint32_t period = timer->hz / rate;
+            period = period > sampler->shortest ? period : sampler->shortest;
             control->periods[slot] = period < timer->longest / 2 ? period : timer->longest / 2;
         }
     }
