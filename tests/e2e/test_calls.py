@@ -67,18 +67,13 @@ BUILDS = {
 }
 
 
-def compare_every_kind(elf, board, folder):
-    elf = choose(elf, board, EVERY_KIND, folder)
-    return compare(
-        elf, board, folder, "--rate", rate_for(board, 3000), "--no-drain", stacks=True, timeout=20
-    )
-
-
 @pytest.fixture(scope="module", params=BUILDS)
 def every_kind(request, tmp_path_factory):
     """The firmware itself checks its arguments, and exits with 3 if the hook has changed one."""
     builder, board, *flags = BUILDS[request.param]
-    return compare_every_kind(builder(board, *flags), board, tmp_path_factory.mktemp("calls"))
+    folder = tmp_path_factory.mktemp("calls")
+    elf = choose(builder(board, *flags), board, EVERY_KIND, folder)
+    return compare(elf, board, folder, "--rate", rate_for(board, 3000), "--no-drain", stacks=True)
 
 
 def test_counts_are_those_of_the_source(every_kind):
@@ -119,12 +114,12 @@ def test_an_unprivileged_task_is_sampled_where_it_runs(every_kind):
 
 def test_no_false_arc_when_a_thumb1_prologue_hides_the_caller(tmp_path):
     elf = build_as_an_ide_would("microbit", "-O2", "-fno-optimize-sibling-calls")
-    run = compare_every_kind(elf, "microbit", tmp_path)
-    seen = run.truth.counted_arcs()
-    named = {arc: calls for arc, calls in run.arcs().items() if not arc[0].startswith("<")}
+    hidden = compare(choose(elf, "microbit", "hide_callers", tmp_path), "microbit", tmp_path)
+    seen = hidden.truth.counted_arcs()
+    named = {arc: calls for arc, calls in hidden.arcs().items() if arc[0] != "<unknown>"}
     assert named == {arc: seen[arc] for arc in named}
-    assert run.report.calls("use_every_register") == 100
-    assert {callee for caller, callee in run.arcs() if caller == "<task>"} == {"task_main"}
+    assert hidden.report.calls("use_every_register") == 200
+    assert "callers_unknown" in hidden.report.diagnoses
 
 
 @pytest.mark.parametrize("level", ["-O0", "-O2"])

@@ -134,6 +134,26 @@ static SEPARATE void make_every_kind_of_call(void)
     end_in_a_call();
 }
 
+/* What a Thumb-1 prologue puts in LR is then a true return address, of another call. */
+static SEPARATE void call_with_a_decoy(void)
+{
+    register void *r4 __asm__("r4") = __builtin_return_address(0);
+    register scenario_fn *r5 __asm__("r5") = use_every_register;
+    __asm__ volatile("mov r8, r4\n mov r9, r4\n mov r10, r4\n mov r11, r4\n blx r5"
+                     :
+                     : "r"(r4), "r"(r5)
+                     : "r0", "r1", "r2", "r3", "r8", "r9", "r10", "r11", "ip", "lr", "cc",
+                       "memory");
+}
+
+static SEPARATE void hide_callers(void)
+{
+    for (uint32_t i = 0; i < 100; i++) {
+        use_every_register();
+        call_with_a_decoy();
+    }
+}
+
 #define FOUR(what) what what what what
 
 static SEPARATE void call_from_256_places(void)
@@ -166,5 +186,5 @@ static SEPARATE void count_past_32_bits(void)
     call_often(1000);
 }
 
-scenario_fn *const scenarios[] = {make_every_kind_of_call, call_from_256_places,
+scenario_fn *const scenarios[] = {make_every_kind_of_call, hide_callers, call_from_256_places,
                                   count_past_32_bits};
