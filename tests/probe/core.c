@@ -61,12 +61,13 @@ static struct {
     uint32_t demcr;
     uint32_t fp_enabled;
     uint32_t comparators[COMPARATORS];
-} core;
+} core = {.control = C_DEBUGEN | C_HALT};
 
 void core_run(void)
 {
     qemu_continue();
     core.running = true;
+    core.control &= ~(uint32_t)C_HALT;
 }
 
 static void enter_debug(uint32_t reason)
@@ -108,7 +109,6 @@ void core_reset(void)
     if (core.demcr & VC_CORERESET) {
         enter_debug(DFSR_VCATCH);
     } else {
-        core.control &= ~(uint32_t)C_HALT;
         core_run();
     }
 }

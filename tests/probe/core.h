@@ -9,7 +9,7 @@
 bool core_read(uint32_t address, uint32_t *value);
 bool core_write(uint32_t address, uint32_t value);
 
-/* Lets the core run, as it does at power-on. */
+/* The core starts out halted at reset. */
 void core_run(void);
 void core_reset(void);
 

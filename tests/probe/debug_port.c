@@ -1,6 +1,7 @@
 #include "debug_port.h"
 
 #include "bus.h"
+#include "qemu.h"
 
 enum {
     DP_CTRL_STAT = 4,
@@ -42,6 +43,7 @@ uint32_t debug_port_access(unsigned offset, bool read, uint32_t value)
         port.select = value;
     }
     if (offset == DP_CTRL_STAT) {
+        qemu_end_transfer(); /* a debugger ends each by looking for errors */
         return port.power | port.power << 1 | port.errors;
     }
     return offset == DP_SELECT ? port.select : 0;

@@ -6,9 +6,27 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define PERIPHERAL_BASE 0x40000000U
+
+enum { WORDS_AHEAD = 64, MOST_POSTED = 64 };
+
 static FILE *gdb;
 static FILE *qtest;
 static char reply[4096];
+
+/* An exchange with QEMU costs far more than a word, so block transfers go in batches. */
+static struct {
+    uint32_t address;
+    unsigned left;
+    const char *digits;
+    char text[sizeof reply];
+} ahead;
+
+static struct {
+    unsigned count;
+    size_t size;
+    char text[MOST_POSTED * sizeof "writel 0x12345678 0x12345678\n"];
+} posted;
 
 static int next_byte(FILE *stream)
 {
@@ -69,16 +87,46 @@ void qemu_attach(int gdb_socket, int qtest_socket)
     ask("qXfer:features:read:target.xml:0,400"); /* `p` and `P` are refused until then */
 }
 
+static void settle_writes(void)
+{
+    dprintf(fileno(qtest), "%.*s", (int)posted.size, posted.text);
+    for (; posted.count > 0; posted.count--) {
+        read_until(qtest, '\n');
+    }
+    posted.size = 0;
+}
+
+void qemu_end_transfer(void)
+{
+    settle_writes();
+    ahead.left = 0;
+}
+
 uint32_t qemu_read(uint32_t address)
 {
-    dprintf(fileno(qtest), "readl 0x%x\n", address);
-    return (uint32_t)strtoul(read_until(qtest, '\n') + strlen("OK "), NULL, 16);
+    settle_writes();
+    if (ahead.left == 0 || address != ahead.address) {
+        ahead.left = address < PERIPHERAL_BASE ? WORDS_AHEAD - address / 4 % WORDS_AHEAD : 1;
+        ahead.digits = ahead.text + strlen("OK 0x");
+        dprintf(fileno(qtest), "read 0x%x %u\n", address, 4 * ahead.left);
+        snprintf(ahead.text, sizeof ahead.text, "%s", read_until(qtest, '\n'));
+    }
+    unsigned word = 0;
+    sscanf(ahead.digits, "%8x", &word);
+    ahead.digits += 8;
+    ahead.address = address + 4;
+    ahead.left--;
+    return __builtin_bswap32(word);
 }
 
 void qemu_write(uint32_t address, uint32_t value, unsigned bytes)
 {
-    dprintf(fileno(qtest), "write%c 0x%x 0x%x\n", "?bw?l"[bytes], address, value);
-    read_until(qtest, '\n');
+    ahead.left = 0;
+    posted.size += (size_t)snprintf(posted.text + posted.size, sizeof posted.text - posted.size,
+                                    "write%c 0x%x 0x%x\n", "?bw?l"[bytes], address, value);
+    if (++posted.count == MOST_POSTED) {
+        settle_writes();
+    }
 }
 
 static bool await_stop(void)

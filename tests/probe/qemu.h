@@ -18,6 +18,9 @@ void qemu_attach(int gdb_socket, int qtest_socket);
 uint32_t qemu_read(uint32_t address);
 void qemu_write(uint32_t address, uint32_t value, unsigned bytes);
 
+/* Completes the writes so far, and forgets what was read ahead. */
+void qemu_end_transfer(void);
+
 /* For a running CPU. Both return true if it has stopped at a breakpoint. */
 bool qemu_stop(void);
 bool qemu_hit_breakpoint(void);

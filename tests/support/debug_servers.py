@@ -5,6 +5,7 @@ import re
 import socket
 import subprocess
 import tempfile
+import threading
 import time
 from pathlib import Path
 from types import SimpleNamespace
@@ -22,12 +23,15 @@ REAL_TIME = "shift=7,align=on,sleep=on"
 
 @contextlib.contextmanager
 def running(command, **options):
-    """A process that ends with the block."""
+    """A process that ends with the block, or after two minutes so that no test hangs on it."""
     options.setdefault("stdin", subprocess.DEVNULL)
     with subprocess.Popen([str(word) for word in command], **options) as process:
+        watchdog = threading.Timer(120, process.kill)
+        watchdog.start()
         try:
             yield process
         finally:
+            watchdog.cancel()
             process.kill()
 
 
@@ -85,7 +89,7 @@ class VirtualProbe:
         return self.command("counts")
 
     def describe(self, elf):
-        """Tells it where the firmware makes semihosting calls, and which memory is the runtime's."""
+        """Tells it where the semihosting calls are, and which memory is the runtime's."""
         symbols = Symbols(elf)
         for symbol in symbols.all:
             if symbol.kind == "FUNC" and symbol.name.startswith("bareprof_semihost"):
@@ -129,7 +133,8 @@ def virtual_probe(board, elf, run=True, blank=False, icount=REAL_TIME):
 class OpenOCD:
     """`tcl` and `gdb` are the "host:port" of each."""
 
-    def __init__(self, ports):
+    def __init__(self, process, ports):
+        self.process = process
         self.tcl = f"127.0.0.1:{ports['tcl']}"
         self.gdb = f"127.0.0.1:{ports['gdb']}"
         self._connection = socket.create_connection(("127.0.0.1", int(ports["tcl"])), timeout=60)
@@ -168,5 +173,5 @@ def openocd(probe, *commands):
 
     with log.open("w") as output:
         with running(command, stdout=output, stderr=output, cwd=log.parent) as process:
-            with contextlib.closing(OpenOCD(wait_until(listening))) as server:
+            with contextlib.closing(OpenOCD(process, wait_until(listening))) as server:
                 yield server

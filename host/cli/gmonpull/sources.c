@@ -4,11 +4,15 @@
 #include "base/memory.h"
 #include "cli/gmonpull/pull.h"
 
+#define SERVER_ABILITIES (PULL_TAKES_DURATION | PULL_TAKES_RATE | PULL_TAKES_LIVE | PULL_TAKES_NO_DRAIN | PULL_NEEDS_NO_RUNTIME)
+
 static const struct pull_source sources[] = {
     {"qemu",
      PULL_TAKES_DURATION | PULL_TAKES_RATE | PULL_TAKES_LIVE | PULL_TAKES_NO_DRAIN |
          PULL_TAKES_EXTRA_ARGUMENTS,
      pull_from_qemu},
+    {"openocd", SERVER_ABILITIES | PULL_TAKES_FLASH, pull_from_openocd},
+    {"gdb", SERVER_ABILITIES, pull_from_gdb},
     {"serial", PULL_TAKES_DURATION | PULL_TAKES_LIVE, pull_from_serial},
     {"file", PULL_NEEDS_NO_RUNTIME, pull_from_file},
 };

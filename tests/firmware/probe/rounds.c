@@ -21,6 +21,8 @@ const volatile uint32_t ending = NEVER;
 const volatile uint32_t rounds = 0;
 const volatile uint32_t turns = 400;
 
+volatile uint32_t rounds_done;
+
 #define SPIN()                                                                                     \
     for (uint32_t left = turns; left != 0; left--) {                                               \
         __asm__ volatile("");                                                                      \
@@ -56,6 +58,7 @@ int main(void)
     for (uint32_t i = 0; i < rounds; i++) {
         one_round();
     }
+    rounds_done = 1;
     switch (ending) {
     case EXIT:
         puts("all rounds done");

@@ -1,0 +1,144 @@
+#include "cli/gmonpull/probe.h"
+
+#include <inttypes.h>
+
+#include "cli/gmonpull/progress.h"
+#include "cli/program.h"
+#include "os/clock.h"
+
+enum { THUMB_SEMIHOSTING_CALL = 0xbeab, RISCV_A0 = 10 };
+
+void probe_begin(struct probe *probe, struct pull *pull, struct debug_link *link)
+{
+    *probe = (struct probe){.pull = pull, .link = link, .held_since = clock_now()};
+}
+
+void probe_end(struct probe *probe)
+{
+    struct error ignored;
+    if ((probe->at_start.set || probe->at_exit.set) && probe_visit(probe, &ignored)) {
+        probe_unbreak(probe, &probe->at_start);
+        probe_unbreak(probe, &probe->at_exit);
+    }
+    probe->link->operations->close(probe->link);
+}
+
+double probe_clock(const struct probe *probe)
+{
+    return (probe->link->state == DEBUG_HELD ? probe->held_since : clock_now()) - probe->held_seconds;
+}
+
+bool probe_hold(struct probe *probe, struct error *error)
+{
+    if (probe->link->state != DEBUG_RUNNING) {
+        return true;
+    }
+    probe->held_since = clock_now();
+    return probe->link->operations->halt(probe->link, error);
+}
+
+bool probe_visit(struct probe *probe, struct error *error)
+{
+    return !probe->link->reads_need_halt || probe_hold(probe, error);
+}
+
+bool probe_run(struct probe *probe, double seconds, struct error *error)
+{
+    struct debug_link *link = probe->link;
+    if (link->state == DEBUG_HELD) {
+        if (!link->operations->resume(link, error)) {
+            return false;
+        }
+        probe->held_seconds += clock_now() - probe->held_since;
+    }
+    if (link->state == DEBUG_STOPPED) {
+        clock_sleep(seconds);
+        return true;
+    }
+    return link->operations->wait(link, seconds, error);
+}
+
+bool probe_retry(struct probe *probe, bool (*attempt)(void *context, struct error *error),
+                 void *context, struct error *error)
+{
+    double deadline = clock_now() + PROBE_RETRY_SECONDS;
+    while (!probe_visit(probe, error) || !attempt(context, error)) {
+        if (probe->link->broken || clock_now() > deadline ||
+            !probe_run(probe, PROBE_RETRY_PAUSE, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool probe_break_at(struct probe *probe, struct probe_breakpoint *breakpoint, const char *function)
+{
+    struct image_symbol symbol;
+    struct error ignored;
+    if (image_find_symbol(probe->pull->image, function, &symbol)) {
+        breakpoint->address = symbol.address;
+        breakpoint->set =
+            probe->link->operations->breakpoint(probe->link, symbol.address, true, &ignored);
+    }
+    return breakpoint->set;
+}
+
+void probe_unbreak(struct probe *probe, struct probe_breakpoint *breakpoint)
+{
+    struct error ignored;
+    if (breakpoint->set) {
+        probe->link->operations->breakpoint(probe->link, breakpoint->address, false, &ignored);
+        breakpoint->set = false;
+    }
+}
+
+void probe_catch_exit(struct probe *probe)
+{
+    struct image_symbol symbol;
+    bool has_librdimon = image_find_symbol(probe->pull->image, "initialise_monitor_handles", &symbol);
+    if (probe->link->state != DEBUG_STOPPED && !probe->at_exit.set) {
+        probe_break_at(probe, &probe->at_exit, has_librdimon ? "_exit" : "bareprof_semihost_exit");
+    }
+}
+
+static const struct image_function *function_at(const struct image *image, uint64_t pc)
+{
+    size_t count;
+    uint32_t index = image_function_at(image, pc);
+    return index == NO_INDEX ? NULL : &image_functions(image, &count)[index];
+}
+
+const struct image_function *probe_stopped_in(struct probe *probe)
+{
+    struct debug_registers registers;
+    struct error ignored;
+    return probe->link->operations->read_registers(probe->link, false, &registers, &ignored)
+               ? function_at(probe->pull->image, registers.pc)
+               : NULL;
+}
+
+void probe_report_stop(struct probe *probe)
+{
+    struct debug_link *link = probe->link;
+    struct debug_registers registers;
+    struct error ignored;
+    progress_clear();
+    if (!link->operations->read_registers(link, true, &registers, &ignored)) {
+        program_say("the target is halted");
+        return;
+    }
+    if (probe->at_exit.set && registers.pc == probe->at_exit.address) {
+        bool riscv = link->family == DEBUG_RISCV32 || link->family == DEBUG_RISCV64;
+        probe->pull->firmware_status = (int)(int32_t)registers.general[riscv ? RISCV_A0 : 0];
+        probe->exited = true;
+        return;
+    }
+    const struct image_function *function = function_at(probe->pull->image, registers.pc);
+    uint64_t instruction = 0;
+    image_number(probe->pull->image, registers.pc, 2, &instruction);
+    program_say("the target is halted at 0x%08" PRIx64 ", in %s%s", registers.pc,
+                function != NULL ? function->name : "no known function",
+                link->family == DEBUG_CORTEX_M && instruction == THUMB_SEMIHOSTING_CALL
+                    ? ", by a semihosting call: turn semihosting on in the debug server"
+                    : "");
+}

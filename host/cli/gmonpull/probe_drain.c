@@ -1,0 +1,357 @@
+/* Pulls from the runtime: decides when to visit the target, and when the pull is over. */
+#include <inttypes.h>
+#include <math.h>
+
+#include "base/memory.h"
+#include "capture/drain.h"
+#include "cli/gmonpull/probe.h"
+#include "cli/gmonpull/progress.h"
+#include "cli/program.h"
+#include "os/clock.h"
+
+#define PATIENCE_SECONDS 1.5 /* without a sign of life, beyond what the rate explains */
+#define IDEAL_FILL 0.25      /* of a half; its sets start to overflow at about twice that */
+#define REFRESH_SECONDS 1.0
+#define CLOCK_TOLERANCE 0.1
+
+enum { MOST_REBOOTS = 2, SAFE_BYTES_A_SAMPLE = 48 };
+
+struct clock_comparison {
+    double target;  /* by the timer's stated rate */
+    double running; /* by the host's clock, without our halts */
+    double wall;
+    bool spoiled;
+};
+
+struct session {
+    struct probe *probe;
+    struct drain drain;
+    unsigned reboots;
+    bool read_standing;
+    bool finishing;
+    bool failed; /* in a way that no retry mends */
+    double interval; /* between drains */
+    double refresh_due;
+    struct clock_comparison clocks;
+    double looked_wall;
+
+    /* By probe_clock. */
+    double began;
+    double looked;
+    double last_life;
+};
+
+static double patience(const struct session *session)
+{
+    return PATIENCE_SECONDS + 2 * BAREPROF_REQUEST_EVENTS * drain_period_seconds(&session->drain);
+}
+
+static double answer_seconds(const struct session *session)
+{
+    return MAX(BAREPROF_REQUEST_EVENTS * drain_period_seconds(&session->drain), 0.005);
+}
+
+/* As long as a half can take, but not so long that a pulled cable loses much. */
+static void set_interval(struct session *session, double seconds)
+{
+    bool halts = session->probe->link->reads_need_halt;
+    double shortest = MAX(answer_seconds(session), halts ? 0.02 : 0);
+    session->interval = MAX(MIN(seconds, halts ? 1.0 : 0.25), shortest);
+}
+
+/* Returns whether the runtime has shown any life since the look before. */
+static bool note_look(struct session *session, const struct bareprof_control *before)
+{
+    const struct bareprof_control *now = &session->drain.control;
+    struct clock_comparison *clocks = &session->clocks;
+    double time = probe_clock(session->probe);
+    bool alive = now->totals.events != before->totals.events ||
+                 now->acknowledged != before->acknowledged || now->generation != before->generation;
+    if (alive) {
+        session->last_life = time;
+    }
+    clocks->spoiled |= now->state != BAREPROF_RUNNING;
+    if (session->drain.phase == DRAIN_GATHERING && !before->paused &&
+        now->generation == before->generation && now->rate_slot == before->rate_slot) {
+        uint32_t events = now->totals.events - before->totals.events;
+        clocks->target += events * drain_period_seconds(&session->drain);
+        clocks->running += time - session->looked;
+        clocks->wall += clock_now() - session->looked_wall;
+    }
+    session->looked = time;
+    session->looked_wall = clock_now();
+    return alive;
+}
+
+static void check_clock(const struct session *session)
+{
+    const struct clock_comparison *clocks = &session->clocks;
+    double period = drain_period_seconds(&session->drain);
+    if (clocks->spoiled || session->read_standing || clocks->running < 0.5 ||
+        clocks->target < 100 * period ||
+        (clocks->target > clocks->running * (1 - CLOCK_TOLERANCE) &&
+         clocks->target < clocks->wall * (1 + CLOCK_TOLERANCE))) {
+        return;
+    }
+    uint32_t hz = session->drain.control.timer.hz;
+    program_say("the stated clock disagrees with the host's: the target counted %.2f s in %.2f s, so "
+                "its timer runs at about %.3g MHz, not %.3g MHz. Shares are right, but seconds are "
+                "not: check TIMER_HZ. (A timer that stops in sleep or in semihosting calls, or an "
+                "emulator, does this too.)",
+                clocks->target, clocks->running, hz * clocks->target / clocks->running / 1e6,
+                hz / 1e6);
+}
+
+static bool stands_still(const struct session *session)
+{
+    const struct drain *drain = &session->drain;
+    if (session->probe->link->state == DEBUG_STOPPED || drain->control.state == BAREPROF_FAULTED) {
+        return true;
+    }
+    double quiet = probe_clock(session->probe) - session->last_life;
+    if (drain->phase == DRAIN_GATHERING && !session->finishing) {
+        /* Firmware may stop its profile for a while, and a duration says how long to wait. */
+        return session->probe->pull->options->duration == 0 && quiet > 2 * patience(session);
+    }
+    bool never_ticks = drain->control.timer.hz == 0 ||
+                       (drain->control.state == BAREPROF_STOPPED && session->finishing);
+    return never_ticks || quiet > patience(session);
+}
+
+static bool read_as_it_stands(struct session *session, struct error *error)
+{
+    enum drain_standstill standstill = DRAIN_NO_SAMPLES;
+    if (session->probe->link->state != DEBUG_RUNNING) {
+        const struct image_function *function = probe_stopped_in(session->probe);
+        bool in_runtime = function != NULL && (function->flags & IMAGE_FUNCTION_RUNTIME);
+        standstill = in_runtime ? DRAIN_HALTED_IN_RUNTIME : DRAIN_HALTED;
+    }
+    bool complete = session->drain.phase >= DRAIN_RESTORING;
+    if (!drain_read_as_it_stands(&session->drain, standstill, error)) {
+        return false;
+    }
+    session->read_standing = !complete;
+    return true;
+}
+
+/* Calls and timings can be large, so they get a small part of the time. */
+static void refresh(struct session *session)
+{
+    double start = clock_now();
+    struct error ignored;
+    if (start >= session->refresh_due && session->drain.settings.split &&
+        drain_refresh(&session->drain, &ignored)) {
+        session->refresh_due = start + MAX(REFRESH_SECONDS, 20 * (clock_now() - start));
+    }
+}
+
+static bool advance(struct session *session, struct error *error)
+{
+    struct drain *drain = &session->drain;
+    enum drain_phase phase = drain->phase;
+    uint32_t taken = drain->taken_events;
+    if (!drain_advance(drain, session->finishing, error)) {
+        return false;
+    }
+    if (drain->phase != phase) {
+        session->last_life = probe_clock(session->probe);
+        session->began = drain->phase == DRAIN_GATHERING ? session->last_life : session->began;
+    }
+    if (drain->phase == DRAIN_GATHERING && drain->taken_events != taken) {
+        double seconds = (drain->taken_events - taken) * drain_period_seconds(drain);
+        double last = MIN(seconds, session->interval);
+        set_interval(session, MIN(last * IDEAL_FILL / MAX(drain->fill, 0.01), 4 * session->interval));
+        refresh(session);
+    }
+    return true;
+}
+
+static void begin(struct session *session, const struct drain_settings *settings,
+                  const struct bareprof_control *control, bool prepared)
+{
+    drain_init(&session->drain, &session->probe->link->memory, settings, control, prepared);
+    session->began = session->looked = session->last_life = probe_clock(session->probe);
+    session->looked_wall = clock_now();
+    double period = settings->rate_hz ? 1.0 / settings->rate_hz : drain_period_seconds(&session->drain);
+    uint32_t half = control->tables[snapshot_sample_table(control)].bytes / 2;
+    set_interval(session, settings->split ? period * half / SAFE_BYTES_A_SAMPLE : 1);
+}
+
+static bool note_reboot(struct session *session, struct error *error)
+{
+    struct drain *drain = &session->drain;
+    if (drain->phase == DRAIN_CLEARING && session->reboots++ < MOST_REBOOTS) {
+        /* Some servers reset the chip as we connect, so the block that we found was a stale one. */
+        struct drain_settings settings = drain->settings;
+        struct bareprof_control control = drain->control;
+        drain_free(drain);
+        begin(session, &settings, &control, false);
+        return true;
+    }
+    session->failed = drain->phase < DRAIN_RESTORING;
+    drain->phase = DRAIN_DONE;
+    return error_set(error, "the target was reset");
+}
+
+static bool step(struct session *session, struct error *error)
+{
+    struct drain *drain = &session->drain;
+    struct bareprof_control before = drain->control;
+    bool rebooted = false;
+    if (!drain_look(drain, &rebooted, error)) {
+        return false;
+    }
+    if (rebooted) {
+        return note_reboot(session, error);
+    }
+    bool alive = note_look(session, &before);
+    bool running = drain->control.state == BAREPROF_RUNNING;
+    if (stands_still(session)) {
+        return read_as_it_stands(session, error);
+    }
+    bool resetting = drain->control.generation != before.generation && !running;
+    bool left_paused = drain->control.paused && running;
+    if (resetting || (drain->phase == DRAIN_WATCHING && !alive && !left_paused)) {
+        return true;
+    }
+    return advance(session, error);
+}
+
+/* False only if it is worth trying again. */
+static bool visit(void *context, struct error *error)
+{
+    struct session *session = context;
+    bool ok = step(session, error);
+    session->failed |= session->drain.write_failed && session->drain.phase != DRAIN_DONE;
+    return ok || session->failed || session->drain.phase == DRAIN_DONE;
+}
+
+static double time_left(const struct session *session)
+{
+    double duration = session->probe->pull->options->duration;
+    if (duration == 0 || session->drain.phase < DRAIN_GATHERING) {
+        return INFINITY;
+    }
+    /* The runtime takes a while to hear of the end. */
+    return session->began + duration - answer_seconds(session) / 2 - probe_clock(session->probe);
+}
+
+static bool wait_for_next_visit(struct session *session, struct error *error)
+{
+    struct probe *probe = session->probe;
+    struct drain *drain = &session->drain;
+    struct debug_registers registers;
+    if (probe->link->state == DEBUG_HELD && drain->phase == DRAIN_GATHERING &&
+        probe->link->operations->read_registers(probe->link, false, &registers, error)) {
+        drain_note_halt(drain, registers.pc, clock_now() - probe->held_since);
+    }
+
+    double seconds = answer_seconds(session);
+    if (drain->phase == DRAIN_GATHERING && !session->finishing) {
+        double left = time_left(session);
+        seconds = left < session->interval + seconds ? MAX(left, 0) : session->interval;
+    } else if (probe->link->reads_need_halt) {
+        /* Halts grow rarer the longer an answer takes. */
+        seconds = MAX(MIN(seconds, 1), (probe_clock(probe) - session->last_life) / 2);
+    } else {
+        seconds = MIN(seconds / 4, 0.05);
+    }
+    return probe_run(probe, seconds, error);
+}
+
+static void show_progress(const struct session *session)
+{
+    const struct pull *pull = session->probe->pull;
+    if (!progress_due(pull)) {
+        return;
+    }
+    struct capture so_far;
+    struct error ignored;
+    capture_init(&so_far);
+    if (!session->drain.settings.split) {
+        progress_status("profiling for %.0f s", probe_clock(session->probe) - session->began);
+    } else if (drain_result(&session->drain, &so_far, &ignored)) {
+        progress_show(pull, &so_far);
+    }
+    capture_free(&so_far);
+}
+
+static bool gather(struct session *session, struct error *error)
+{
+    struct probe *probe = session->probe;
+    struct drain *drain = &session->drain;
+    while (drain->phase != DRAIN_DONE) {
+        if (!wait_for_next_visit(session, error)) {
+            return drain->phase >= DRAIN_RESTORING;
+        }
+        session->finishing |= interrupt_requested() || time_left(session) <= 0;
+        if (!probe_retry(probe, visit, session, error)) {
+            if (!probe->link->broken) {
+                error_prefix(error, "the target was reset, or its memory cannot be read");
+                error_append(error, ". If the chip sleeps, keep its debug clock on in sleep");
+            }
+            return drain->phase >= DRAIN_RESTORING;
+        }
+        if (session->failed) {
+            return false;
+        }
+        show_progress(session);
+    }
+    return true;
+}
+
+static void say_why_it_stood(const struct session *session)
+{
+    const struct drain *drain = &session->drain;
+    if (session->probe->link->state == DEBUG_STOPPED) {
+        probe_report_stop(session->probe);
+    } else if (drain->control.state == BAREPROF_STOPPED) {
+        program_say("the firmware has stopped its profile, which was read as it stands");
+    } else if (drain->control.state == BAREPROF_RUNNING && drain->control.totals.events > 0) {
+        program_say("the timer has stopped firing: the target has crashed, or keeps interrupts "
+                    "masked. Its profile was read as it stands");
+    }
+    if (drain->missing_events > 0) {
+        program_say("%" PRIu32 " samples of this profile went to an earlier gmonpull",
+                    drain->missing_events);
+    }
+}
+
+bool probe_drain(struct probe *probe, struct error *error)
+{
+    struct pull *pull = probe->pull;
+    struct drain_settings settings = {pull->control_address, pull->options->rate_hz,
+                                      !pull->options->no_drain};
+    struct bareprof_control control;
+    bool prepared;
+    if (!probe_find_runtime(probe, &settings, &control, &prepared, error)) {
+        return false;
+    }
+    if (probe_visit(probe, error)) {
+        probe_catch_exit(probe);
+    }
+
+    struct session session = {.probe = probe};
+    begin(&session, &settings, &control, prepared);
+    bool ok = gather(&session, error);
+    struct error ignored;
+    if (!ok && probe_visit(probe, &ignored)) {
+        drain_withdraw(&session.drain);
+    }
+    progress_clear();
+    if (session.read_standing) {
+        say_why_it_stood(&session);
+    }
+    check_clock(&session);
+
+    bool decoded = drain_result(&session.drain, &pull->capture, ok ? error : &ignored);
+    pull->gathered = decoded && (ok || pull->capture.samples.count > 0);
+    if (!ok && pull->gathered) {
+        error_append(error, ". The profile goes up to the last drain");
+    }
+    if (!session.read_standing) {
+        pull->capture.facts.features |= CAPTURE_STOPPED;
+    }
+    drain_free(&session.drain);
+    return ok && decoded;
+}

@@ -1,0 +1,96 @@
+"""The firmware that the tests of debug servers share, and what its profiles must show."""
+
+import functools
+import math
+import re
+import signal
+import subprocess
+from types import SimpleNamespace
+
+from support.debug_servers import running
+from support.firmware import build_firmware
+from support.symbols import Symbols
+from support.tools import GMONPULL
+
+M3 = "mps2-an385"
+M0 = "microbit"
+RATE = 4000
+ENDINGS = ["never", "stop", "exit", "fault", "hang_masked", "forget", "blink"]
+
+# The control block's words from `timer` on, as bareprof_format.h lays them out.
+CONTROL_FIELDS = """timer_hz longest state fault_pc generation period0 period1 period2 period3 rate_slot
+paused bank acknowledged request_paused request_bank request_rate request_restart serial events
+closed_events timed_samples timed_ticks""".split()
+
+
+@functools.cache
+def firmware(board=M3, enable=f"CALLS RATE {RATE}"):
+    flags = ["-O2", "-g"] + ["-DWITH_RUNTIME"] * (enable is not None)
+    return build_firmware(board, "probe/rounds.c", enable=enable, flags=flags)
+
+
+def ending(folder, kind, rounds, elf=None):
+    """A firmware that does something else after so many rounds."""
+    path = folder / f"{kind}.elf"
+    return Symbols(elf or firmware()).patched(path, ending=ENDINGS.index(kind), rounds=rounds)
+
+
+def control(server, elf):
+    words = server.words(field_address(elf, CONTROL_FIELDS[0]), len(CONTROL_FIELDS))
+    state = SimpleNamespace(**dict(zip(CONTROL_FIELDS, words)))
+    state.rate = state.timer_hz / max(getattr(state, f"period{state.rate_slot}"), 1)
+    return state
+
+
+@functools.cache
+def field_address(elf, name):
+    block = Symbols(elf)["bareprof_control"]
+    return block.address + block.size - 4 * (len(CONTROL_FIELDS) - CONTROL_FIELDS.index(name))
+
+
+def assert_as_found(server, elf):
+    state = control(server, elf)
+    assert (state.paused, state.bank, state.acknowledged) == (0, 0, state.serial)
+    assert state.rate == RATE
+    assert server.state() == "running"
+
+
+def assert_three_to_one(report, least_samples=100):
+    hot, warm = (report.functions[name].events for name in ("hot", "warm"))
+    assert hot + warm >= least_samples
+    assert abs(hot / (hot + warm) - 0.75) < 5 * math.sqrt(0.75 * 0.25 / (hot + warm))
+
+
+def assert_whole_rounds(report, seconds_a_turn=2 * 128e-9):
+    """Calls and samples cover the same stretch of time, and nothing is lost or doubled."""
+    assert_three_to_one(report)
+    rounds = report.calls("one_round")
+    assert abs(report.calls("warm") - rounds) <= 1
+    assert abs(report.calls("hot") - 3 * rounds) <= 3
+    spinning = sum(report.functions[name].self for name in ("hot", "warm"))
+    assert math.isclose(spinning, rounds * 4 * 400 * seconds_a_turn, rel_tol=0.06)
+    assert report.summary.lost_calls == 0
+
+
+def pulling(*arguments):
+    """A gmonpull in the background. --live makes it print as it gathers."""
+    return running([GMONPULL, *arguments, "--live"], stderr=subprocess.PIPE, text=True)
+
+
+def await_samples(process):
+    """Returns once a background gmonpull has shown some hundreds of samples."""
+    shown = []
+    for line in process.stderr:
+        shown.append(line)
+        if re.match(r"gmonpull: [\d,]{3,} samples", line) and "hot" in "".join(shown):
+            return
+    raise AssertionError("".join(shown))
+
+
+def finish(process, status, interrupt=False):
+    """What it said on standard error."""
+    if interrupt:
+        process.send_signal(signal.SIGINT)
+    errors = process.stderr.read()
+    assert process.wait() == status, errors
+    return errors
