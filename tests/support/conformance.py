@@ -1,0 +1,81 @@
+"""Runs tests/firmware/conformance, and holds its profile against the ground truth."""
+
+import math
+import re
+from types import SimpleNamespace
+
+from support.firmware import build_firmware, describe_board
+from support.report import load
+from support.symbols import Symbols
+from support.truth import pull_with_truth
+
+SOURCES = ["conformance/main.c", "conformance/cpu.c"]
+SCENARIOS = ["work", "preemption", "masked", "idle", "fault", "overflow", "library"]
+INSTRUCTIONS_A_SAMPLE = 2500
+
+# What the runtime does before its timer starts and after it stops.
+UNTIMED = re.compile(r"bareprof_(start|put_|launch_dump)")
+
+
+def build(board, enable="CALLS", **options):
+    return build_firmware(board, SOURCES, enable, **options)
+
+
+def rate(board):
+    return min(100_000, 10**9 // (INSTRUCTIONS_A_SAMPLE << describe_board(board).shift))
+
+
+def prepare(elf, board, folder, scenario, **values):
+    values.update(scenario=SCENARIOS.index(scenario))
+    values.update(instruction_ns=1 << describe_board(board).shift)
+    return Symbols(elf).patched(folder / "app.elf", **values)
+
+
+def profile(elf, board, folder, scenario, status=0, **values):
+    """A run under `gmonpull --qemu`: its truth, its report, and what the firmware printed."""
+    elf = prepare(elf, board, folder, scenario, **values)
+    truth = pull_with_truth(elf, board, folder, "--rate", rate(board), status=status)
+    report = load(elf, folder / "gmon.out")
+    return SimpleNamespace(
+        board=board, elf=elf, folder=folder, truth=truth, report=report, output=truth.pull.stdout
+    )
+
+
+def work_arcs(rounds):
+    """What the source of the work scenario says, by arithmetic."""
+    each_round = {
+        ("work", "light"): 1,
+        ("work", "heavy"): 1,
+        ("work", "in_ram"): 1,
+        ("work", "arguments_arrive"): 50,
+        ("work", "leaf"): 25,
+        ("work", "tail_caller"): 25,
+        ("tail_caller", "leaf"): 25,
+        ("work", "crowded"): 50,
+        ("crowded", "leaf"): 250,
+        ("work", "fibonacci"): 1,
+        ("fibonacci", "fibonacci"): 176,
+    }
+    return {arc: calls * rounds for arc, calls in each_round.items()} | {("main", "work"): 1}
+
+
+def assert_arcs_are_exact(run):
+    arcs = run.report.arcs()
+    assert arcs == run.truth.counted_arcs()
+    assert run.report.summary.lost_calls == 0
+
+
+def assert_shares_are_within_noise(run):
+    """No function is more than four standard errors, and a sample, from its true share."""
+    summary = run.report.summary
+    samples = summary.events * summary.firmware_seconds / summary.seconds
+    assert samples > 100
+    for name, share in run.truth.shares().items():
+        error = 4 * math.sqrt(share * (1 - share) / samples) + 2 / samples
+        assert abs(run.report.share(name) - share) <= error, name
+
+
+def assert_seconds_are_right(run):
+    timed = sum(n for name, n in run.truth.instructions().items() if not UNTIMED.match(name))
+    seconds = timed * 2 ** describe_board(run.board).shift / 1e9
+    assert abs(run.report.summary.seconds / seconds - 1) < 0.01
