@@ -88,5 +88,5 @@ json_t *json_from_real(double real)
     if (fabs(real) < 0x1p53 && real == floor(real)) {
         return json_integer((json_int_t)real); /* shorter, and much faster to print */
     }
-    return isfinite(real) ? json_real(real) : json_null();
+    return fabs(real) < INFINITY ? json_real(real) : json_null();
 }

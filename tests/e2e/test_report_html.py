@@ -151,6 +151,17 @@ def test_the_keyboard_alone(page, shapes):
     page.chosen("draw")
 
 
+def test_a_function_named_like_a_part_of_the_page(page, tmp_path):
+    shapes = Shapes(tmp_path)
+    run("arm-none-eabi-objcopy", "--redefine-sym=parse=search", shapes.elf)
+    page.show(made_up.with_calls(shapes))
+    page.find("#functions a", "search").click()
+    page.chosen("search")
+    assert page.browser.switch_to.active_element != page.find("#search")
+    page.browser.refresh()
+    page.chosen("search")
+
+
 def test_light_and_dark(page, shapes):
     def brightness():
         colour = page.find("body").value_of_css_property("background-color")
@@ -199,10 +210,11 @@ def test_a_profile_without_samples(page, shapes):
     assert not page.find("#flame").is_displayed()
 
 
-def test_a_long_table_grows_as_it_is_scrolled(page, tmp_path):
+def test_a_large_profile_is_drawn_in_part(page, tmp_path):
     program = generate_program(200)
     page.load(program.elf, write_profile(program, tmp_path / "gmon.out", recursion=0.02))
     assert len(page.names()) < 200
+    assert page.texts(".frame.rest")
     page.browser.execute_script("arguments[0].scrollTop = 1e6", page.find("#functions"))
     page.until(lambda: len(page.names()) == 200)
 

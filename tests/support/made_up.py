@@ -36,14 +36,14 @@ HOSTILE_COMMENT = b'</script><b>"bold"</b> \xe9'
 class Shapes:
     """tests/firmware/reports/shapes.c for Cortex-M3, with addresses from objdump."""
 
-    def __init__(self, folder, hostile=False, address=0x8000000):
+    def __init__(self, folder, hostile=False):
         folder = Path(folder) / ('</script>"a;b, é' if hostile else "shapes")
         folder.mkdir(parents=True)
         self.source = folder / "shapes.c"
         self.elf = folder / "app.elf"
         text = SOURCE.read_bytes()
         self.source.write_bytes(text.replace(b"hashing", HOSTILE_COMMENT) if hostile else text)
-        flags = ["-mcpu=cortex-m3", "-O1", "-g", "-nostdlib", f"-Wl,-emain,-Ttext={address:#x}"]
+        flags = ["-mcpu=cortex-m3", "-O1", "-g", "-nostdlib", "-Wl,-emain,-Ttext=0x8000000"]
         run("arm-none-eabi-gcc", *flags, self.source, "-o", self.elf)
         self._read_listing(run("arm-none-eabi-objdump", "-dl", self.elf).stdout)
         if hostile:

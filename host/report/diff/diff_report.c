@@ -152,8 +152,8 @@ bool diff_request_parse(struct diff_request *request, const char *format, const 
         char *end;
         request->limit = strtod(fail_above, &end) / 100;
         /* A bare 0.05 could mean either 5% or 0.05%. */
-        if (end == fail_above || strcmp(end, "%") != 0 || !isfinite(request->limit) ||
-            request->limit < 0) {
+        if (end == fail_above || strcmp(end, "%") != 0 ||
+            !(request->limit >= 0 && request->limit < INFINITY)) {
             return error_set(error, "--fail-above takes a percentage such as 5%%, not '%s'",
                              fail_above);
         }

@@ -57,6 +57,7 @@ function buildTree({ origin, frames, nodes }) {
   for (const node of nodes) {
     node.frame = frames[node.frame];
     node.target = functions[node.frame.function];
+    node.frame.self = (node.frame.self ?? 0) + node.self;
     node.children = [];
     if (node.parent !== null) {
       adopt(nodes[node.parent], node);
@@ -108,7 +109,11 @@ class Flame {
     shape.classList.toggle("pseudo", node.target?.kind !== "function");
     shape.classList.toggle("match", this.matches(node));
     shape.classList.toggle("chosen", kind === "function" && node.target === this.chosen);
-    setHeat(shape, node.target?.share, largestShare);
+    setHeat(
+      shape,
+      kind === "inlined" ? shareOf(node.frame.self) : node.target?.share,
+      largestShare,
+    );
     this.shapes.set(node, shape);
     return shape;
   }
@@ -178,7 +183,7 @@ class Flame {
     const status = byId("flame-status");
     if (!node) {
       const hint =
-        "Width is time. The warmer a frame, the more time its function spends itself. Click to zoom.";
+        "Width is time. Warm functions spend much of it themselves. Italics are inlined. Click to zoom.";
       status.replaceChildren(element("span", { className: "hint" }, hint));
       return;
     }

@@ -37,9 +37,8 @@ function functionTable() {
         formatShare,
         `With callees, ${totalHint}`,
       ),
-    hasCalls
-      ? figureColumn("Calls", allCalls, formatCalls)
-      : figureColumn("Samples", (each) => each.samples, formatCount),
+    hasCalls && figureColumn("Calls", allCalls, formatCalls),
+    !hasGraph && figureColumn("Samples", (each) => each.samples, formatCount),
   ];
   const table = new Table(byId("functions"), columns, hasTime ? "Self" : "Calls");
   const filter = () => {
@@ -73,7 +72,8 @@ function factsOf(each) {
   const own = each.self_calls > 0 ? `, ${formatCount(each.self_calls)} by itself` : "";
   const calls = allCalls(each);
   return [
-    each.self > 0 && `Self ${formatShare(each.share)} (${interval})`,
+    each.self > 0 &&
+      `Self ${formatShare(each.share)} (${formatCount(each.samples)} samples, ${interval})`,
     hasGraph && each.total > 0 && `total ${formatShare(shareOf(each.total))}`,
     calls > 0 && `${formatCalls(calls)} ${calls === 1 ? "call" : "calls"}${own}`,
     each.cycle !== null && "in a cycle",

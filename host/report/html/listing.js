@@ -5,14 +5,13 @@ import { baseName, byId, element, fill, formatShare, reveal, setHeat } from "./v
 
 const HOT_SPOTS = 4;
 
-// Listings are lists of { heading } and { label, text, seconds, remark }.
+// Listings are lists of { heading, path } and { label, text, seconds, remark }.
 
 function excerpt(file, times) {
   const { path, found, lines } = profile.code.files[file];
+  const remark = found ? "" : " was not found. Give gmonreport its folder with -I.";
   const context = found ? profile.code.context_lines : 0;
-  const entries = [
-    { heading: found ? path : `${path} was not found; gmonreport’s -I says where to look` },
-  ];
+  const entries = [{ heading: baseName(path) + remark, path }];
   let last = 0;
   for (const used of [...times.keys()].sort((a, b) => a - b)) {
     if (found && last > 0 && used - context > last + 1) {
@@ -62,7 +61,7 @@ function disassemblyOf(target) {
 
 function lineElement(entry, hottest) {
   if (entry.heading) {
-    return element("div", { className: "file" }, entry.heading);
+    return element("div", { className: "file", title: entry.path ?? "" }, entry.heading);
   }
   const share = entry.seconds > 0 ? formatShare(shareOf(entry.seconds)) : "";
   const line = element(

@@ -30,7 +30,7 @@ function showFigures() {
   const fromRuntime = summary.sample_table_bytes > 0 || summary.arc_slots > 0;
   const emulated = summary.features.includes("emulated");
   if (summary.events > 0) {
-    addFigure("Duration", formatTime(summary.seconds), emulated ? "emulated" : "on the target");
+    addFigure("Duration", formatTime(summary.seconds), emulated ? "emulated" : "");
     addFigure("Samples", formatCount(summary.samples), `at ${formatCount(summary.rate_hz)} Hz`);
     const maskedIn = profile.masked_ends[0]?.name;
     const apart = [
@@ -99,7 +99,7 @@ function showTimings() {
   const name = (each) =>
     each.function === null ? plainName(each.name) : nameLink(functions[each.function]);
   const columns = [
-    { title: "Function or region", text: true, value: (each) => each.name, cell: name },
+    { title: "Name", text: true, value: (each) => each.name, cell: name },
     figureColumn("Share", (each) => each.own / timed, shareBar, "Of all the time that was timed"),
     figureColumn("Own", (each) => each.own, formatTime),
     figureColumn("With children", (each) => each.total, formatTime),

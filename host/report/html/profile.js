@@ -20,7 +20,7 @@ for (const piece of profile.code.pieces) {
 }
 
 // The choice lives in the address, so that Back works and a link can name a function.
-export const linkTo = (target) => `#${encodeURIComponent(target.name)}`;
+export const linkTo = (target) => `#function=${encodeURIComponent(target.name)}`;
 
 export function choose(target) {
   location.hash = linkTo(target);
@@ -28,7 +28,7 @@ export function choose(target) {
 
 export function onChoice(show) {
   const update = () => {
-    const name = new URLSearchParams(`name=${location.hash.slice(1)}`).get("name");
+    const name = new URLSearchParams(location.hash.slice(1)).get("function");
     const named = functions.find((each) => each.name === name);
     const chosen = named ?? functions.find((each) => each.kind === "function") ?? functions[0];
     if (chosen) {

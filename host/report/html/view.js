@@ -52,6 +52,6 @@ export function reveal(box, target) {
   const outer = box.getBoundingClientRect();
   const inner = target.getBoundingClientRect();
   if (inner.top < outer.top + 2 * inner.height || inner.bottom > outer.bottom) {
-    box.scrollTop += inner.top - outer.top - outer.height / 2;
+    box.scrollTop += inner.top - outer.top - outer.height / 3;
   }
 }
