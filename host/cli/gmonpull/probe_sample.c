@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "cli/gmonpull/probe.h"
+#include "cli/gmonpull/probe_stack.h"
 #include "cli/gmonpull/progress.h"
 #include "cli/program.h"
 #include "os/clock.h"
@@ -19,6 +20,7 @@ enum { FIRST_BATCH = 16, LARGEST_BATCH = 4096 };
 
 struct sampler {
     struct probe *probe;
+    struct stack_reader *stacks; /* NULL unless they were asked for */
     bool by_pcsr;
     size_t batch;
     uint32_t random;
@@ -48,6 +50,7 @@ static void publish(const struct sampler *sampler, struct capture *capture)
     capture->facts.timer_hz = (uint64_t)NANOSECONDS;
     capture->facts.period = (uint32_t)MAX(MIN(period, UINT32_MAX), 1);
     capture->facts.features |= sampler->by_pcsr ? CAPTURE_BY_PCSR : CAPTURE_BY_HALTING;
+    capture->facts.features |= sampler->stacks != NULL ? CAPTURE_HAS_STACKS : 0;
     VECTOR_FOR_EACH (struct capture_sample, sample, capture->samples) {
         sample->period = (uint32_t)capture->facts.period;
     }
@@ -106,12 +109,13 @@ static bool sample_halted(void *context, struct error *error)
     struct debug_link *link = sampler->probe->link;
     struct debug_registers registers;
     if (!probe_hold(sampler->probe, error) ||
-        !link->operations->read_registers(link, false, &registers, error)) {
+        !link->operations->read_registers(link, sampler->stacks != NULL, &registers, error)) {
         return false;
     }
     if (link->state == DEBUG_HELD) {
         add(sampler, registers.pc,
-            NO_INDEX);
+            sampler->stacks != NULL ? stack_reader_walk(sampler->stacks, &registers, &sampler->samples)
+                                    : NO_INDEX);
     }
     return true;
 }
@@ -158,7 +162,13 @@ static bool choose_method(struct sampler *sampler, struct error *error)
 {
     struct probe *probe = sampler->probe;
     const char *why = "this debug server reads only a halted core";
-    if (!probe->link->reads_need_halt) {
+    if (probe->pull->options->stacks) {
+        why = "stacks need that";
+        sampler->stacks = stack_reader_create(probe->pull->image, &probe->link->memory, error);
+        if (sampler->stacks == NULL) {
+            return false;
+        }
+    } else if (!probe->link->reads_need_halt) {
         why = "the core has no DWT_PCSR to read";
         if (!probe_run(probe, 0, error) || !probe_retry(probe, try_pcsr, sampler, error)) {
             return false;
@@ -201,6 +211,7 @@ bool probe_sample(struct probe *probe, struct error *error)
     publish(&sampler, &pull->capture);
     pull->capture.facts.features |= probe->exited ? 0 : CAPTURE_STOPPED;
     pull->gathered = sampler.taken > 0;
+    stack_reader_destroy(sampler.stacks);
     capture_free(&sampler.samples);
     return ok && (pull->gathered ||
                   error_set(error, "no sample was taken: firmware with no runtime must be running"));
