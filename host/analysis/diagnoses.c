@@ -20,17 +20,16 @@ static void diagnose_timer(struct builder *builder)
         add(profile, PROFILE_TIMER_TAKEN,
             string_copy("The sampling timer was already in use, so it was left alone and there are "
                         "no samples. Give the profiler a timer of its own."));
-    } else if (summary->events == 0 &&
+    } else if (summary->samples == 0 && summary->idle_seconds == 0 &&
+               builder->blocked_events == summary->events &&
                (summary->facts.sample_table_bytes > 0 || summary->facts.timer_hz > 0)) {
         add(profile, PROFILE_TIMER_NEVER_FIRED,
             string_copy(
                 "The timer never fired, so there are no samples. Unless the run was shorter "
                 "than one period, check that the timer is clocked, that its vector is "
                 "bareprof_timer_handler, and that interrupts are enabled."));
-    }
-
-    if (builder->blocked_events >= NOTABLE_EVENTS &&
-        builder->blocked_seconds > NOTABLE_SHARE * summary->seconds) {
+    } else if (builder->blocked_events >= NOTABLE_EVENTS &&
+               builder->blocked_seconds > NOTABLE_SHARE * summary->seconds) {
         add(profile, PROFILE_TIMER_PRIORITY_LOW,
             string_format(
                 "The timer's priority is probably too low: for %.1f%% of the run it was "

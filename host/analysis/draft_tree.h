@@ -42,4 +42,7 @@ void draft_tree_finish(struct draft_tree *draft);
 /* Grows the tree that call counts suggest. */
 void draft_tree_estimate(struct draft_tree *draft);
 
+/* Like `callers_first`, but within a cycle too. The caller frees it. */
+uint32_t *order_through_cycles(const struct profile *profile);
+
 #endif

@@ -9,6 +9,7 @@
 #define Z_95 1.959964
 #define LONGEST_PADDING 32U /* bytes between functions that a coarse bin gives to the first */
 #define EXACT_BIN_BYTES 2U
+#define MOST_IN_HANDLER 0.99
 
 /* A sample, or the part of a bin that lies in one unit. */
 struct piece {
@@ -24,8 +25,8 @@ struct piece {
 
 struct charging {
     struct builder *builder;
-    double firmware_part;  /* of each sample: what the sampling handler leaves */
-    double squared_weight; /* the sum over events of their seconds squared */
+    double handler_seconds; /* for one sample */
+    double squared_weight;  /* the sum over events of their seconds squared */
 };
 
 static void add_address(struct profile *profile, const struct piece *piece, uint32_t row,
@@ -57,7 +58,7 @@ static uint32_t charge(struct charging *charging, const struct piece *piece)
     struct builder *builder = charging->builder;
     struct profile *profile = builder->profile;
     struct profile_summary *summary = &profile->summary;
-    double seconds = piece->seconds * charging->firmware_part;
+    double seconds = piece->seconds;
     double samples = piece->masked ? 0 : piece->events;
     summary->seconds += piece->seconds;
     summary->events += piece->events;
@@ -132,12 +133,18 @@ static void charge_samples(struct charging *charging)
             .events = (double)sample->events,
             .merge_variance = sample->merge_variance,
         };
+        /* The handler did not run for the events that it made up for. */
+        double handler = piece.masked ? 0
+                                      : MIN(charging->handler_seconds * piece.events,
+                                            piece.seconds * MOST_IN_HANDLER);
+        piece.seconds -= handler;
+        profile->summary.handler_seconds += handler;
         uint32_t row = charge(charging, &piece);
         if (row != NO_INDEX) {
             VECTOR_PUSH(profile->store->samples,
                         (struct kept_sample){
                             .pc = sample->pc,
-                            .seconds = piece.seconds * charging->firmware_part,
+                            .seconds = piece.seconds,
                             .events = piece.events,
                             .context = sample->context,
                             .caller = sample->caller,
@@ -255,21 +262,19 @@ void samples_charge(struct builder *builder)
     struct profile *profile = builder->profile;
     struct profile_summary *summary = &profile->summary;
     const struct capture_facts *facts = &builder->capture->facts;
-    struct charging charging = {.builder = builder, .firmware_part = 1};
+    struct charging charging = {.builder = builder};
 
-    double sampled = 0;
+    double samples = 0;
     VECTOR_FOR_EACH (const struct capture_sample, sample, builder->capture->samples) {
-        sampled += sample_seconds(builder->capture, sample);
+        samples += sample->flags & CAPTURE_SAMPLE_MASKED ? 0 : (double)sample->events;
     }
-    if (sampled > 0 && !builder->options->literal) {
-        summary->handler_seconds =
-            MIN((double)facts->handler_ticks / (double)facts->timer_hz, sampled * 0.999);
-        summary->overhead_seconds = summary->handler_seconds;
-        charging.firmware_part = 1 - summary->handler_seconds / sampled;
+    if (samples > 0 && facts->timer_hz > 0 && !builder->options->literal) {
+        charging.handler_seconds = (double)facts->handler_ticks / (double)facts->timer_hz / samples;
     }
     charge_samples(&charging);
-    charging.firmware_part = 1;
     charge_bins(&charging);
+    summary->seconds += summary->handler_seconds;
+    summary->overhead_seconds += summary->handler_seconds;
 
     profile->addresses.count = merge_addresses(profile->addresses.items, profile->addresses.count);
     profile->masked_ends.count =

@@ -120,16 +120,18 @@ def test_hooks_their_call_sequences_and_their_veneers_are_overhead(thumb):
     assert thumb.events(*overhead, *own) == {"leaf": 2, "timed": 2}
 
 
-def test_the_handlers_time_is_taken_from_all_samples_in_proportion(thumb):
+def test_the_handlers_time_is_taken_from_the_samples_that_it_ran_for(thumb):
     capture = Capture(handler_ticks=100_000)
     capture.sample(thumb.left_body, 600)
-    capture.sample(thumb.right_body, 200)
+    capture.sample(thumb.right_body, 200, period=4000)
     capture.sample(thumb.leaf_bl, 200)
+    capture.sample(thumb.after_unmask, 400, masked=True)
     report = thumb.report(capture)
-    assert report.summary.seconds == approx(1)
+    assert report.summary.seconds == approx(2)
     assert report.summary.overhead_seconds == approx(0.1 + 0.2 * 0.9)
     assert report.functions["left"].self == approx(0.6 * 0.9)
-    assert report.share("left") == approx(0.75)
+    assert report.functions["right"].self == approx(0.8 - 0.02)
+    assert report.summary.masked_seconds == approx(0.4)
 
 
 @pytest.mark.parametrize("masked", [False, True])
@@ -299,6 +301,20 @@ def test_an_estimated_tree_shares_time_by_calls_and_holds_all_of_it(thumb):
             ("main", "left", "right"): 0.02,
             ("main", "left", "right", "leaf"): 0.06,
         }
+    )
+
+
+def test_a_side_door_into_a_cycle_does_not_take_the_cycles_time(thumb):
+    """`left` is entered once and does the work. Its helper `right` has another, frequent caller."""
+    capture = Capture(features=made.CALLS)
+    capture.sample(thumb.left_body, 90)
+    capture.sample(thumb.right_body, 10)
+    capture.arc(thumb.after_left, thumb.left_body, 1)
+    capture.arc(thumb.after_right, thumb.right_body, 100)
+    capture.arc(thumb.after_right_in_left, thumb.right_body, 9900)
+    capture.arc(thumb.after_left_in_right, thumb.left_body, 1)
+    assert thumb.report(capture).stacks() == approx(
+        {("main", "left"): 0.09, ("main", "left", "right"): 0.0099, ("main", "right"): 0.0001}
     )
 
 
