@@ -7,7 +7,7 @@
 
 enum call_tree_origin {
     CALL_TREE_FLAT,      /* a plain histogram: no callers are known */
-    CALL_TREE_ESTIMATED, /* from call counts; time on paths too thin to keep hangs from <other> */
+    CALL_TREE_ESTIMATED, /* from call counts; a chain too deep to keep goes on from <other> */
     CALL_TREE_MEASURED,  /* from stacks */
 };
 

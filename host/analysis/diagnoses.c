@@ -3,6 +3,7 @@
 
 #include "analysis/store.h"
 #include "base/memory.h"
+#include "image/unwind.h"
 
 #define NOTABLE_SHARE 0.02
 #define NOTABLE_EVENTS 8
@@ -83,7 +84,7 @@ static void diagnose_calls(struct builder *builder)
     }
 }
 
-static void diagnose_losses(struct profile *profile)
+static void diagnose_timings(struct profile *profile)
 {
     const struct profile_summary *summary = &profile->summary;
     if (summary->facts.timing_lost_slots > 0) {
@@ -99,7 +100,28 @@ static void diagnose_losses(struct profile *profile)
                           "time. Build with a larger TIMING_DEPTH.",
                           summary->facts.timing_lost_depth));
     }
-    if (summary->cut_seconds > NOTABLE_SHARE * summary->firmware_seconds) {
+}
+
+static void diagnose_stacks(struct profile *profile)
+{
+    const struct profile_summary *summary = &profile->summary;
+    if (summary->cut_seconds <= NOTABLE_SHARE * summary->firmware_seconds) {
+        return;
+    }
+    bool any_caller = false;
+    VECTOR_FOR_EACH (const struct stack_frame, frame, profile->store->frames) {
+        any_caller |= frame->row == NO_INDEX || frame->row < profile->store->first_pseudo_row;
+    }
+    bool on_target = summary->facts.sample_table_bytes > 0;
+    struct error error;
+    if (on_target && !unwind_table_check(profile->image, &error)) {
+        add(profile, PROFILE_STACKS_CUT, string_format("Stacks are cut: %s.", error.message));
+    } else if (on_target && !any_caller) {
+        add(profile, PROFILE_STACKS_CUT,
+            string_copy(
+                "No stack has a caller: the firmware that ran has no unwind table. Run "
+                "gmonstacks on the ELF before making the .bin or .hex, and flash it again."));
+    } else {
         add(profile, PROFILE_STACKS_CUT,
             string_format("%.1f%% of the time is in stacks that could not be followed to their "
                           "root. They start at <cut>, and their outer callers' totals are too low.",
@@ -121,5 +143,6 @@ void diagnoses_add(struct builder *builder)
     }
     diagnose_timer(builder);
     diagnose_calls(builder);
-    diagnose_losses(profile);
+    diagnose_timings(profile);
+    diagnose_stacks(profile);
 }

@@ -1,33 +1,31 @@
 /* A call tree from call counts: each caller gets its part of a callee and of all below it. A graph
- * has far more paths than a tree can hold, so thin ones are left out. */
+ * has far more paths than a tree can hold, so the time on thin paths joins that on thicker ones. */
 #include "analysis/draft_tree.h"
 #include "base/memory.h"
 
-#define MOST_NODES 25000U
-#define MOST_STEPS 2000000U /* edges followed in one attempt */
+#define MOST_EXTRA_NODES 20000U /* beyond one for each row */
 #define DEEPEST 200U
 #define FINEST_SHARE 2e-5
-#define COARSEST_SHARE 2e-2
 
-/* `part` of the row's time comes by way of the node `parent`. */
+/* A node, and the part of its row's time that it holds. */
 struct path {
-    uint32_t row;
-    uint32_t parent;
-    uint32_t depth;
     double part;
+    uint32_t node;
+    uint32_t depth;
 };
 
 /* A row of the graph that is left when the calls that go back up a cycle are taken out. */
 struct vertex {
     size_t position;
     double calls;
-    double seconds; /* with all below it */
-    double placed;  /* the part of its time that is in the tree */
+    double seconds;            /* with all below it */
+    struct profile_span paths; /* the thickest first */
 };
 
 struct estimate {
     struct draft_tree *draft;
     const struct profile *profile;
+    uint32_t *order;
     struct vertex *vertices;
     double thinnest; /* seconds */
     VECTOR(struct path) paths;
@@ -43,10 +41,9 @@ static double part_of_callee(const struct vertex *vertices, const struct profile
     return goes_down(vertices, edge) ? (double)edge->calls / vertices[edge->callee].calls : 0;
 }
 
-static struct vertex *weigh_vertices(const struct profile *profile)
+static struct vertex *weigh_vertices(const struct profile *profile, const uint32_t *order)
 {
     struct vertex *vertices = memory_allocate(profile->rows.count, sizeof *vertices);
-    uint32_t *order = order_through_cycles(profile);
     for (size_t at = 0; at < profile->rows.count; at++) {
         vertices[order[at]].position = at;
     }
@@ -62,54 +59,111 @@ static struct vertex *weigh_vertices(const struct profile *profile)
         }
         vertices[order[at]].seconds = seconds;
     }
-    free(order);
     return vertices;
 }
 
-static void add_path(struct estimate *estimate, struct path path)
+static void add_path(struct estimate *estimate, uint32_t row, struct path above, double part)
 {
-    double seconds = estimate->vertices[path.row].seconds * path.part;
-    if (seconds > 0 && seconds >= estimate->thinnest && path.depth < DEEPEST) {
-        VECTOR_PUSH(estimate->paths, path);
+    if (above.depth >= DEEPEST) {
+        struct call_frame other = call_frame_of("<other>", CALL_FRAME_OTHER, NO_INDEX);
+        above = (struct path){.node = draft_tree_add(estimate->draft, 0, other, 0), .depth = 1};
+    }
+    uint32_t node = draft_tree_row(estimate->draft, above.node, row);
+    estimate->draft->nodes.items[node].self += estimate->profile->rows.items[row].self * part;
+    estimate->draft->nodes.items[node].self_events +=
+        estimate->profile->rows.items[row].events * part;
+    VECTOR_PUSH(estimate->paths, (struct path){part, node, above.depth + 1});
+}
+
+/* Puts `part` of the callee below the caller's nodes: the thickest, and each that is thick enough.
+ */
+static void follow_edge(struct estimate *estimate, const struct profile_edge *edge, double part)
+{
+    struct profile_span above = estimate->vertices[edge->caller].paths;
+    double seconds = estimate->vertices[edge->callee].seconds * part;
+    double kept_parts = 0;
+    uint32_t kept = 0;
+    for (; kept < above.count; kept++) {
+        double next = estimate->paths.items[above.first + kept].part;
+        if (kept > 0 && next * seconds < estimate->thinnest) {
+            break;
+        }
+        kept_parts += next;
+    }
+    for (uint32_t i = 0; i < kept; i++) {
+        struct path path = estimate->paths.items[above.first + i];
+        add_path(estimate, edge->callee, path, part * path.part / kept_parts);
     }
 }
 
-static uint32_t add_node(struct estimate *estimate, struct path path)
+static const struct profile_edge *edge_into(const struct profile *profile, uint32_t row, uint32_t i)
 {
-    const struct profile_row *row = &estimate->profile->rows.items[path.row];
-    uint32_t node = draft_tree_row(estimate->draft, path.parent, path.row);
-    estimate->draft->nodes.items[node].self += row->self * path.part;
-    estimate->draft->nodes.items[node].self_events += row->events * path.part;
-    estimate->vertices[path.row].placed += path.part;
-    return node;
+    return &profile->edges
+                .items[profile->edges_by_callee.items[profile->rows.items[row].callers.first + i]];
+}
+
+/* 0 for an edge whose caller is not in the tree. */
+static double usable_part(const struct estimate *estimate, const struct profile_edge *edge)
+{
+    const struct vertex *vertices = estimate->vertices;
+    return goes_down(vertices, edge) && vertices[edge->caller].paths.count > 0
+               ? part_of_callee(vertices, edge)
+               : 0;
+}
+
+static int compare_paths(const void *left, const void *right)
+{
+    const struct path *a = left;
+    const struct path *b = right;
+    return a->part != b->part ? COMPARE(b->part, a->part) : COMPARE(a->node, b->node);
+}
+
+static void place_row(struct estimate *estimate, uint32_t row)
+{
+    const struct profile *profile = estimate->profile;
+    struct vertex *vertex = &estimate->vertices[row];
+    uint32_t callers = profile->rows.items[row].callers.count;
+    double thinnest_part = estimate->thinnest / vertex->seconds;
+    double best_part = 0;
+    uint32_t best = 0;
+    double kept_parts = 0;
+    for (uint32_t i = 0; i < callers; i++) {
+        double part = usable_part(estimate, edge_into(profile, row, i));
+        kept_parts += part >= thinnest_part ? part : 0;
+        best = part > best_part ? i : best;
+        best_part = MAX(best_part, part);
+    }
+
+    size_t first = estimate->paths.count;
+    if (best_part == 0) {
+        add_path(estimate, row, (struct path){0}, 1);
+    } else if (kept_parts == 0) {
+        follow_edge(estimate, edge_into(profile, row, best), 1);
+    }
+    for (uint32_t i = 0; kept_parts > 0 && i < callers; i++) {
+        double part = usable_part(estimate, edge_into(profile, row, i));
+        if (part >= thinnest_part) {
+            follow_edge(estimate, edge_into(profile, row, i), part / kept_parts);
+        }
+    }
+    vertex->paths =
+        (struct profile_span){(uint32_t)first, (uint32_t)(estimate->paths.count - first)};
+    qsort(estimate->paths.items + first, vertex->paths.count, sizeof(struct path), compare_paths);
 }
 
 /* False if the tree grew too large, and was left unfinished. */
 static bool grow(struct estimate *estimate)
 {
-    const struct profile *profile = estimate->profile;
     draft_tree_restart(estimate->draft);
     estimate->paths.count = 0;
-    for (uint32_t row = 0; row < profile->rows.count; row++) {
-        estimate->vertices[row].placed = 0;
-        if (estimate->vertices[row].calls == 0) {
-            add_path(estimate, (struct path){.row = row, .part = 1});
+    size_t allowed = MOST_EXTRA_NODES;
+    for (size_t at = 0; at < estimate->profile->rows.count; at++) {
+        if (estimate->vertices[estimate->order[at]].seconds > 0) {
+            place_row(estimate, estimate->order[at]);
+            allowed++;
         }
-    }
-
-    size_t steps = 0;
-    for (size_t at = 0; at < estimate->paths.count; at++) {
-        if (at > MOST_NODES || steps > MOST_STEPS) {
+        if (estimate->paths.count > allowed) {
             return false;
-        }
-        struct path path = estimate->paths.items[at];
-        struct profile_span callees = profile->rows.items[path.row].callees;
-        uint32_t node = add_node(estimate, path);
-        steps += callees.count;
-        for (uint32_t i = 0; i < callees.count; i++) {
-            const struct profile_edge *edge = &profile->edges.items[callees.first + i];
-            add_path(estimate, (struct path){edge->callee, node, path.depth + 1,
-                                             path.part * part_of_callee(estimate->vertices, edge)});
         }
     }
     return true;
@@ -118,26 +172,17 @@ static bool grow(struct estimate *estimate)
 void draft_tree_estimate(struct draft_tree *draft)
 {
     const struct profile *profile = draft->profile;
-    double seconds = profile->summary.firmware_seconds;
     struct estimate estimate = {
         .draft = draft,
         .profile = profile,
-        .vertices = weigh_vertices(profile),
-        .thinnest = FINEST_SHARE * seconds,
+        .order = order_through_cycles(profile),
+        .thinnest = FINEST_SHARE * profile->summary.firmware_seconds,
     };
-    while (!grow(&estimate) && estimate.thinnest < COARSEST_SHARE * seconds) {
+    estimate.vertices = weigh_vertices(profile, estimate.order);
+    while (!grow(&estimate)) {
         estimate.thinnest *= 3;
-    }
-
-    struct call_frame other = call_frame_of("<other>", CALL_FRAME_OTHER, NO_INDEX);
-    VECTOR_FOR_EACH (const uint32_t, row, profile->ranking) {
-        const struct vertex *vertex = &estimate.vertices[*row];
-        if (profile->rows.items[*row].events > 0 && vertex->placed < 1 - 1e-9) {
-            uint32_t parent = vertex->calls > 0 ? draft_tree_add(draft, 0, other, 0) : 0;
-            add_node(&estimate,
-                     (struct path){.row = *row, .parent = parent, .part = 1 - vertex->placed});
-        }
     }
     VECTOR_FREE(estimate.paths);
     free(estimate.vertices);
+    free(estimate.order);
 }
