@@ -1,0 +1,67 @@
+"""How far profiles are from the ground truth."""
+
+import functools
+import tempfile
+from pathlib import Path
+
+from support.accuracy import DRAIN_OPTIONS, compare, dense_shares, distance, unlimited_shares
+from support.markdown import print_table
+from support.workloads import WORKLOADS, build_workload
+
+BOARD = "mps2-an385"
+RATE = 25000
+INSTRUCTIONS = 115e6  # with the handler's own, 100,000 periods
+
+
+@functools.cache
+def profile(workload, enable, drain):
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        elf = build_workload(workload, BOARD, enable, folder, INSTRUCTIONS)
+        options = ["--rate", RATE, *DRAIN_OPTIONS[drain]]
+        return compare(elf, BOARD, folder, *options, stacks=not enable)
+
+
+def misplaced_row(workload):
+    kept, drained = profile(workload, "", "no-drain"), profile(workload, "", "drained")
+    dense = distance(dense_shares(kept.truth, 4096), kept.truth.shares())
+    noise = distance(unlimited_shares(drained.truth), drained.truth.shares())
+    figures = [dense, dense / 3, kept.misplaced_time(), noise, drained.misplaced_time()]
+    return [workload, f"{kept.report.summary.samples:,.0f}", *(f"{f:.2%}" for f in figures)]
+
+
+def largest_move(workload, drain):
+    plain = profile(workload, "", drain).truth.shares()
+    counted = profile(workload, "CALLS", drain).shares()
+    large = {name for shares in (plain, counted) for name in shares if shares[name] > 0.02}
+    return max(abs(counted[name] - plain.get(name, 0)) for name in large)
+
+
+def truth_row(workload, drain):
+    plain, counted = profile(workload, "", drain), profile(workload, "CALLS", drain)
+    arcs, true = counted.arcs(), counted.truth.counted_arcs()
+    every = {*arcs, *true}
+    return [
+        workload,
+        drain,
+        f"{sum(arcs[arc] == true[arc] for arc in every):,} of {len(every):,}",
+        *(
+            f"{sum(hits)} of {len(hits)} ({sum(hits) / len(hits):.0%})"
+            for hits in (plain.coverage(), counted.coverage())
+        ),
+        f"{100 * largest_move(workload, drain):.2f}",
+    ]
+
+
+print("Time given to the wrong function, with 4 KiB of histogram:\n")
+print_table(
+    ["Workload", "Samples", "Dense histogram", "A third of it", "`--no-drain`"]
+    + ["Sampling noise", "Drained"],
+    map(misplaced_row, WORKLOADS),
+)
+print("Arcs, intervals, and what `CALLS` does to the shares:\n")
+print_table(
+    ["Workload", "Pull", "Exact arcs", "True share in its interval", "The same with `CALLS`"]
+    + ["Largest move with `CALLS`, points (goal 1.5)"],
+    (truth_row(workload, drain) for workload in WORKLOADS for drain in DRAIN_OPTIONS),
+)
