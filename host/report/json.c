@@ -1,5 +1,6 @@
 #include "report/json.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "analysis/call_tree.h"
@@ -128,16 +129,30 @@ static void write_functions(const struct writer *writer)
     }
 }
 
+/* Edges and nodes come in hundreds of thousands and hold only numbers, which printf writes several
+ * times faster than Jansson. */
 static void write_edges(const struct writer *writer)
 {
     VECTOR_FOR_EACH (const struct profile_edge, edge, writer->profile->edges) {
-        json_stream_put(writer->out, NULL,
-                        JSON_RECORD({"caller", function_reference(writer, edge->caller)},
-                                    {"callee", function_reference(writer, edge->callee)},
-                                    {"calls", json_from_count(edge->calls)},
-                                    {"self", json_from_real(edge->self)},
-                                    {"children", json_from_real(edge->children)}));
+        json_stream_next(writer->out, NULL);
+        buffer_printf(writer->out,
+                      "{\"caller\":%" PRIu32 ",\"callee\":%" PRIu32 ",\"calls\":%" PRIu64
+                      ",\"self\":%.10g,\"children\":%.10g}",
+                      writer->positions[edge->caller], writer->positions[edge->callee], edge->calls,
+                      edge->self, edge->children);
     }
+}
+
+static void write_node(struct buffer *out, const struct call_node *node)
+{
+    json_stream_next(out, NULL);
+    if (node->parent == NO_INDEX) {
+        text_put_string(out, "{\"parent\":null");
+    } else {
+        buffer_printf(out, "{\"parent\":%" PRIu32, node->parent);
+    }
+    buffer_printf(out, ",\"frame\":%" PRIu32 ",\"self\":%.10g,\"total\":%.10g}", node->frame,
+                  node->self, node->total);
 }
 
 static void write_contexts(const struct writer *writer)
@@ -199,11 +214,7 @@ static void write_tree(const struct writer *writer, const struct call_tree *tree
     json_stream_close(out, ']');
     json_stream_open(out, "nodes", '[');
     VECTOR_FOR_EACH (const struct call_node, node, tree->nodes) {
-        json_stream_put(out, NULL,
-                        JSON_RECORD({"frame", json_from_index(node->frame)},
-                                    {"parent", json_from_index(node->parent)},
-                                    {"self", json_from_real(node->self)},
-                                    {"total", json_from_real(node->total)}));
+        write_node(out, node);
     }
     json_stream_close(out, ']');
     json_stream_close(out, '}');

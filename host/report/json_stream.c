@@ -9,7 +9,7 @@
 
 #define DUMP_FLAGS (JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(10))
 
-static void start_item(struct buffer *out, const char *key)
+void json_stream_next(struct buffer *out, const char *key)
 {
     if (out->size > 0) {
         uint8_t last = out->data[out->size - 1];
@@ -22,7 +22,7 @@ static void start_item(struct buffer *out, const char *key)
 
 void json_stream_open(struct buffer *out, const char *key, char bracket)
 {
-    start_item(out, key);
+    json_stream_next(out, key);
     buffer_append(out, &bracket, 1);
 }
 
@@ -33,7 +33,7 @@ void json_stream_close(struct buffer *out, char bracket)
 
 void json_stream_put(struct buffer *out, const char *key, json_t *value)
 {
-    start_item(out, key);
+    json_stream_next(out, key);
     char line[1024];
     size_t size = json_dumpb(value, line, sizeof line, DUMP_FLAGS);
     if (size <= sizeof line) {

@@ -11,6 +11,9 @@
 void json_stream_open(struct buffer *out, const char *key, char bracket);
 void json_stream_close(struct buffer *out, char bracket);
 
+/* Starts an item that the caller writes by itself. */
+void json_stream_next(struct buffer *out, const char *key);
+
 /* Releases `value`. */
 void json_stream_put(struct buffer *out, const char *key, json_t *value);
 

@@ -155,8 +155,8 @@ def test_markdown_is_written_although_the_gate_fails_and_keeps_names_as_text(dif
 
 
 def test_the_gate_on_real_firmware(tmp_path):
-    def profiled(name, elf):
-        gmonpull(elf, "--qemu", BOARD, "-o", tmp_path / name)
+    def profiled(name, elf, *options):
+        gmonpull(elf, "--qemu", BOARD, "-o", tmp_path / name, *options)
         return elf, tmp_path / name
 
     elf = build_firmware(BOARD, "reports/gate.c", "RATE 20000")
@@ -172,3 +172,6 @@ def test_the_gate_on_real_firmware(tmp_path):
     assert total["new_seconds"] / total["old_seconds"] == pytest.approx(1.1, abs=0.005)
     assert changed(done) == ["filter"]
     assert "rise is in filter" in done.stderr
+
+    old, new = (profiled(f"cut-{each.stem}", each, "--duration=30ms") for each in (elf, slower))
+    assert "could never fail" in gmonreport(*new, "--diff", *old, *GATE, status=1).stderr

@@ -42,7 +42,9 @@ def export(tmp_path):
 
 
 def pprof(path, *options):
-    done = run("go", "tool", "pprof", "-unit=ms", "-nodefraction=0", *options, path)
+    done = run(
+        "go", "tool", "pprof", "-unit=ms", "-nodefraction=0", *options, path, cwd=path.parent
+    )
     assert done.stderr == ""
     return done.stdout
 
