@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "capture/drain_arcs.h"
 #include "capture/drain_banks.h"
 #include "capture/drain_read.h"
 
@@ -13,6 +14,7 @@ enum {
     CONFIRMATIONS = 3,
     BLANK_READS = 5,
     WRITE_ATTEMPTS = 3,
+    CLEARED_BYTES_A_STEP = 16384,
 };
 
 static bool put(const struct target_memory *memory, uint64_t address, const void *data, size_t size,
@@ -125,6 +127,8 @@ static void forget(struct drain *drain)
         buffer_free(&drain->snapshot.tables[id]);
     }
     drain->taken_events = 0;
+    drain->arc_bytes_searched = 0;
+    drain->arcs_surveyed = false;
 }
 
 bool drain_look(struct drain *drain, bool *rebooted, struct error *error)
@@ -136,7 +140,7 @@ bool drain_look(struct drain *drain, bool *rebooted, struct error *error)
     /* Both kinds of news cost the profile, and zeros can look like either. */
     for (unsigned reads = 0; reads == 0 || ((*rebooted || reset) && reads < CONFIRMATIONS);
          reads++) {
-        if (!drain_read_control(drain->memory, drain->settings.address, false, &seen, error)) {
+        if (!drain_read_control(drain->memory, drain->settings.address, &seen, error)) {
             return false;
         }
         if (memcmp(&seen, known, offsetof(struct bareprof_control, timer)) != 0) {
@@ -159,48 +163,67 @@ bool drain_look(struct drain *drain, bool *rebooted, struct error *error)
     return true;
 }
 
-/* A table of zeros is valid, and nothing vouches for it but its being so on several visits. */
-static bool read_total(struct drain *drain, enum bareprof_table_id id, bool still,
-                       struct error *error)
+static bool is_blank(const struct buffer *table)
 {
-    const struct buffer *table = &drain->snapshot.tables[id];
-    if (!drain_read_table(drain->memory, &drain->snapshot, id, still, error)) {
-        return false;
-    }
-    bool blank = table->size > 0 && table->data[0] == 0 &&
-                 memcmp(table->data, table->data + 1, table->size - 1) == 0;
-    return !blank || ++drain->blank_reads > BLANK_READS ||
-           error_set(error, "a table reads as zeros");
+    return table->size > 0 && table->data[0] == 0 &&
+           memcmp(table->data, table->data + 1, table->size - 1) == 0;
 }
 
 static bool read_totals(struct drain *drain, bool still, struct error *error)
 {
-    return read_total(drain, BAREPROF_TABLE_ARCS, still, error) &&
-           read_total(drain, BAREPROF_TABLE_TIMING, still, error);
+    if (!drain_arcs_read_all(drain, still, error) ||
+        !drain_read_table(drain->memory, &drain->snapshot, BAREPROF_TABLE_TIMING, error)) {
+        return false;
+    }
+    /* A table of zeros is valid, and nothing vouches for it but its being so on several visits. */
+    const struct buffer *tables = drain->snapshot.tables;
+    bool blank = is_blank(&tables[BAREPROF_TABLE_ARCS]) || is_blank(&tables[BAREPROF_TABLE_TIMING]);
+    return !blank || ++drain->blank_reads > BLANK_READS || error_set(error, "a table reads as zeros");
 }
 
 bool drain_refresh(struct drain *drain, struct error *error)
 {
-    return read_totals(drain, false, error);
+    return drain_arcs_refresh(drain, error) &&
+           drain_read_table(drain->memory, &drain->snapshot, BAREPROF_TABLE_TIMING, error);
 }
 
-static bool zero_table(struct drain *drain, enum bareprof_table_id id, struct error *error)
+struct region {
+    uint64_t address;
+    size_t size;
+};
+
+enum { SAMPLES, ARC_SLOTS, ARC_HEADER, TIMINGS, REGION_COUNT };
+
+static struct region table_from(const struct drain *drain, enum bareprof_table_id id, size_t start)
 {
-    uint64_t address = drain_table_address(&drain->control, id);
     size_t size = drain->control.tables[id].bytes;
-    if (id != BAREPROF_TABLE_ARCS || size == 0) {
-        return put_zeros(drain, address, size, error);
-    }
-    /* The hash's multiplier is the runtime's. */
-    size_t header = sizeof(struct bareprof_arcs_header);
-    return put_zeros(drain, address, offsetof(struct bareprof_arcs_header, multiplier), error) &&
-           put_zeros(drain, address + header, size - header, error);
+    return (struct region){drain_table_address(&drain->control, id) + start, size - MIN(size, start)};
 }
 
+/* What a fresh profile needs zeroed. Names of tasks stay, as does the multiplier of the arcs' hash. */
+static void list_regions(const struct drain *drain, struct region regions[REGION_COUNT])
+{
+    regions[SAMPLES] = table_from(drain, snapshot_sample_table(&drain->control), 0);
+    regions[ARC_SLOTS] = table_from(drain, BAREPROF_TABLE_ARCS, sizeof(struct bareprof_arcs_header));
+    regions[ARC_HEADER] = table_from(drain, BAREPROF_TABLE_ARCS, 0);
+    regions[ARC_HEADER].size =
+        MIN(regions[ARC_HEADER].size, offsetof(struct bareprof_arcs_header, multiplier));
+    regions[TIMINGS] = table_from(drain, BAREPROF_TABLE_TIMING, 0);
+}
+
+/* For tables that have just been read, so that it is known which slots are taken. */
 static bool zero_totals(struct drain *drain, struct error *error)
 {
-    return zero_table(drain, BAREPROF_TABLE_ARCS, error) &&
-           zero_table(drain, BAREPROF_TABLE_TIMING, error);
+    struct region regions[REGION_COUNT];
+    list_regions(drain, regions);
+    bool ok = true;
+    for (size_t start = 0, size = 0; ok && drain_arcs_next_span(drain, &start, &size);) {
+        ok = put_zeros(drain, regions[ARC_HEADER].address + start, size, error);
+    }
+    for (size_t i = ARC_HEADER; ok && i < REGION_COUNT; i++) {
+        ok = put_zeros(drain, regions[i].address, regions[i].size, error);
+    }
+    return ok;
 }
 
 static bool take_closed(struct drain *drain, struct error *error)
@@ -211,11 +234,24 @@ static bool take_closed(struct drain *drain, struct error *error)
            (!drain->settings.split || put_zeros(drain, address, size, error));
 }
 
+/* In steps, since the CPU may be halted meanwhile. */
 static bool open_profile(struct drain *drain, struct error *error)
 {
-    return zero_table(drain, snapshot_sample_table(&drain->control), error) &&
-           zero_totals(drain, error) &&
-           ask(drain, DRAIN_GATHERING, opening_request(&drain->settings), error);
+    struct region regions[REGION_COUNT];
+    list_regions(drain, regions);
+    size_t done = drain->bytes_cleared;
+    size_t budget = CLEARED_BYTES_A_STEP;
+    for (size_t i = 0; i < REGION_COUNT; i++) {
+        size_t skipped = MIN(done, regions[i].size);
+        size_t size = MIN(regions[i].size - skipped, budget);
+        if (!put_zeros(drain, regions[i].address + skipped, size, error)) {
+            return false;
+        }
+        drain->bytes_cleared += size;
+        done -= skipped;
+        budget -= size;
+    }
+    return budget == 0 || ask(drain, DRAIN_GATHERING, opening_request(&drain->settings), error);
 }
 
 static bool swap_banks(struct drain *drain, bool finish, struct error *error)
@@ -294,5 +330,9 @@ bool drain_read_as_it_stands(struct drain *drain, enum drain_standstill standsti
 bool drain_result(const struct drain *drain, struct capture *capture, struct error *error)
 {
     capture_merge(capture, &drain->samples);
-    return snapshot_add_totals(&drain->snapshot, capture, error);
+    struct snapshot totals = drain->snapshot;
+    if (!drain->arcs_surveyed) {
+        totals.tables[BAREPROF_TABLE_ARCS].size = 0; /* a part of the graph would mislead */
+    }
+    return snapshot_add_totals(&totals, capture, error);
 }

@@ -41,6 +41,9 @@ struct drain {
     uint32_t taken_events;           /* the value of `totals.events` that `samples` reaches to */
     uint32_t own_rate_slot;          /* of the rate that the firmware had set */
     unsigned blank_reads;
+    size_t bytes_cleared; /* of the tables, for the fresh profile */
+    uint64_t arc_bytes_searched;
+    bool arcs_surveyed; /* all of the table has been seen once */
     struct drain_halt halts[4];
     unsigned halt_count;
 };

@@ -27,14 +27,21 @@ static bool read_bank(struct drain *drain, uint32_t which, struct bank *bank, st
     size_t size = drain->control.tables[id].bytes / (which == BAREPROF_BANK_WHOLE ? 1 : 2);
     bank->address =
         drain_table_address(&drain->control, id) + (which == BAREPROF_BANK_HIGH ? size : 0);
-    return drain_read_still(drain->memory, bank->address, size, &bank->bytes, error) &&
-           drain_read_table(drain->memory, &drain->snapshot, BAREPROF_TABLE_TASKS, true, error) &&
+    return drain_read(drain->memory, bank->address, size, NULL, &bank->bytes, error) &&
+           drain_read_table(drain->memory, &drain->snapshot, BAREPROF_TABLE_TASKS, error) &&
            snapshot_add_samples(&drain->snapshot, bank->bytes.data, size, found, error);
 }
 
-static bool miscounted(uint32_t found, uint32_t expected, struct error *error)
+/* Large counts are rounded at random, and the runtime's own total wraps. */
+static bool counts_agree(uint64_t found, uint32_t expected)
 {
-    return error_set(error, "the table holds %" PRIu32 " samples where the runtime took %" PRIu32,
+    uint64_t tolerance = found < BAREPROF_COUNT_EXACT ? 0 : found / 16;
+    return MIN((uint32_t)found - expected, expected - (uint32_t)found) <= tolerance;
+}
+
+static bool miscounted(uint64_t found, uint32_t expected, struct error *error)
+{
+    return error_set(error, "the table holds %" PRIu64 " samples where the runtime took %" PRIu32,
                      found, expected);
 }
 
@@ -91,11 +98,11 @@ bool drain_take_closed(struct drain *drain, uint64_t *address, size_t *size, str
     struct capture found;
     capture_init(&found);
     bool ok = read_bank(drain, drain_other_bank(drain->request.bank), &bank, &found, error);
-    uint32_t events = (uint32_t)capture_events(&found);
-    ok = ok && (events == expected || miscounted(events, expected, error));
+    uint64_t events = capture_events(&found);
+    ok = ok && (counts_agree(events, expected) || miscounted(events, expected, error));
     if (ok) {
         keep(drain, &found);
-        drain->taken_events += events;
+        drain->taken_events += expected;
         drain->fill = measure(&bank, address, size);
     }
     capture_free(&found);
@@ -103,7 +110,7 @@ bool drain_take_closed(struct drain *drain, uint64_t *address, size_t *size, str
     return ok;
 }
 
-static bool check_rest(struct drain *drain, uint32_t events, enum drain_standstill standstill,
+static bool check_rest(struct drain *drain, uint64_t events, enum drain_standstill standstill,
                        struct error *error)
 {
     const struct bareprof_control *control = &drain->control;
@@ -112,14 +119,14 @@ static bool check_rest(struct drain *drain, uint32_t events, enum drain_standsti
     if (drain->phase == DRAIN_GATHERING && pending && drain->request.restart) {
         expected = 0;
     }
-    if (events == expected || (standstill == DRAIN_HALTED_IN_RUNTIME && events > 0) ||
+    if (counts_agree(events, expected) || (standstill == DRAIN_HALTED_IN_RUNTIME && events > 0) ||
         (control->state == BAREPROF_FAULTED && events - expected + 1 <= 2)) {
         return true;
     }
     bool drained_before =
         drain->phase < DRAIN_GATHERING && (control->bank != BAREPROF_BANK_WHOLE || control->paused);
     if (drained_before && events < expected) {
-        drain->missing_events = expected - events;
+        drain->missing_events = expected - (uint32_t)events;
         return true;
     }
     return miscounted(events, expected, error);
@@ -134,7 +141,7 @@ bool drain_take_rest(struct drain *drain, enum drain_standstill standstill, stru
     bool ok = read_bank(drain, open, &bank, &found, error) &&
               (open == BAREPROF_BANK_WHOLE ||
                read_bank(drain, drain_other_bank(open), &bank, &found, error)) &&
-              check_rest(drain, (uint32_t)capture_events(&found), standstill, error);
+              check_rest(drain, capture_events(&found), standstill, error);
     if (ok) {
         keep(drain, &found);
     }

@@ -12,9 +12,6 @@ enum {
     MOST_GROWTH = 1 << 24, /* of a counter, between two reads */
 };
 
-/* Whether the word at an offset may grow as it is read. */
-typedef bool counter_test(size_t offset);
-
 static uint32_t word_at(const uint8_t *bytes, size_t offset)
 {
     struct cursor cursor = cursor_over(bytes + offset, 4);
@@ -23,7 +20,7 @@ static uint32_t word_at(const uint8_t *bytes, size_t offset)
 
 /* The earlier value of a counter is then at least no more than the truth. */
 static bool blocks_agree(const uint8_t *earlier, const uint8_t *later, size_t start, size_t size,
-                         counter_test *is_counter)
+                         drain_counter_test *is_counter)
 {
     for (size_t offset = start; offset < start + size; offset += 4) {
         uint32_t first = word_at(earlier, offset);
@@ -36,9 +33,11 @@ static bool blocks_agree(const uint8_t *earlier, const uint8_t *later, size_t st
     return true;
 }
 
-static bool read_until_agreed(const struct target_memory *memory, uint64_t address, uint8_t *bytes,
-                              size_t size, counter_test *is_counter, struct error *error)
+bool drain_read(const struct target_memory *memory, uint64_t address, size_t size,
+                drain_counter_test *is_counter, struct buffer *result, struct error *error)
 {
+    result->size = 0;
+    uint8_t *bytes = buffer_extend(result, size);
     uint8_t *later = memory_allocate(size, 1);
     bool ok = memory->read(memory->context, address, bytes, size, error) &&
               memory->read(memory->context, address, later, size, error);
@@ -61,53 +60,14 @@ static bool is_control_counter(size_t offset)
            offset != offsetof(struct bareprof_control, totals.closed_events);
 }
 
-bool drain_read_control(const struct target_memory *memory, uint64_t address, bool still,
+bool drain_read_control(const struct target_memory *memory, uint64_t address,
                         struct bareprof_control *control, struct error *error)
 {
-    uint8_t bytes[sizeof *control];
-    return read_until_agreed(memory, address, bytes, sizeof bytes,
-                             still ? NULL : is_control_counter, error) &&
-           snapshot_parse_control(bytes, address, control, error);
-}
-
-bool drain_read_still(const struct target_memory *memory, uint64_t address, size_t size,
-                      struct buffer *bytes, struct error *error)
-{
-    bytes->size = 0;
-    return read_until_agreed(memory, address, buffer_extend(bytes, size), size, NULL, error);
-}
-
-static bool is_arc_counter(size_t offset)
-{
-    if (offset < sizeof(struct bareprof_arcs_header)) {
-        return offset == offsetof(struct bareprof_arcs_header, lost);
-    }
-    return offset % sizeof(struct bareprof_arc) == offsetof(struct bareprof_arc, count);
-}
-
-static uint64_t arc_calls(const uint8_t *table, size_t slot)
-{
-    uint64_t high = word_at(table, slot + offsetof(struct bareprof_arc, count_high));
-    return high << 32 | word_at(table, slot + offsetof(struct bareprof_arc, count));
-}
-
-/* Catches zeros that came twice running. */
-static bool check_arcs(const struct buffer *before, const struct buffer *now, struct error *error)
-{
-    uint32_t taken = 0;
-    for (size_t slot = sizeof(struct bareprof_arcs_header); slot < now->size;
-         slot += sizeof(struct bareprof_arc)) {
-        uint64_t calls = arc_calls(now->data, slot);
-        taken += (calls >> 32 & BAREPROF_ARC_TAKEN) != 0;
-        if (before->size > 0 && calls < arc_calls(before->data, slot)) {
-            return error_set(error, "a call count has gone down");
-        }
-    }
-    /* `used` runs ahead when a claim of a slot is preempted. */
-    uint32_t used = word_at(now->data, offsetof(struct bareprof_arcs_header, used));
-    return used <= taken + taken / 8 + 2 ||
-           error_set(error, "the table of calls has %" PRIu32 " of its %" PRIu32 " arcs", taken,
-                     used);
+    struct buffer bytes = {0};
+    bool ok = drain_read(memory, address, sizeof *control, is_control_counter, &bytes, error) &&
+              snapshot_parse_control(bytes.data, address, control, error);
+    buffer_free(&bytes);
+    return ok;
 }
 
 uint64_t drain_table_address(const struct bareprof_control *control, enum bareprof_table_id id)
@@ -116,18 +76,11 @@ uint64_t drain_table_address(const struct bareprof_control *control, enum barepr
 }
 
 bool drain_read_table(const struct target_memory *memory, struct snapshot *snapshot,
-                      enum bareprof_table_id id, bool still, struct error *error)
+                      enum bareprof_table_id id, struct error *error)
 {
     size_t size = snapshot->control.tables[id].bytes;
-    if (size == 0) {
-        return true;
-    }
-    bool arcs = id == BAREPROF_TABLE_ARCS;
     struct buffer table = {0};
-    if (!read_until_agreed(memory, drain_table_address(&snapshot->control, id),
-                           buffer_extend(&table, size), size,
-                           arcs && !still ? is_arc_counter : NULL, error) ||
-        (arcs && !check_arcs(&snapshot->tables[id], &table, error))) {
+    if (size > 0 && !drain_read(memory, drain_table_address(&snapshot->control, id), size, NULL, &table, error)) {
         buffer_free(&table);
         return false;
     }

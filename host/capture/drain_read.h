@@ -5,17 +5,19 @@
 
 #include "capture/snapshot.h"
 
-/* `still` says that nothing on the target is changing what is read. */
-bool drain_read_control(const struct target_memory *memory, uint64_t address, bool still,
+/* Whether the word at an offset may grow as it is read. */
+typedef bool drain_counter_test(size_t offset);
+
+/* Replaces `result` with what two reads agree on. `is_counter` is NULL where nothing changes. */
+bool drain_read(const struct target_memory *memory, uint64_t address, size_t size,
+                drain_counter_test *is_counter, struct buffer *result, struct error *error);
+
+bool drain_read_control(const struct target_memory *memory, uint64_t address,
                         struct bareprof_control *control, struct error *error);
 
-/* Replaces `bytes` with memory that is not changing. */
-bool drain_read_still(const struct target_memory *memory, uint64_t address, size_t size,
-                      struct buffer *bytes, struct error *error);
-
-/* Brings one of the snapshot's tables up to date, or leaves it as it was. Not for samples. */
+/* Brings the tasks or the timings of a snapshot up to date, or leaves them as they were. */
 bool drain_read_table(const struct target_memory *memory, struct snapshot *snapshot,
-                      enum bareprof_table_id id, bool still, struct error *error);
+                      enum bareprof_table_id id, struct error *error);
 
 uint64_t drain_table_address(const struct bareprof_control *control, enum bareprof_table_id id);
 

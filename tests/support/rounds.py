@@ -24,7 +24,7 @@ closed_events timed_samples timed_ticks""".split()
 
 
 @functools.cache
-def firmware(board=M3, enable=f"CALLS RATE {RATE}"):
+def firmware(board=M3, enable=f"CALLS RATE {RATE} ARC_SLOTS 64"):
     flags = ["-O2", "-g"] + ["-DWITH_RUNTIME"] * (enable is not None)
     return build_firmware(board, "probe/rounds.c", enable=enable, flags=flags)
 

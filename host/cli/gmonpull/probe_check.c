@@ -54,7 +54,7 @@ static bool compare_block(void *context, struct error *error)
 
     /* Before the chip is blamed, the read must be believed. */
     struct buffer again = {0};
-    bool ok = drain_read_still(memory, block->address, block->size, &again, error);
+    bool ok = drain_read(memory, block->address, block->size, NULL, &again, error);
     if (ok) {
         block->differs = first_difference(block, again.data);
         block->blank = memcmp(again.data, again.data + 1, again.size - 1) == 0;

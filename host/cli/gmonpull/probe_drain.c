@@ -11,7 +11,7 @@
 
 #define PATIENCE_SECONDS 1.5 /* without a sign of life, beyond what the rate explains */
 #define IDEAL_FILL 0.25      /* of a half; its sets start to overflow at about twice that */
-#define REFRESH_SECONDS 1.0
+#define REFRESH_SECONDS 0.5
 #define CLOCK_TOLERANCE 0.1
 
 enum { MOST_REBOOTS = 2, SAFE_BYTES_A_SAMPLE = 48 };
@@ -141,7 +141,8 @@ static void refresh(struct session *session)
     struct error ignored;
     if (start >= session->refresh_due && session->drain.settings.split &&
         drain_refresh(&session->drain, &ignored)) {
-        session->refresh_due = start + MAX(REFRESH_SECONDS, 20 * (clock_now() - start));
+        bool first_search = session->drain.arc_bytes_searched > 0 && !session->drain.arcs_surveyed;
+        session->refresh_due = first_search ? 0 : start + MAX(REFRESH_SECONDS, 20 * (clock_now() - start));
     }
 }
 
@@ -150,10 +151,11 @@ static bool advance(struct session *session, struct error *error)
     struct drain *drain = &session->drain;
     enum drain_phase phase = drain->phase;
     uint32_t taken = drain->taken_events;
+    size_t cleared = drain->bytes_cleared;
     if (!drain_advance(drain, session->finishing, error)) {
         return false;
     }
-    if (drain->phase != phase) {
+    if (drain->phase != phase || drain->bytes_cleared != cleared) {
         session->last_life = probe_clock(session->probe);
         session->began = drain->phase == DRAIN_GATHERING ? session->last_life : session->began;
     }

@@ -62,7 +62,7 @@ static bool catch_start(struct probe *probe, const struct drain_settings *settin
 static bool read_control(struct probe *probe, struct bareprof_control *control, struct error *error)
 {
     return probe_visit(probe, error) &&
-           drain_read_control(&probe->link->memory, probe->pull->control_address, false, control,
+           drain_read_control(&probe->link->memory, probe->pull->control_address, control,
                               error) &&
            probe_check_control(probe, control, error);
 }
