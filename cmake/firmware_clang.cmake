@@ -44,7 +44,7 @@ else()
   set(board_link_flags -Wl,--target2=rel)
 endif()
 set(CMAKE_EXE_LINKER_FLAGS_INIT
-    "-fuse-ld=lld -nostdlib -Qunused-arguments ${board_link_flags} ${BOARD_LIBRARY_FOLDERS}")
+    "-fuse-ld=lld -Wl,-z,norelro -nostdlib -Qunused-arguments ${board_link_flags} ${BOARD_LIBRARY_FOLDERS}")
 
 set(board_suffix "")
 if(BAREPROF_LIBC STREQUAL "newlib-nano")

@@ -3,7 +3,7 @@
 # Our sources are optimised and left alone whatever the target's flags. Assembly goes through the C
 # compiler's rule, since many projects enable no ASM language or give it no CPU flags.
 function(_bareprof_own_sources target)
-  set(options -O2 -g -fno-lto -fno-stack-protector
+  set(options -O2 -g -ffunction-sections -fdata-sections -fno-lto -fno-stack-protector
       "$<$<C_COMPILER_ID:GNU>:-fno-profile$<SEMICOLON>-fno-instrument-functions>"
       $<$<C_COMPILER_ID:Clang>:-Qunused-arguments>)
   set_source_files_properties(${ARGN} TARGET_DIRECTORY ${target} PROPERTIES
@@ -42,6 +42,31 @@ function(_bareprof_count_calls target root)
 endfunction()
 
 function(_bareprof_time_functions target)
-  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:C,CXX>:-finstrument-functions>)
+  set(flags -finstrument-functions)
+  foreach(kind FILE FUNCTION)
+    if(DEFINED ARG_TIMING_EXCLUDE_${kind}S)
+      if(NOT CMAKE_C_COMPILER_ID STREQUAL "GNU")
+        message(FATAL_ERROR "bareprof_enable: TIMING_EXCLUDE_${kind}S needs GCC. Use TIMING_FILES, "
+                            "or the no_instrument_function attribute.")
+      endif()
+      list(JOIN ARG_TIMING_EXCLUDE_${kind}S "$<COMMA>" excluded)
+      string(TOLOWER -finstrument-functions-exclude-${kind}-list option)
+      list(APPEND flags ${option}=${excluded})
+    endif()
+  endforeach()
+
+  if(NOT DEFINED ARG_TIMING_FILES)
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:${flags}>")
+  endif()
+  foreach(file ${ARG_TIMING_FILES})
+    cmake_path(ABSOLUTE_PATH file NORMALIZE)
+    if(NOT EXISTS ${file})
+      message(FATAL_ERROR "bareprof_enable: TIMING_FILES names ${file}, which does not exist.")
+    endif()
+    # Another target may compile the same file.
+    list(TRANSFORM flags REPLACE ".+" "$<$<STREQUAL:$<TARGET_PROPERTY:NAME>,${target}>:\\0>"
+         OUTPUT_VARIABLE options)
+    set_property(SOURCE ${file} TARGET_DIRECTORY ${target} APPEND PROPERTY COMPILE_OPTIONS ${options})
+  endforeach()
   _bareprof_spare_naked_functions(${target})
 endfunction()

@@ -103,7 +103,9 @@ def test_fault_is_named(board, elf, tmp_path):
 def test_stack_overflow_leaves_the_profile_whole(board, elf, tmp_path):
     done = conformance.profile(elf, board, tmp_path, "overflow", status=1)
     assert done.report.summary.fault is not None
-    assert done.report.calls("bottomless") == pytest.approx(done.truth.hooked()["bottomless"], abs=1)
+    assert done.report.calls("bottomless") == pytest.approx(
+        done.truth.hooked()["bottomless"], abs=1
+    )
 
 
 def test_c_library_works(board, elf, tmp_path):

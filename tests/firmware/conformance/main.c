@@ -45,20 +45,11 @@ static volatile uint32_t sink;
 static volatile uint32_t ticks;
 static int constructed;
 
-SEPARATE ARM_CODE void light(void)
-{
-    SPIN(2000)
-}
+SEPARATE ARM_CODE void light(void){SPIN(2000)}
 
-SEPARATE THUMB_CODE void heavy(void)
-{
-    SPIN(10000)
-}
+SEPARATE THUMB_CODE void heavy(void){SPIN(10000)}
 
-BOARD_RAMFUNC void in_ram(void)
-{
-    SPIN(5000)
-}
+BOARD_RAMFUNC void in_ram(void){SPIN(5000)}
 
 SEPARATE uint32_t leaf(uint32_t number)
 {

@@ -1,0 +1,79 @@
+# bareprof in a Makefile. Set these, include this file, and use what it defines:
+#
+#   BAREPROF        bareprof_enable's keywords, as in: CALLS RATE=2000 TIMER=STM32 TIMER_IRQ=50
+#                   or OFF, to build without the profiler
+#   BAREPROF_BUILD  the folder for the runtime's objects (build/bareprof)
+#
+#   CFLAGS += $(BAREPROF_CFLAGS)
+#   app.elf: $(OBJECTS) $(BAREPROF_OBJECTS)
+#           $(BAREPROF_LINK) $(CC) $(LDFLAGS) $(BAREPROF_LDFLAGS) $^ -o $@
+#
+# The runtime is compiled with $(CC) $(CPPFLAGS) $(CFLAGS).
+
+bareprof_dir := $(patsubst %/,%,$(dir $(lastword $(MAKEFILE_LIST))))
+BAREPROF_BUILD ?= build/bareprof
+BAREPROF_CFLAGS := -I$(bareprof_dir)/include
+BAREPROF_LDFLAGS :=
+BAREPROF_LINK :=
+BAREPROF_OBJECTS :=
+
+bareprof_has = $(filter $(1),$(BAREPROF))
+
+ifneq ($(call bareprof_has,OFF),)
+BAREPROF_CFLAGS += -DBAREPROF_OFF
+else
+
+bareprof_switches := CALLS STACKS TASKS TIMING SEMIHOSTING
+bareprof_valued := RATE HISTOGRAM_BYTES ARC_SLOTS STACK_BYTES STACK_DEPTH TASK_SLOTS TASK_POINTER \
+    TASK_NAME TASK_HEADER TIMING_SLOTS TIMING_DEPTH COUNTER_ADDRESS COUNTER_MASK TIMER TIMER_BASE \
+    TIMER_IRQ TIMER_HZ TIMER_HEADER TIMER_HANDLER GIC_BASE IRQ_HANDLER
+bareprof_unknown := \
+    $(filter-out $(bareprof_switches) REGIONS $(addsuffix =%,$(bareprof_valued)),$(BAREPROF))
+ifneq ($(bareprof_unknown),)
+$(error BAREPROF has the unknown keyword '$(firstword $(bareprof_unknown))')
+endif
+
+bareprof_headers := $(call bareprof_has,TIMER_HEADER=% TASK_HEADER=%)
+bareprof_settings := $(filter-out $(bareprof_headers) REGIONS,$(patsubst TIMER=%,TIMER_%,$(BAREPROF)))
+BAREPROF_CFLAGS += -g $(patsubst %,'-DBAREPROF_%',$(bareprof_settings)) \
+    $(patsubst %,'-DBAREPROF_%"',$(subst =,=",$(bareprof_headers))) \
+    $(if $(call bareprof_has,REGIONS),-DBAREPROF_TIMING) \
+    $(if $(call bareprof_has,TASK_POINTER=%),-DBAREPROF_TASKS)
+
+ifneq ($(call bareprof_has,CALLS),)
+ifeq ($(findstring clang,$(shell $(CC) --version)),)
+BAREPROF_LDFLAGS += -specs=$(bareprof_dir)/gcc_calls.specs -fprofile -fno-optimize-sibling-calls
+BAREPROF_CFLAGS += $(BAREPROF_LDFLAGS)
+else
+BAREPROF_CFLAGS += -Xclang -pg -Xclang -meabi -Xclang gnu -fno-omit-frame-pointer \
+    -fno-optimize-sibling-calls
+endif
+endif
+
+ifneq ($(call bareprof_has,TIMING),)
+BAREPROF_CFLAGS += -finstrument-functions
+endif
+
+ifneq ($(call bareprof_has,CALLS TIMING),)
+BAREPROF_CFLAGS += -Dnaked=__no_instrument_function__,naked \
+    -D__naked__=__no_instrument_function__,__naked__
+endif
+
+ifneq ($(call bareprof_has,TIMING REGIONS),)
+BAREPROF_LDFLAGS += -Wl,--wrap=longjmp,--wrap=__cxa_begin_catch
+endif
+
+ifneq ($(call bareprof_has,STACKS),)
+BAREPROF_CFLAGS += -DBAREPROF_UNWIND_BYTES=0
+BAREPROF_LINK := gmonstacks --link
+endif
+
+bareprof_sources := $(wildcard $(addprefix $(bareprof_dir)/,*.[cS] */*.[cS] */*/*.[cS]))
+BAREPROF_OBJECTS := $(bareprof_sources:$(bareprof_dir)/%=$(BAREPROF_BUILD)/%.o)
+
+# A pattern rule, so that it cannot become the default goal.
+$(BAREPROF_BUILD)/%.o: $(bareprof_dir)/% $(MAKEFILE_LIST)
+	@mkdir -p $(@D)
+	$(CC) $(CPPFLAGS) $(CFLAGS) -O2 -fno-lto -ffunction-sections -fdata-sections -c $< -o $@
+
+endif
