@@ -81,16 +81,16 @@ static bool place_callers(struct bank *bank, uint32_t index)
     return true;
 }
 
-/* A sample that came out of lotteries with n events stands for one event seen with a chance of
- * 1/n, so n(n-1) estimates its variance. Events that it met exactly since then add none. */
+/* What a sample has won from other functions is the most by which it can overstate its own. As its
+ * function may also have lost, that is taken as one standard deviation. */
 static double merge_variance(const struct cell *cell)
 {
     uint32_t spread = spread_of(cell);
     if (spread < BAREPROF_SPREAD_FIRST_SIZE) {
         return 0;
     }
-    double drawn = (double)MIN(BAREPROF_SPREAD_SIZE(spread), cell->raw.count);
-    return drawn * (drawn - 1);
+    double won = MIN(BAREPROF_SPREAD_SIZE(spread), cell->raw.count);
+    return won * won;
 }
 
 static bool add_sample(struct bank *bank, uint32_t index, struct error *error)

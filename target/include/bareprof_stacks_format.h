@@ -44,9 +44,10 @@ struct bareprof_unwind_row {
 #define BAREPROF_FRAME_POINTERS 2u /* r7 and Cortex-A's r11, or s0 */
 struct bareprof_unwind_rule {
     uint16_t words; /* from the stack pointer, or a frame pointer, up to the top */
-    uint8_t flags;
+    uint16_t flags;
     uint8_t link;                           /* the slot of the return address */
     uint8_t saved[BAREPROF_FRAME_POINTERS]; /* the slots of the caller's frame pointers */
+    uint8_t padding;
 };
 #define BAREPROF_SLOT_UNCHANGED 0u
 #define BAREPROF_SLOT_LOST 255u
@@ -62,6 +63,7 @@ struct bareprof_unwind_rule {
 #define BAREPROF_RULE_ROOT 32u
 #define BAREPROF_RULE_MAY_START 64u /* a task may start here, with 0 or -1 to return to */
 #define BAREPROF_RULE_ENDLESS 128u  /* or with anything at all, since it never returns */
+#define BAREPROF_RULE_FIRST 256u    /* a function begins with this row */
 
 /* ---- A stack, as words: the payload of BAREPROF_RECORD_STACK ---- */
 
@@ -81,6 +83,8 @@ struct bareprof_bank_header {
     uint16_t live;
     uint16_t first_free;
     uint16_t cursor; /* where the search for light samples goes on */
+    uint32_t events; /* in all, modulo 2^32 */
+    uint32_t light;  /* the events of the last light sample found */
 };
 
 /* A cell is a sample, a caller or a root. Its `count` is a sample's events, the number of cells
@@ -99,12 +103,12 @@ struct bareprof_cell {
 /* The spread says how far a sample can be trusted. Callers and roots have 0. */
 #define BAREPROF_SPREAD_EXACT 1u
 #define BAREPROF_SPREAD_SAME_FUNCTION 2u /* it took in samples, but of no other function */
-#define BAREPROF_SPREAD_FIRST_SIZE 4u    /* from here on: its events when it last did, rounded up */
-#define BAREPROF_SPREAD_SIZE(spread) ((uint64_t)(4u + (spread) % 4u) << ((spread) / 4u - 1u))
+#define BAREPROF_SPREAD_FIRST_SIZE 4u    /* from here on: the events that it won from others */
+#define BAREPROF_SPREAD_SIZE(spread) ((4u + (spread) % 4u) << ((spread) / 4u - 1u))
 
 #define BAREPROF_BANK_MIN_BYTES 512u
 #define BAREPROF_BANK_MAX_BYTES 65536u
-#define BAREPROF_BANK_BUCKETS(bytes) ((bytes) / 32u * 2u)
+#define BAREPROF_BANK_BUCKETS(bytes) ((bytes) / 64u * 2u)
 #define BAREPROF_BANK_CELLS_OFFSET(bytes)                                                          \
     ((uint32_t)sizeof(struct bareprof_bank_header) + 2u * BAREPROF_BANK_BUCKETS(bytes))
 

@@ -100,23 +100,47 @@ bareprof_take_stack(uint32_t pc, uint32_t tag, const struct bareprof_registers *
     return walk.next;
 }
 
-/* Every function starts a row, so the part of a row in one page lies in one function. */
+/* The part of the PC's function that lies in its line, from the rows on either side. */
 BAREPROF_INLINE struct bareprof_vicinity bareprof_vicinity_of(uint32_t pc)
 {
+    const uint32_t page_bytes = 1U << BAREPROF_UNWIND_PAGE_BITS;
+    const uint32_t line = pc >> BAREPROF_LINE_BITS;
     const struct bareprof_unwind_header *table = &bareprof_unwind_table;
     const struct bareprof_unwind_segment *segment = bareprof_find_segment(table, pc);
     struct bareprof_vicinity vicinity;
     vicinity.start = pc;
     vicinity.size = 1;
-    if (segment != NULL) {
-        uint32_t offset = pc - segment->start;
-        const uint16_t *pages = bareprof_pages(table, segment);
-        const struct bareprof_unwind_row *rows = bareprof_rows(table, segment);
-        const struct bareprof_unwind_row *row = bareprof_find_row(pages, rows, offset);
-        bool last = row + 1 == rows + pages[offset >> BAREPROF_UNWIND_PAGE_BITS];
-        vicinity.start = pc - (uint8_t)offset + row->offset;
-        vicinity.size = (last ? 1U << BAREPROF_UNWIND_PAGE_BITS : row[1].offset) - row->offset;
+    if (segment == NULL) {
+        return vicinity;
     }
+    const struct bareprof_unwind_row *rows = bareprof_rows(table, segment);
+    const struct bareprof_unwind_rule *rules = bareprof_rules(table, segment);
+    const struct bareprof_unwind_row *own =
+        bareprof_find_row(bareprof_pages(table, segment), rows, pc - segment->start);
+    const uint32_t own_page = pc - (pc - segment->start) % page_bytes;
+
+    const struct bareprof_unwind_row *row = own;
+    uint32_t page = own_page;
+    for (; !(rules[row->rule].flags & BAREPROF_RULE_FIRST); row--) {
+        if (row->offset == 0) {
+            if (row == rows || page >> BAREPROF_LINE_BITS != line) {
+                break;
+            }
+            page -= page_bytes;
+        }
+    }
+    vicinity.start = page + row->offset;
+
+    page = own_page;
+    for (row = own + 1; (const void *)row != (const void *)rules;
+         row++) { /* they follow the rows */
+        page += row->offset == 0 ? page_bytes : 0U;
+        if (rules[row->rule].flags & BAREPROF_RULE_FIRST || page >> BAREPROF_LINE_BITS > line) {
+            vicinity.size = page + row->offset - vicinity.start;
+            return vicinity;
+        }
+    }
+    vicinity.size = segment->start + segment->size - vicinity.start;
     return vicinity;
 }
 

@@ -9,11 +9,13 @@
 /* The last cell of a chain names its bucket, so a cell can be unlinked without its hash. */
 #define BAREPROF_CHAIN_END 0x1000u
 
-#define BAREPROF_LINE_BITS 6u     /* samples this close share a bucket, where partners are sought */
-#define BAREPROF_CROWDED 8u       /* beyond so many in it, they scatter by their callers */
+#define BAREPROF_CROWDED 12u      /* cells in a line's bucket before new samples scatter */
 #define BAREPROF_SWEEP 12u        /* cells that one search for light samples looks at */
-#define BAREPROF_NEAR_BONUS 2u    /* a partner in the same function may be 2^this times as heavy */
 #define BAREPROF_HEAVY (1u << 31) /* such a sample joins no lottery, so no count wraps */
+
+/* A lottery within one function moves no self time, so the partner may be this many times as heavy
+ * as a stranger. It does move time between callers, so it stays below this part of the whole. */
+#define BAREPROF_NEAR_RATIO 64u
 
 void bareprof_tree_open(struct bareprof_tree *tree, void *bank, uint32_t bytes)
 {
@@ -109,17 +111,24 @@ BAREPROF_INLINE bool bareprof_draw(uint32_t part, uint32_t whole)
     return bareprof_scale(bareprof_random(), whole) < part;
 }
 
-/* The spread, in place in `links`, of a sample whose `events` may all be another function's. */
-BAREPROF_UNTRACED static uint32_t bareprof_spread_of(uint32_t events)
+/* The spread, in place in `links`, for `won` events. Rounding at random lets small gains add up. */
+BAREPROF_UNTRACED static uint32_t bareprof_spread_for(uint32_t won)
 {
-    uint32_t spread = BAREPROF_SPREAD_FIRST_SIZE;
-    uint32_t below = events - 1U;
-    while (below >= 8U) {
-        below >>= 1;
-        spread += 4U;
+    uint32_t shift = 0;
+    while (won >> shift >= 8U) {
+        shift++;
     }
-    spread += below > 3U ? below - 3U : 0U;
-    return spread << BAREPROF_SPREAD_SHIFT;
+    uint32_t leading = (won >> shift) + bareprof_draw(won & ((1U << shift) - 1U), 1U << shift);
+    leading = leading > BAREPROF_SPREAD_FIRST_SIZE ? leading : BAREPROF_SPREAD_FIRST_SIZE;
+    return (4U * shift + leading) << BAREPROF_SPREAD_SHIFT;
+}
+
+/* The events that a sample has won from other functions. */
+BAREPROF_INLINE uint32_t bareprof_winnings(const struct bareprof_cell *cell)
+{
+    uint32_t spread = (cell->links & BAREPROF_SPREAD_MASK) >> BAREPROF_SPREAD_SHIFT;
+    uint32_t won = spread >= BAREPROF_SPREAD_FIRST_SIZE ? BAREPROF_SPREAD_SIZE(spread) : 0U;
+    return won < cell->count ? won : cell->count;
 }
 
 BAREPROF_INLINE void bareprof_set_sample(struct bareprof_cell *cell, uint32_t events,
@@ -149,6 +158,7 @@ BAREPROF_UNTRACED static uint32_t bareprof_find_light(struct bareprof_tree *tree
         }
     }
     tree->header->cursor = (uint16_t)index;
+    tree->header->light = least;
     return lightest;
 }
 
@@ -162,7 +172,9 @@ BAREPROF_UNTRACED static bool bareprof_evict(struct bareprof_tree *tree)
     }
     uint32_t events = tree->cells[first].count + tree->cells[second].count;
     uint32_t winner = bareprof_draw(tree->cells[first].count, events) ? first : second;
-    bareprof_set_sample(&tree->cells[winner], events, bareprof_spread_of(events));
+    struct bareprof_cell *cell = &tree->cells[winner];
+    bareprof_set_sample(cell, events,
+                        bareprof_spread_for(bareprof_winnings(cell) + events - cell->count));
     bareprof_release(tree, first ^ second ^ winner);
     return true;
 }
@@ -260,12 +272,13 @@ bool bareprof_tree_add(struct bareprof_tree *tree)
         tree->root = deepest;
     }
 
+    tree->header->events += tree->stack[BAREPROF_STACK_EVENTS];
     tree->bucket = bareprof_home_bucket(tree);
     uint32_t passed = bareprof_add_to_equal(tree);
     if (passed > BAREPROF_CROWDED) {
         uint32_t digest = 0;
         for (const uint32_t *word = tree->stack + BAREPROF_STACK_PC; word <= tree->root; word++) {
-            digest = digest * 33U + *word;
+            digest = (digest << 5 | digest >> 27) ^ *word;
         }
         tree->bucket = bareprof_bucket_of(tree, digest, 0);
         passed = bareprof_add_to_equal(tree);
@@ -281,18 +294,20 @@ bool bareprof_tree_add(struct bareprof_tree *tree)
     return true;
 }
 
-/* The lightest sample in the home bucket that lies in the same function, or 0. A lottery with it
- * moves no time between functions. */
+/* The lightest sample in the home bucket that lies in the same function, if light enough; or 0. */
 BAREPROF_INLINE uint32_t bareprof_find_near(const struct bareprof_tree *tree,
                                             struct bareprof_vicinity vicinity)
 {
-    uint32_t pc = tree->stack[BAREPROF_STACK_PC];
+    uint32_t masked = tree->stack[BAREPROF_STACK_PC] & BAREPROF_PC_MASKED;
     uint32_t lightest = 0;
-    uint32_t least = BAREPROF_HEAVY;
+    uint32_t least = tree->header->events / BAREPROF_NEAR_RATIO;
+    if (tree->header->light < least / BAREPROF_NEAR_RATIO) {
+        least = tree->header->light * BAREPROF_NEAR_RATIO;
+    }
     for (uint32_t index = tree->buckets[bareprof_home_bucket(tree)]; bareprof_is_cell(index);) {
         const struct bareprof_cell *cell = &tree->cells[index];
         if (cell->word - vicinity.start < vicinity.size && cell->count < least &&
-            !((cell->word ^ pc) & BAREPROF_PC_MASKED) && bareprof_is_sample(cell)) {
+            (cell->word & BAREPROF_PC_MASKED) == masked && bareprof_is_sample(cell)) {
             least = cell->count;
             lightest = index;
         }
@@ -304,24 +319,23 @@ BAREPROF_INLINE uint32_t bareprof_find_near(const struct bareprof_tree *tree,
 void bareprof_tree_merge(struct bareprof_tree *tree, struct bareprof_vicinity vicinity)
 {
     uint32_t events = tree->stack[BAREPROF_STACK_EVENTS];
-    uint32_t partner = bareprof_find_light(tree, 0);
+    uint32_t near = bareprof_find_near(tree, vicinity);
+    uint32_t partner = near != 0 ? near : bareprof_find_light(tree, 0);
     if (partner == 0 || events >= BAREPROF_HEAVY) {
         bareprof_insert(tree, events, BAREPROF_SPREAD_EXACT << BAREPROF_SPREAD_SHIFT);
         return;
     }
-    uint32_t near = bareprof_find_near(tree, vicinity);
-    if (near != 0 && tree->cells[near].count >> BAREPROF_NEAR_BONUS <= tree->cells[partner].count) {
-        partner = near;
-    }
 
     struct bareprof_cell *cell = &tree->cells[partner];
     uint32_t sum = cell->count + events;
-    uint32_t spread =
-        partner == near ? cell->links & BAREPROF_SPREAD_MASK : bareprof_spread_of(sum);
-    if (spread == BAREPROF_SPREAD_EXACT << BAREPROF_SPREAD_SHIFT) {
+    bool wins = bareprof_draw(events, sum);
+    uint32_t spread = cell->links & BAREPROF_SPREAD_MASK;
+    if (near == 0) {
+        spread = bareprof_spread_for(wins ? cell->count : bareprof_winnings(cell) + events);
+    } else if (spread == BAREPROF_SPREAD_EXACT << BAREPROF_SPREAD_SHIFT) {
         spread = BAREPROF_SPREAD_SAME_FUNCTION << BAREPROF_SPREAD_SHIFT;
     }
-    if (bareprof_draw(events, sum)) {
+    if (wins) {
         bareprof_release(tree, partner);
         bareprof_insert(tree, sum, spread);
     } else {

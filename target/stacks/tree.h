@@ -20,6 +20,9 @@ struct bareprof_tree {
     uint32_t bucket;
 };
 
+/* Samples in one line of code share a bucket, in which a full table looks for partners. */
+#define BAREPROF_LINE_BITS 10u
+
 /* Addresses around a PC that are known to lie in its function. */
 struct bareprof_vicinity {
     uint32_t start;

@@ -141,6 +141,8 @@ bareprof_take_plain_frames(struct bareprof_walk *walk,
     uint32_t sp = walk->sp;
     uint32_t limit = walk->limit;
     uint32_t *next = walk->next;
+    /* Or GCC keeps the table's address and three offsets, and adds them up for every frame. */
+    __asm__("" : "+r"(pages), "+r"(rows), "+r"(rules));
     for (;;) {
         row = bareprof_find_row(pages, rows, offset);
         const struct bareprof_unwind_rule *rule = rules + row->rule;
@@ -218,8 +220,8 @@ BAREPROF_INLINE enum bareprof_ending bareprof_follow_calls(struct bareprof_walk 
         if (rule->flags & BAREPROF_RULE_IN_REGISTER &&
             walk->next > first + ((rule->flags & BAREPROF_RULE_SURVIVES) != 0)) {
             /* No call returns here. A scheduler may plant the first address of a function. */
-            bool planted =
-                row->offset == (uint8_t)(walk->key - segment->start - 1U) && rule->words == 0;
+            bool planted = rule->flags & BAREPROF_RULE_FIRST &&
+                           row->offset == (uint8_t)(walk->key - segment->start - 1U);
             walk->next--;
             return planted ? BAREPROF_ENDS_WHOLE : BAREPROF_GOES_ON;
         }

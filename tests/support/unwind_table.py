@@ -29,7 +29,7 @@ class UnwindTable:
             ends = [end for (end,) in struct.iter_unpack("<H", table[pages:rows])]
             for index, (offset, rule) in enumerate(struct.iter_unpack("BB", table[rows:rules])):
                 self.keys.append(base + 256 * bisect.bisect_right(ends, index) + offset)
-                self.rules.append(Rule(*struct.unpack_from("<HBBBB", table, rules + 6 * rule)))
+                self.rules.append(Rule(*struct.unpack_from("<HHBBB", table, rules + 8 * rule)))
 
     def rule_at(self, key):
         return self.rules[bisect.bisect_right(self.keys, key) - 1]

@@ -19,6 +19,7 @@ struct row {
     uint32_t key;
     uint32_t last_key;
     struct ways ways;
+    bool starts_function;
 };
 
 struct packer {
@@ -36,18 +37,20 @@ static void merge_rows(struct packer *packer, const struct survey *survey)
             site->key - last->key < MAX_ROW_BYTES && ways_narrow(&last->ways, &site->ways)) {
             last->last_key = site->key;
         } else {
-            VECTOR_PUSH(packer->rows, (struct row){site->key, site->key, site->ways});
+            VECTOR_PUSH(packer->rows,
+                        (struct row){site->key, site->key, site->ways, site->starts_function});
         }
     }
 }
 
 /* A struct bareprof_unwind_rule, as a number. */
-static uint64_t choose_rule(const struct ways *ways)
+static uint64_t choose_rule(const struct row *row)
 {
+    const struct ways *ways = &row->ways;
+    uint64_t flags = ways->flags | (row->starts_function ? BAREPROF_RULE_FIRST : 0);
     if (ways->flags & (BAREPROF_RULE_UNKNOWN | BAREPROF_RULE_ROOT)) {
-        return (uint64_t)(ways->flags & (BAREPROF_RULE_UNKNOWN | BAREPROF_RULE_ROOT)) << 16;
+        return (flags & (BAREPROF_RULE_UNKNOWN | BAREPROF_RULE_ROOT | BAREPROF_RULE_FIRST)) << 16;
     }
-    uint64_t flags = ways->flags;
     uint64_t link = ways->slots[KEPT_RETURN];
     if (link == 0) {
         flags |= BAREPROF_RULE_IN_REGISTER;
@@ -55,7 +58,7 @@ static uint64_t choose_rule(const struct ways *ways)
             link++;
         }
     }
-    uint64_t rule = ways->words | flags << 16 | link << 24;
+    uint64_t rule = ways->words | flags << 16 | link << 32;
     for (unsigned i = 0; i < BAREPROF_FRAME_POINTERS; i++) {
         uint64_t slot = ways->slots[KEPT_FIRST_POINTER + i];
         if (ways->registers[KEPT_FIRST_POINTER + i]) {
@@ -63,7 +66,7 @@ static uint64_t choose_rule(const struct ways *ways)
         } else if (slot == 0) {
             slot = BAREPROF_SLOT_LOST;
         }
-        rule |= slot << (32 + 8 * i);
+        rule |= slot << (40 + 8 * i);
     }
     return rule;
 }
@@ -118,7 +121,7 @@ static size_t pack_segment(struct packer *packer, size_t first)
     struct segment_parts parts = {0};
     size_t end = first;
     for (; end < packer->rows.count; end++) {
-        uint64_t rule = choose_rule(&rows[end].ways);
+        uint64_t rule = choose_rule(&rows[end]);
         uint32_t fresh = (uint32_t)(parts.rules.size / sizeof(struct bareprof_unwind_rule));
         uint32_t index = index_map_intern(&parts.rule_index, rule, 0, fresh);
         size_t most_rows =
