@@ -105,6 +105,12 @@ static void diagnose_timings(struct profile *profile)
 static void diagnose_stacks(struct profile *profile)
 {
     const struct profile_summary *summary = &profile->summary;
+    bool on_target = summary->measured && summary->facts.sample_table_bytes > 0;
+    struct error error;
+    if (on_target && !unwind_table_check(profile->image, &error)) {
+        add(profile, PROFILE_STACKS_CUT, string_format("%s.", error.message));
+        return;
+    }
     if (summary->cut_seconds <= NOTABLE_SHARE * summary->firmware_seconds) {
         return;
     }
@@ -112,11 +118,7 @@ static void diagnose_stacks(struct profile *profile)
     VECTOR_FOR_EACH (const struct stack_frame, frame, profile->store->frames) {
         any_caller |= frame->row == NO_INDEX || frame->row < profile->store->first_pseudo_row;
     }
-    bool on_target = summary->facts.sample_table_bytes > 0;
-    struct error error;
-    if (on_target && !unwind_table_check(profile->image, &error)) {
-        add(profile, PROFILE_STACKS_CUT, string_format("Stacks are cut: %s.", error.message));
-    } else if (on_target && !any_caller) {
+    if (on_target && !any_caller) {
         add(profile, PROFILE_STACKS_CUT,
             string_copy(
                 "No stack has a caller: the firmware that ran has no unwind table. Run "

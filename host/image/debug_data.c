@@ -33,10 +33,18 @@ typedef Dwarf_Obj_Access_Interface object_interface;
 #endif
 
 /* libdwarf spends nothing on other sections, and cannot trip over them. Nor is it shown the last
- * two of these: see range_lists.c. */
+ * three of these, which line_program.c and range_lists.c read. */
 static const char *const section_names[] = {
-    "",           ".debug_info",        ".debug_abbrev", ".debug_line",   ".debug_line_str",
-    ".debug_str", ".debug_str_offsets", ".debug_addr",   ".debug_ranges", ".debug_rnglists",
+    "",
+    ".debug_info",
+    ".debug_abbrev",
+    ".debug_line_str",
+    ".debug_str",
+    ".debug_str_offsets",
+    ".debug_addr",
+    ".debug_line",
+    ".debug_ranges",
+    ".debug_rnglists",
 };
 
 struct debug_data {
@@ -85,7 +93,7 @@ static Dwarf_Small give_word_size(void *object)
 static Dwarf_Unsigned give_section_count(void *object)
 {
     (void)object;
-    return COUNT_OF(section_names) - 2;
+    return COUNT_OF(section_names) - 3;
 }
 
 #ifdef DW_LIBDWARF_VERSION_MAJOR

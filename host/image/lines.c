@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "base/sort.h"
-#include "image/debug_data.h"
+#include "image/line_program.h"
 
 /* The lines of one stretch of code. */
 struct sequence {
@@ -33,35 +33,19 @@ static uint32_t intern_path(struct source_map *map, char *path)
     return index;
 }
 
-/* Before DWARF 5, files and folders count from 1, and folder 0 is the compiler's own. */
-static void read_files(struct dwarf_pass *pass, Dwarf_Line_Context table, const char *root,
+static void read_files(struct source_map *map, const struct line_program *program, const char *root,
                        struct compilation_unit *unit)
 {
-    Dwarf_Signed first = 0;
-    Dwarf_Signed count = 0;
-    Dwarf_Signed end = 0;
-    dwarf_pass_got(pass, dwarf_srclines_files_indexes(table, &first, &count, &end, &pass->cause));
-    for (Dwarf_Signed number = 0; number < end && !pass->failed; number++) {
-        const char *name = NULL;
-        const char *folder = "";
-        Dwarf_Unsigned folder_number = 0;
-        uint32_t file = NO_INDEX;
-        if (number >= first &&
-            dwarf_pass_got(pass, dwarf_srclines_files_data_b(table, number, &name, &folder_number,
-                                                             NULL, NULL, NULL, &pass->cause)) &&
-            name != NULL) {
-            if (folder_number > 0) {
-                dwarf_pass_got(pass,
-                               dwarf_srclines_include_dir_data(table, (Dwarf_Signed)folder_number,
-                                                               &folder, &pass->cause));
-            }
-            char *whole_folder = path_resolve(root, folder != NULL ? folder : "");
-            file = intern_path(pass->map, path_resolve(whole_folder, name));
-            free(whole_folder);
+    VECTOR_FOR_EACH (const struct line_file, file, program->files) {
+        uint32_t index = NO_INDEX;
+        if (file->name != NULL) {
+            char *folder = path_resolve(root, file->folder);
+            index = intern_path(map, path_resolve(folder, file->name));
+            free(folder);
         }
-        VECTOR_PUSH(pass->map->unit_files, file);
-        unit->file_count++;
+        VECTOR_PUSH(map->unit_files, index);
     }
+    unit->file_count = (uint32_t)program->files.count;
 }
 
 /* Discarded functions may have the size of the real one at address 0. Its lines are those that
@@ -113,31 +97,30 @@ static void end_sequence(struct line_reader *reader, Dwarf_Die unit, size_t firs
     }
 }
 
-static void read_rows(struct line_reader *reader, Dwarf_Die die, Dwarf_Line_Context table,
+/* Of several rows at one address the last holds, and only a change of line needs a row. The first
+ * row of a sequence always stays: it tells whose the sequence is. */
+static void read_rows(struct line_reader *reader, Dwarf_Die die, struct line_program *program,
                       const struct compilation_unit *unit)
 {
-    struct dwarf_pass *pass = &reader->pass;
-    Dwarf_Line *rows = NULL;
-    Dwarf_Signed count = 0;
-    dwarf_pass_got(pass, dwarf_srclines_from_linecontext(table, &rows, &count, &pass->cause));
+    const uint32_t *files = reader->pass.map->unit_files.items;
     size_t first = reader->rows.count;
-    for (Dwarf_Signed i = 0; i < count && !pass->failed; i++) {
-        Dwarf_Addr address = 0;
-        Dwarf_Unsigned file = 0;
-        Dwarf_Unsigned line = 0;
-        Dwarf_Bool last = false;
-        dwarf_pass_got(pass, dwarf_lineaddr(rows[i], &address, &pass->cause));
-        dwarf_pass_got(pass, dwarf_line_srcfileno(rows[i], &file, &pass->cause));
-        dwarf_pass_got(pass, dwarf_lineno(rows[i], &line, &pass->cause));
-        dwarf_pass_got(pass, dwarf_lineendsequence(rows[i], &last, &pass->cause));
-        if (last) {
-            end_sequence(reader, die, first, address);
+    while (line_program_next(program)) {
+        const struct line_row *row = &program->row;
+        if (row->ends_sequence) {
+            end_sequence(reader, die, first, row->address);
             first = reader->rows.count;
-        } else {
-            uint32_t path = file < unit->file_count
-                                ? pass->map->unit_files.items[unit->first_file + file]
-                                : NO_INDEX;
-            VECTOR_PUSH(reader->rows, (struct image_line){address, path, (uint32_t)line});
+            continue;
+        }
+        uint32_t file =
+            row->file < unit->file_count ? files[unit->first_file + row->file] : NO_INDEX;
+        if (reader->rows.count > first + 1 &&
+            reader->rows.items[reader->rows.count - 1].address == row->address) {
+            reader->rows.count--;
+        }
+        const struct image_line *last =
+            reader->rows.count > first ? &reader->rows.items[reader->rows.count - 1] : NULL;
+        if (last == NULL || last->file != file || last->line != row->line) {
+            VECTOR_PUSH(reader->rows, (struct image_line){row->address, file, row->line});
         }
     }
     reader->rows.count = first;
@@ -156,19 +139,18 @@ static void read_unit(struct line_reader *reader, Dwarf_Die die, struct index_ma
 
     uint32_t fresh = (uint32_t)pass->map->units.count;
     uint32_t sharer = index_map_intern(tables_read, table_offset, 0, fresh);
-    Dwarf_Unsigned version;
-    Dwarf_Small table_count;
-    Dwarf_Line_Context table = NULL;
     pass->section = ".debug_line";
     pass->offset = table_offset;
     if (sharer != fresh) {
         unit.first_file = pass->map->units.items[sharer].first_file;
         unit.file_count = pass->map->units.items[sharer].file_count;
-    } else if (dwarf_pass_got(
-                   pass, dwarf_srclines_b(die, &version, &table_count, &table, &pass->cause))) {
-        read_files(pass, table, root != NULL ? root : "", &unit);
-        read_rows(reader, die, table, &unit);
-        dwarf_srclines_dealloc_b(table);
+    } else {
+        struct line_program program;
+        if (line_program_open(&program, pass, table_offset)) {
+            read_files(pass->map, &program, root != NULL ? root : "", &unit);
+            read_rows(reader, die, &program, &unit);
+        }
+        VECTOR_FREE(program.files);
     }
     VECTOR_PUSH(pass->map->units, unit);
 }

@@ -22,22 +22,11 @@ static uint64_t take_address(struct list_reader *reader)
     return cursor_number(&reader->list, reader->unit->address_size);
 }
 
-static uint64_t take_uleb128(struct list_reader *reader)
-{
-    uint64_t value = 0;
-    uint8_t byte = 0x80;
-    for (unsigned shift = 0; (byte & 0x80) && shift < 64; shift += 7) {
-        byte = cursor_u8(&reader->list);
-        value |= (uint64_t)(byte & 0x7f) << shift;
-    }
-    return value;
-}
-
 static uint64_t take_indexed_address(struct list_reader *reader)
 {
     size_t size = reader->unit->address_size;
     struct cursor table = dwarf_pass_section(reader->pass, ".debug_addr");
-    cursor_seek(&table, reader->unit->address_table + take_uleb128(reader) * size);
+    cursor_seek(&table, reader->unit->address_table + take_leb128(&reader->list, false) * size);
     uint64_t address = cursor_number(&table, size);
     reader->list.overrun |= table.overrun;
     return address;
@@ -64,7 +53,7 @@ static bool take_dwarf5_item(struct list_reader *reader)
         reader->list.overrun |= kind != DW_RLE_end_of_list;
         return false;
     }
-    uint64_t start = kind == DW_RLE_offset_pair ? reader->base + take_uleb128(reader)
+    uint64_t start = kind == DW_RLE_offset_pair ? reader->base + take_leb128(&reader->list, false)
                      : indexed                  ? take_indexed_address(reader)
                                                 : take_address(reader);
     switch (kind) {
@@ -73,7 +62,7 @@ static bool take_dwarf5_item(struct list_reader *reader)
         reader->base = start;
         break;
     case DW_RLE_offset_pair:
-        add_range(reader->out, start, reader->base + take_uleb128(reader));
+        add_range(reader->out, start, reader->base + take_leb128(&reader->list, false));
         break;
     case DW_RLE_startx_endx:
     case DW_RLE_start_end:
@@ -81,7 +70,7 @@ static bool take_dwarf5_item(struct list_reader *reader)
                   indexed ? take_indexed_address(reader) : take_address(reader));
         break;
     default:
-        add_range(reader->out, start, start + take_uleb128(reader));
+        add_range(reader->out, start, start + take_leb128(&reader->list, false));
         break;
     }
     return true;
