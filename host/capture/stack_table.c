@@ -81,8 +81,9 @@ static bool place_callers(struct bank *bank, uint32_t index)
     return true;
 }
 
-/* What a sample has won from other functions is the most by which it can overstate its own. As its
- * function may also have lost, that is taken as one standard deviation. */
+/* A lottery adds the loser's events times the sum to the winner's variance. The sums are not kept:
+ * they were at most today's count, and seldom above four times the winnings, since only light
+ * samples are drawn. */
 static double merge_variance(const struct cell *cell)
 {
     uint32_t spread = spread_of(cell);
@@ -90,7 +91,7 @@ static double merge_variance(const struct cell *cell)
         return 0;
     }
     double won = MIN(BAREPROF_SPREAD_SIZE(spread), cell->raw.count);
-    return won * won;
+    return won * MIN(4 * won, cell->raw.count);
 }
 
 static bool add_sample(struct bank *bank, uint32_t index, struct error *error)

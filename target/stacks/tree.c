@@ -14,8 +14,9 @@
 #define BAREPROF_HEAVY (1u << 31) /* such a sample joins no lottery, so no count wraps */
 
 /* A lottery within one function moves no self time, so the partner may be this many times as heavy
- * as a stranger. It does move time between callers, so it stays below this part of the whole. */
+ * as a stranger. It does move time between callers, so it stays below so many cells' share. */
 #define BAREPROF_NEAR_RATIO 64u
+#define BAREPROF_NEAR_CELLS 10u
 
 void bareprof_tree_open(struct bareprof_tree *tree, void *bank, uint32_t bytes)
 {
@@ -300,7 +301,7 @@ BAREPROF_INLINE uint32_t bareprof_find_near(const struct bareprof_tree *tree,
 {
     uint32_t masked = tree->stack[BAREPROF_STACK_PC] & BAREPROF_PC_MASKED;
     uint32_t lightest = 0;
-    uint32_t least = tree->header->events / BAREPROF_NEAR_RATIO;
+    uint32_t least = tree->header->events / tree->capacity * BAREPROF_NEAR_CELLS;
     if (tree->header->light < least / BAREPROF_NEAR_RATIO) {
         least = tree->header->light * BAREPROF_NEAR_RATIO;
     }

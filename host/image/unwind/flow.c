@@ -194,8 +194,8 @@ static void visit(struct flow *flow, uint32_t index)
         next.it_state = (uint8_t)instruction.constant;
     } else if (place.it_state != 0) {
         condition = place.it_state >> 4;
-        next.it_state =
-            place.it_state & 7 ? (place.it_state & 0xe0) | (place.it_state << 1 & 0x1f) : 0;
+        unsigned rest = (place.it_state & 0xe0U) | ((unsigned)place.it_state << 1 & 0x1f);
+        next.it_state = (uint8_t)(place.it_state & 7 ? rest : 0);
     }
 
     bool tested = condition < CONDITION_ALWAYS;
