@@ -35,6 +35,20 @@ static bool damaged(const struct reader *reader, const char *what)
     return error_set(reader->error, "damaged at offset %zu: %s", reader->record, what);
 }
 
+/* Profilers count in halfwords, so edges fall on them, unless the bins are finer still. OpenOCD
+ * alone ends its range one byte after its last sample, and divides that odd span in bytes: rounding
+ * its edges down would put every sample one halfword early. */
+static void measure_bins(struct gmon_histogram *histogram)
+{
+    uint64_t span = histogram->high - histogram->low;
+    bool halfwords = span / 2 >= histogram->bin_count;
+    histogram->rounds_up = halfwords && histogram->low % 2 == 0 && histogram->high % 2 == 1 &&
+                           histogram->high < UINT64_MAX;
+    histogram->shift = halfwords && !histogram->rounds_up;
+    histogram->whole = (span >> histogram->shift) / histogram->bin_count;
+    histogram->remainder = (span >> histogram->shift) % histogram->bin_count;
+}
+
 static bool read_bins(struct reader *reader, struct gmon_histogram histogram,
                       struct gmon_dimension dimension)
 {
@@ -54,11 +68,7 @@ static bool read_bins(struct reader *reader, struct gmon_histogram histogram,
         return damaged(reader, "a histogram's unit differs from that of the one before");
     }
     if (histogram.bin_count > 0) {
-        /* Profilers count in halfwords, so edges fall on them, unless the bins are finer still. */
-        uint64_t span = histogram.high - histogram.low;
-        histogram.shift = span / 2 >= histogram.bin_count;
-        histogram.whole = (span >> histogram.shift) / histogram.bin_count;
-        histogram.remainder = (span >> histogram.shift) % histogram.bin_count;
+        measure_bins(&histogram);
     }
     file->dimension = dimension;
     VECTOR_PUSH(file->histograms, histogram);

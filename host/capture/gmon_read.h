@@ -29,6 +29,7 @@ struct gmon_histogram {
     unsigned shift;
     uint64_t whole;
     uint64_t remainder;
+    bool rounds_up; /* a bin starts at the first halfword within it */
 };
 
 struct gmon_arc {
@@ -80,9 +81,10 @@ static inline uint64_t gmon_bin_start(const struct gmon_histogram *histogram, ui
 {
     uint64_t units = (histogram->low >> histogram->shift) + histogram->whole * bin;
     if (histogram->remainder > 0) {
-        units += histogram->remainder * bin / histogram->bin_count;
+        uint32_t slack = histogram->rounds_up ? histogram->bin_count - 1 : 0;
+        units += (histogram->remainder * bin + slack) / histogram->bin_count;
     }
-    return units << histogram->shift;
+    return histogram->rounds_up ? units + units % 2 : units << histogram->shift;
 }
 
 #endif

@@ -9,10 +9,19 @@ import subprocess
 from collections import Counter
 
 import pytest
+from support import rounds
+from support.debug_servers import openocd, virtual_probe
 from support.firmware import DEMO, build_firmware
 from support.gmon import Histogram, bsd_file, gnu_file
 from support.gprof_text import GNU_GPROF, assert_same_numbers, both, read_flat, read_graph
-from support.synthetic import arc, compile_program, generate_program, random_arcs, random_histogram
+from support.synthetic import (
+    arc,
+    compile_program,
+    generate_program,
+    random_arcs,
+    random_histogram,
+    read_program,
+)
 from support.tools import GMONREPORT, gmonpull, gmonreport, run
 
 pytestmark = pytest.mark.host
@@ -50,8 +59,18 @@ def calls_of(text):
     }
 
 
-def assert_gnu_gprof_agrees(elf, gmon, gprof=GNU_GPROF):
-    ours, theirs = both("-b", elf, gmon, gprof=gprof)
+def assert_same_functions(elf, *texts):
+    """The same numbers, whichever of a function's aliases each tool prints."""
+    listed = run("arm-none-eabi-nm", "-n", "--defined-only", elf).stdout.splitlines()
+    first = {}
+    aliases = {name: first.setdefault(address, name) for address, _, name in map(str.split, listed)}
+    assert_same_numbers(
+        *(re.sub(r"\w+", lambda word: aliases.get(word[0], word[0]), text) for text in texts)
+    )
+
+
+def assert_gnu_gprof_agrees(elf, gmon):
+    ours, theirs = both("-b", elf, gmon)
     assert calls_of(ours) == calls_of(theirs)
     rate = 1 / float(re.search(r"counts as (\S+)", theirs)[1])
     samples = int(re.search(r"^Samples +([\d,]+)", ours, re.M)[1].replace(",", ""))
@@ -62,16 +81,7 @@ def assert_gnu_gprof_agrees(elf, gmon, gprof=GNU_GPROF):
     data = gmon.read_bytes()
     plain = gmon.with_name("plain.out")
     plain.write_bytes(data[:8] + bytes(12) + data[20:])
-    # Of several names for one function, the two tools choose differently.
-    listed = run(gprof.replace("gprof", "nm"), "-n", "--defined-only", elf).stdout.splitlines()
-    first, aliases = {}, {}
-    for address, _, name in map(str.split, listed):
-        aliases[name] = first.setdefault(address, name)
-    ours, theirs = (
-        re.sub(r"\w+", lambda word: aliases.get(word[0], word[0]), text)
-        for text in (gmonreport("-b", elf, plain).stdout, theirs)
-    )
-    assert_same_numbers(ours, theirs)
+    assert_same_functions(elf, gmonreport("-b", elf, plain).stdout, theirs)
 
 
 @pytest.mark.parametrize("name", ["gmon.out", "slow.out"])
@@ -91,6 +101,32 @@ def test_gnu_gprof_reads_a_64_bit_profile(tmp_path):
     ours, theirs = both("-b", elf, tmp_path / "gmon.out", gprof="riscv64-unknown-elf-gprof")
     assert calls_of(ours) == calls_of(theirs)
     assert read_flat(theirs)[0]["spin"][2] == 2880
+
+
+def test_a_profile_taken_by_openocd(here):
+    elf = rounds.firmware(enable=None)
+    with virtual_probe(BOARD, elf) as probe, openocd(probe) as server:
+        probe.command("no-pcsr")
+        server.ask(f"halt; profile 1 {here}/openocd.out")
+    ours, theirs = both("-b", elf, "openocd.out")
+    assert read_flat(ours)[1][-1] == read_flat(theirs)[1][-1] > 0
+    assert set(read_flat(ours)[0]) <= {function.name for function in read_program(elf).functions}
+
+    # The range ends one byte after the last sample.
+    high = struct.unpack_from("<I", (here / "openocd.out").read_bytes(), 25)[0]
+    code = gmonreport("--format", "disassembly", elf, "openocd.out").stdout
+    assert re.search(rf"s +{high - 1:x}  ", code)
+
+
+def test_openocds_samples_stay_on_a_functions_first_instruction(program, tmp_path):
+    entries = [function.address for function in program.functions]
+    low, span = entries[1] - 4, entries[-1] + 1 - (entries[1] - 4)
+    histogram = Histogram(low, low + span, [0] * (span // 2))
+    for events, address in enumerate(entries[1:], 1):
+        histogram.bins[(address - low) * len(histogram.bins) // span] = events
+    (tmp_path / "gmon.out").write_bytes(gnu_file([histogram]))
+    rows, _ = read_flat(gmonreport("-b", program.elf, cwd=tmp_path).stdout)
+    assert {name: row[1] for name, row in rows.items()} == {f"fn{i}": i / 100 for i in range(1, 40)}
 
 
 def test_the_summary_comes_first_and_the_graph_says_what_its_times_are(here):

@@ -34,7 +34,7 @@ static void check_bins(const struct gmon_histogram *histogram)
 {
     for (uint32_t bin = 0; bin < histogram->bin_count; bin++) {
         uint64_t end = gmon_bin_start(histogram, bin + 1);
-        if (gmon_bin_start(histogram, bin) > end || end > histogram->high) {
+        if (gmon_bin_start(histogram, bin) > end || end > histogram->high + histogram->rounds_up) {
             abort();
         }
     }

@@ -112,8 +112,8 @@ static void note_histogram(const struct gmon_histogram *histogram, struct inputs
     facts->has_histogram = true;
     facts->rate = MAX(facts->rate, histogram->rate);
     if (histogram->bin_count > 0) {
-        facts->bin_bytes =
-            MAX(facts->bin_bytes, gmon_bin_start(histogram, 1) - gmon_bin_start(histogram, 0));
+        uint64_t width = (histogram->high - histogram->low) / histogram->bin_count;
+        facts->bin_bytes = MAX(facts->bin_bytes, width >= 2 ? width - width % 2 : 1);
     }
 }
 
