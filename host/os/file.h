@@ -7,6 +7,12 @@
 
 #include "base/buffer.h"
 
+#ifdef _WIN32
+#define NULL_DEVICE "NUL"
+#else
+#define NULL_DEVICE "/dev/null"
+#endif
+
 bool file_exists(const char *path);
 
 /* Whether both paths exist and name one file. */

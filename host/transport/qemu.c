@@ -10,6 +10,7 @@
 
 #define START_SECONDS 60
 #define EXIT_SECONDS 5 /* for a plugin to write its results */
+#define TURN_INSTRUCTIONS 1000000U
 #define LAST_WORDS "qemu: fatal: "
 #define LAST_WORDS_LIMIT 4096
 
@@ -35,6 +36,14 @@ static bool user_gave(const struct qemu_options *options, const char *name)
     return false;
 }
 
+/* When the CPU sleeps, QEMU's main thread can move the clock on before the last instructions have
+ * been counted, so now and then a run differs. Record mode makes the two threads take turns. It is
+ * left off with the user's arguments, since it bars some devices and holds back others' input. */
+static bool takes_turns(const struct qemu_options *options)
+{
+    return options->extra_count == 0;
+}
+
 /* The user's arguments come last, where they override ours. */
 static struct command build_command(const struct qemu_options *options, const char *elf,
                                     const char *uart, uint16_t qmp_port)
@@ -48,7 +57,8 @@ static struct command build_command(const struct qemu_options *options, const ch
     }
     add_option(&command, "-display", string_copy("none"));
     add_option(&command, "-icount",
-               string_format("shift=%u,align=off,sleep=off", board->icount_shift));
+               string_format("shift=%u,align=off,sleep=off%s", board->icount_shift,
+                             takes_turns(options) ? ",rr=record,rrfile=" NULL_DEVICE : ""));
     /* Without an argv[0], the firmware would be given the temporary path, new at every run. */
     add_option(&command, "-semihosting-config",
                string_copy("enable=on,target=native,userspace=on,arg=firmware"));
@@ -172,6 +182,11 @@ static bool set_running(struct qemu *qemu, struct error *error)
         qemu->options.output(stderr, (const char *)qemu->last_words.data, qemu->last_words.size);
         return error_set(error, "%s ended before it ran the firmware; see its message above",
                          program);
+    }
+    /* A turn lasts until the next timer, and QEMU answers only between turns. */
+    uint32_t turn_us = TURN_INSTRUCTIONS / 1000 << qemu->options.board->icount_shift;
+    if (takes_turns(&qemu->options) && !qmp_add_idle_timer(&qemu->qmp, turn_us, error)) {
+        return false;
     }
     /* With -S the user means to start it from a debugger. A brief firmware may exit before QEMU has
      * replied. */

@@ -88,6 +88,18 @@ bool qmp_run(struct qmp *qmp, const char *command, struct error *error)
     return execute(qmp, command, NULL, error);
 }
 
+/* QEMU has no such command, but a packet buffer on a port that leads nowhere has such a timer. */
+bool qmp_add_idle_timer(struct qmp *qmp, uint32_t microseconds, struct error *error)
+{
+    return execute(qmp, "netdev_add",
+                   json_pack("{ss ss si}", "type", "hubport", "id", "nowhere", "hubid", 99),
+                   error) &&
+           execute(qmp, "object-add",
+                   json_pack("{ss ss ss sI}", "qom-type", "filter-buffer", "id", "idle-timer",
+                             "netdev", "nowhere", "interval", (json_int_t)microseconds),
+                   error);
+}
+
 bool qmp_save_memory(struct qmp *qmp, uint64_t address, size_t size, const char *path,
                      struct error *error)
 {

@@ -24,6 +24,9 @@ void qmp_poll(struct qmp *qmp);
 /* Runs a command that has no arguments. */
 bool qmp_run(struct qmp *qmp, const char *command, struct error *error);
 
+/* Adds a periodic timer, in the machine's time, that the firmware cannot see. */
+bool qmp_add_idle_timer(struct qmp *qmp, uint32_t microseconds, struct error *error);
+
 /* Has QEMU write memory, as the first CPU sees it, to a file. The CPU keeps running. */
 bool qmp_save_memory(struct qmp *qmp, uint64_t address, size_t size, const char *path,
                      struct error *error);

@@ -190,6 +190,8 @@ int main(void)
     default:
         go_on();
     }
+    while (ending == CLEAN_UP) {
+    }
     for (;;) {
         __asm__ volatile("wfi");
     }
