@@ -56,6 +56,7 @@ struct debug_link {
     enum debug_family family;
     enum debug_state state;
     bool reads_need_halt;
+    bool halts_on_connect; /* so that to run the target is expected of its client */
     bool broken; /* the connection has failed, so there is no use in trying again */
 };
 

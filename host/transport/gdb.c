@@ -254,6 +254,7 @@ struct debug_link *gdb_connect(const struct server_address *address, enum debug_
         .family = family,
         .state = DEBUG_STOPPED,
         .reads_need_halt = true,
+        .halts_on_connect = true,
     };
     gdb->console = console;
     gdb->psp_number = UNKNOWN_REGISTER;

@@ -92,7 +92,7 @@ class VirtualProbe:
         """Tells it where the semihosting calls are, and which memory is the runtime's."""
         symbols = Symbols(elf)
         for symbol in symbols.all:
-            if symbol.kind == "FUNC" and symbol.name.startswith("bareprof_semihost"):
+            if symbol.kind == "FUNC" and symbol.name.startswith("bareprof_"):
                 start = symbols.file_offset(symbol.address)
                 for offset in range(0, symbol.size, 2):
                     if symbols.content.startswith(SEMIHOSTING_CALL, start + offset):

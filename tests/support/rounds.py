@@ -15,7 +15,7 @@ from support.tools import GMONPULL
 M3 = "mps2-an385"
 M0 = "microbit"
 RATE = 4000
-ENDINGS = ["never", "stop", "exit", "fault", "hang_masked", "forget", "blink"]
+ENDINGS = ["never", "stop", "exit", "fault", "hang_masked", "forget", "blink", "sleep"]
 
 # The control block's words from `timer` on, as bareprof_format.h lays them out.
 CONTROL_FIELDS = """timer_hz longest state fault_pc generation period0 period1 period2 period3 rate_slot
@@ -24,7 +24,7 @@ closed_events timed_samples timed_ticks""".split()
 
 
 @functools.cache
-def firmware(board=M3, enable=f"CALLS RATE {RATE} ARC_SLOTS 64"):
+def firmware(board=M3, enable=f"CALLS RATE {RATE} ARC_SLOTS 64 HISTOGRAM_BYTES 1024"):
     flags = ["-O2", "-g"] + ["-DWITH_RUNTIME"] * (enable is not None)
     return build_firmware(board, "probe/rounds.c", enable=enable, flags=flags)
 
@@ -78,12 +78,12 @@ def pulling(*arguments):
 
 
 def await_samples(process):
-    """Returns once a background gmonpull has shown some hundreds of samples."""
+    """Waits until a background gmonpull has a hundred samples. Returns what it has said."""
     shown = []
     for line in process.stderr:
         shown.append(line)
         if re.match(r"gmonpull: [\d,]{3,} samples", line) and "hot" in "".join(shown):
-            return
+            return "".join(shown)
     raise AssertionError("".join(shown))
 
 

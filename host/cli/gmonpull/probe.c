@@ -6,6 +6,9 @@
 #include "cli/program.h"
 #include "os/clock.h"
 
+#define RETRY_PAUSE_SECONDS 0.005 /* and longer each time */
+
+enum { LEAST_ATTEMPTS = 8 }; /* however slow the probe is */
 enum { THUMB_SEMIHOSTING_CALL = 0xbeab, RISCV_A0 = 10 };
 
 void probe_begin(struct probe *probe, struct pull *pull, struct debug_link *link)
@@ -42,6 +45,14 @@ bool probe_visit(struct probe *probe, struct error *error)
     return !probe->link->reads_need_halt || probe_hold(probe, error);
 }
 
+void probe_take_over(struct probe *probe)
+{
+    if (probe->link->state == DEBUG_STOPPED) {
+        probe->link->state = DEBUG_HELD;
+        probe->held_since = clock_now();
+    }
+}
+
 bool probe_run(struct probe *probe, double seconds, struct error *error)
 {
     struct debug_link *link = probe->link;
@@ -62,9 +73,9 @@ bool probe_retry(struct probe *probe, bool (*attempt)(void *context, struct erro
                  void *context, struct error *error)
 {
     double deadline = clock_now() + PROBE_RETRY_SECONDS;
-    while (!probe_visit(probe, error) || !attempt(context, error)) {
-        if (probe->link->broken || clock_now() > deadline ||
-            !probe_run(probe, PROBE_RETRY_PAUSE, error)) {
+    for (unsigned attempts = 1; !probe_visit(probe, error) || !attempt(context, error); attempts++) {
+        bool spent = attempts >= LEAST_ATTEMPTS && clock_now() > deadline;
+        if (probe->link->broken || spent || !probe_run(probe, RETRY_PAUSE_SECONDS * attempts, error)) {
             return false;
         }
     }

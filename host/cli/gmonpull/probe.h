@@ -5,8 +5,8 @@
 #include "cli/gmonpull/pull.h"
 #include "transport/debug_link.h"
 
+#define PROBE_SLEEP_ADVICE "a chip that sleeps may need its debug clock kept on"
 #define PROBE_RETRY_SECONDS 2.0 /* for which reads may go on failing */
-#define PROBE_RETRY_PAUSE 0.02
 
 struct probe_breakpoint {
     uint64_t address;
@@ -36,6 +36,9 @@ double probe_clock(const struct probe *probe);
 /* Halts a running target: always, or only if the link cannot read it otherwise. */
 bool probe_hold(struct probe *probe, struct error *error);
 bool probe_visit(struct probe *probe, struct error *error);
+
+/* Treats a target that has stopped as one that we hold, and so will run. */
+void probe_take_over(struct probe *probe);
 
 /* Lets a target that we hold run, and waits. A target that has stopped stays so. */
 bool probe_run(struct probe *probe, double seconds, struct error *error);

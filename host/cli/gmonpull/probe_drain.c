@@ -290,7 +290,7 @@ static bool gather(struct session *session, struct error *error)
         if (!probe_retry(probe, visit, session, error)) {
             if (!probe->link->broken) {
                 error_prefix(error, "the target was reset, or its memory cannot be read");
-                error_append(error, ". If the chip sleeps, keep its debug clock on in sleep");
+                error_append(error, " (" PROBE_SLEEP_ADVICE ")");
             }
             return drain->phase >= DRAIN_RESTORING;
         }

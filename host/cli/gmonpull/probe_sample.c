@@ -189,8 +189,8 @@ bool probe_sample(struct probe *probe, struct error *error)
 {
     struct pull *pull = probe->pull;
     struct debug_link *link = probe->link;
-    if (link->state == DEBUG_STOPPED && link->operations->read_often == NULL) {
-        link->state = DEBUG_HELD; /* as a GDB client is expected to, we let it run */
+    if (link->halts_on_connect) {
+        probe_take_over(probe);
     }
     probe->at_rest = link->state != DEBUG_RUNNING;
     if (!probe_check_code(probe, 0, 0, error) || !probe_visit(probe, error)) {

@@ -1,26 +1,57 @@
 /* Finding the runtime on the chip, and catching it as it starts. */
+#include <string.h>
+
+#include "base/cursor.h"
 #include "base/memory.h"
 #include "capture/drain.h"
 #include "capture/drain_read.h"
 #include "cli/gmonpull/probe.h"
 #include "cli/gmonpull/progress.h"
+#include "cli/program.h"
 #include "os/clock.h"
 
 #define BOOT_SECONDS 4.0 /* for firmware to reach bareprof_start, unless --duration is longer */
 #define POLL_SECONDS 0.05
+#define HALTING_POLL_SECONDS 0.5
 
-static bool has_magic(struct probe *probe)
+struct search {
+    struct probe *probe;
+    struct bareprof_control *control;
+};
+
+/* Neither a failed read nor a single read of zeros counts as the lack of it. */
+static bool lacks_magic(struct probe *probe)
 {
-    uint32_t magic = 0;
+    struct buffer word = {0};
     struct error ignored;
-    const struct target_memory *memory = &probe->link->memory;
-    memory->read(memory->context, probe->pull->control_address, &magic, sizeof magic, &ignored);
-    return magic != 0;
+    bool read = false;
+    for (unsigned attempt = 0; attempt < 3 && !read; attempt++) {
+        read = drain_read(&probe->link->memory, probe->pull->control_address, 4, NULL, &word, &ignored);
+    }
+    struct cursor cursor = cursor_over(word.data, word.size);
+    uint32_t magic = cursor_u32(&cursor);
+    buffer_free(&word);
+    return read && magic != BAREPROF_MAGIC;
 }
 
-/* Lets the firmware run up to bareprof_start, and holds it there. */
-static bool catch_start(struct probe *probe, const struct drain_settings *settings, double deadline,
-                        bool *prepared, struct error *error)
+/* Lets the firmware run until it is at bareprof_start, or is seen to be past it. */
+static bool run_to_start(struct probe *probe, struct error *error)
+{
+    double deadline = probe_clock(probe) + (probe->flashed
+                                               ? MAX(BOOT_SECONDS, probe->pull->options->duration)
+                                               : PROBE_RETRY_SECONDS / 2);
+    do {
+        if (!probe_run(probe, probe->flashed ? POLL_SECONDS : HALTING_POLL_SECONDS, error) ||
+            !probe_visit(probe, error)) {
+            return false;
+        }
+    } while (probe->link->state != DEBUG_STOPPED && probe_clock(probe) < deadline &&
+             !interrupt_requested() && (probe->flashed || lacks_magic(probe)));
+    return true;
+}
+
+static bool catch_start(struct probe *probe, const struct drain_settings *settings, bool *prepared,
+                        struct error *error)
 {
     struct debug_link *link = probe->link;
     probe->at_rest = true;
@@ -28,43 +59,37 @@ static bool catch_start(struct probe *probe, const struct drain_settings *settin
         return false;
     }
     probe->at_rest = false;
-    if (link->state == DEBUG_STOPPED) {
-        link->state = DEBUG_HELD;
-    }
-    probe_break_at(probe, &probe->at_start, "bareprof_start");
+    probe_take_over(probe);
     probe_catch_exit(probe);
-
-    /* A target that we met as it ran may be past the breakpoint already. */
-    bool started = false;
-    while (probe->at_start.set && link->state != DEBUG_STOPPED && !started &&
-           clock_now() < deadline && !interrupt_requested()) {
-        if (!probe_run(probe, probe->flashed ? POLL_SECONDS : 10 * POLL_SECONDS, error) ||
-            !probe_visit(probe, error)) {
-            return false;
-        }
-        started = !probe->flashed && has_magic(probe);
+    if (!probe_break_at(probe, &probe->at_start, "bareprof_start")) {
+        progress_clear();
+        program_say("no hardware breakpoint is free, so the profile starts a moment after boot");
+        return probe_run(probe, POLL_SECONDS, error);
+    }
+    if (!run_to_start(probe, error)) {
+        return false;
     }
 
     struct debug_registers registers;
-    bool caught = probe->at_start.set && link->state != DEBUG_RUNNING &&
+    bool caught = link->state != DEBUG_RUNNING &&
                   link->operations->read_registers(link, false, &registers, error) &&
                   registers.pc == probe->at_start.address;
     probe_unbreak(probe, &probe->at_start);
     if (caught) {
-        link->state = DEBUG_HELD;
-        probe->held_since = clock_now();
-        *prepared = !has_magic(probe);
+        probe_take_over(probe);
+        *prepared = lacks_magic(probe);
     }
     return (!*prepared || drain_prepare(&link->memory, settings, error)) &&
            probe_run(probe, POLL_SECONDS / 10, error);
 }
 
-static bool read_control(struct probe *probe, struct bareprof_control *control, struct error *error)
+static bool read_control(void *context, struct error *error)
 {
-    return probe_visit(probe, error) &&
-           drain_read_control(&probe->link->memory, probe->pull->control_address, control,
+    struct search *search = context;
+    struct probe *probe = search->probe;
+    return drain_read_control(&probe->link->memory, probe->pull->control_address, search->control,
                               error) &&
-           probe_check_control(probe, control, error);
+           probe_check_control(probe, search->control, error);
 }
 
 /* The wrong firmware is the likeliest cause of any trouble with the control block. */
@@ -74,10 +99,12 @@ static bool explain(struct probe *probe, struct error *error)
     if (probe->link->broken) {
         return false;
     }
-    if (!probe_check_code(probe, 0, 0, &other)) {
+    if (!probe->flashed && !probe_check_code(probe, 0, 0, &other)) {
         *error = other;
     } else if (probe->link->state == DEBUG_STOPPED) {
         probe_report_stop(probe);
+    } else if (strstr(error->message, "never started") != NULL) {
+        error_append(error, ". If the firmware does, RAM reads as zeros: " PROBE_SLEEP_ADVICE);
     }
     return false;
 }
@@ -86,28 +113,18 @@ bool probe_find_runtime(struct probe *probe, const struct drain_settings *settin
                         struct bareprof_control *control, bool *prepared, struct error *error)
 {
     struct debug_link *link = probe->link;
-    double deadline = clock_now() + PROBE_RETRY_SECONDS;
     *prepared = false;
     progress_status("waiting for the runtime");
 
     /* A GDB server has halted the target anyway, as often as not at reset. */
-    if (probe->flashed || (link->reads_need_halt && link->state != DEBUG_RUNNING &&
-                           !has_magic(probe) && !has_magic(probe))) {
-        deadline = clock_now() + (probe->flashed ? MAX(BOOT_SECONDS, probe->pull->options->duration)
-                                                 : PROBE_RETRY_SECONDS);
-        if (!catch_start(probe, settings, deadline, prepared, error)) {
-            return false;
-        }
-        deadline = *prepared ? clock_now() + PROBE_RETRY_SECONDS : deadline;
+    bool from_boot = probe->flashed || (link->halts_on_connect && lacks_magic(probe));
+    if (from_boot && !catch_start(probe, settings, prepared, error)) {
+        return false;
     }
-
-    while (!read_control(probe, control, error)) {
-        if (link->broken || clock_now() > deadline || interrupt_requested() ||
-            !probe_run(probe, POLL_SECONDS, error)) {
-            return explain(probe, error);
-        }
+    if (!probe_retry(probe, read_control, &(struct search){probe, control}, error)) {
+        return explain(probe, error);
     }
     uint64_t high = (uint64_t)control->address_high << 32;
-    return probe->flashed ||
+    return from_boot ||
            probe_check_code(probe, high | control->code_start, high | control->code_end, error);
 }

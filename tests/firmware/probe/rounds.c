@@ -1,7 +1,7 @@
 /* Rounds of known work: three calls of `hot` and one of `warm`, each of the same length. Tests
  * patch the constants to choose what happens after some of them. */
 #include <stdint.h>
-#include <stdio.h>
+#include <unistd.h>
 
 #ifdef WITH_RUNTIME
 #include <bareprof.h>
@@ -19,14 +19,16 @@ enum ending {
 
 const volatile uint32_t ending = NEVER;
 const volatile uint32_t rounds = 0;
-const volatile uint32_t turns = 400;
 
 volatile uint32_t rounds_done;
 
-#define SPIN()                                                                                     \
-    for (uint32_t left = turns; left != 0; left--) {                                               \
-        __asm__ volatile("");                                                                      \
-    }
+/* Two instructions a turn, on every core. */
+#ifdef __riscv
+#define TURN "1: addi %0, %0, -1; bnez %0, 1b"
+#else
+#define TURN ".syntax unified; 1: subs %0, #1; bne 1b"
+#endif
+#define SPIN() __asm__ volatile(TURN : "+r"((uint32_t){400}) : : "cc")
 
 __attribute__((noipa)) void hot(void)
 {
@@ -61,7 +63,7 @@ int main(void)
     rounds_done = 1;
     switch (ending) {
     case EXIT:
-        puts("all rounds done");
+        write(STDOUT_FILENO, "all rounds done\n", 16);
         return 3;
     case FAULT:
         __builtin_trap();

@@ -1,0 +1,133 @@
+"""Pulls from the runtime through GDB servers: QEMU's, OpenOCD's, and the manners of others."""
+
+import socket
+
+import pytest
+
+from support import rounds
+from support.debug_servers import REAL_TIME, openocd, qemu_gdb, virtual_probe
+from support.report import load
+from support.rounds import M0, M3, RATE, assert_as_found, assert_whole_rounds, ending, firmware
+from support.scripted_servers import PacketSocket, Quirks, QuirkyServer, packet, serving
+from support.tools import gmonpull
+
+SERVERS = {
+    "openocd": Quirks(0x4000, no_ack=True, failed_read=None, on_detach="stay", chatter=True),
+    "pyocd": Quirks(0x800, no_ack=True, on_close="resume", short_reads=True),
+    "probe-rs": Quirks(0x1000, failed_read=b"E79", on_detach="stay", run_lengths=True),
+    "black-magic": Quirks(0x400, on_connect="scan", line_noise=True),
+    "st-util": Quirks(0x3FFF, False, b"", "reset", "unknown", on_close="resume", stop=b"S05"),
+    "j-link": Quirks(0x4000, no_ack=True, on_connect="nothing", on_detach="stay", stop=b"T05"),
+}
+
+
+@pytest.fixture
+def gmon(tmp_path):
+    return tmp_path / "gmon.out"
+
+
+def pull(elf, address, gmon, *options, **keywords):
+    return gmonpull(elf, "--gdb", address, "-o", gmon, *options, **keywords)
+
+
+def is_running(address):
+    """QEMU announces a stop only if a connection is what halts it."""
+    host, port = address.split(":")
+    with socket.create_connection((host, int(port)), timeout=30) as connection:
+        connection.sendall(packet(b"qAttached"))
+        return PacketSocket(connection).receive().startswith(b"T02")
+
+
+@pytest.mark.parametrize("board", [M3, M0])
+def test_qemu_runs_on_after_each_pull(board, gmon):
+    elf = firmware(board)
+    with qemu_gdb(board, elf, icount=REAL_TIME) as address:
+        for rate in (RATE, 2000):
+            pull(elf, address, gmon, "--duration", "300ms", "--rate", rate)
+            report = load(elf, gmon)
+            assert_whole_rounds(report)
+            assert round(report.summary.rate_hz) == rate
+        assert is_running(address)
+
+
+def test_from_reset_to_exit_with_semihosting(tmp_path, gmon):
+    """With the board's own table of arcs, which takes several steps to search."""
+    elf = ending(tmp_path, "exit", 2000, firmware(M3, f"CALLS RATE {RATE}"))
+    with qemu_gdb(M3, elf, at_reset=True, icount=REAL_TIME) as address:
+        assert pull(elf, address, gmon, status=3).stdout == "all rounds done\n"
+    report = load(elf, gmon)
+    assert (report.calls("early"), report.calls("hot"), report.calls("warm")) == (1, 6000, 2000)
+    assert_whole_rounds(report)
+
+
+def test_a_large_table_of_arcs_is_cleared_for_a_fresh_profile(gmon):
+    elf = firmware(M3, f"CALLS RATE {RATE}")
+    with qemu_gdb(M3, elf, icount=REAL_TIME) as address:
+        for _ in range(2):
+            pull(elf, address, gmon, "--duration", "200ms")
+    report = load(elf, gmon)
+    assert report.calls("early") == 0
+    assert_whole_rounds(report)
+
+
+def test_stacks_are_drained_too(gmon):
+    elf = firmware(M3, f"STACKS RATE {RATE}")
+    with qemu_gdb(M3, elf, icount=REAL_TIME) as address:
+        pull(elf, address, gmon, "--duration", "500ms")
+    report = load(elf, gmon)
+    rounds.assert_three_to_one(report)
+    assert report.total_share("one_round") > 0.98
+
+
+def test_counts_that_the_runtime_has_rounded_are_accepted(gmon):
+    """Time flies for firmware that sleeps, so this one soon has a million samples in one place."""
+    elf = ending(gmon.parent, "sleep", 0, firmware())
+    with qemu_gdb(M3, elf, at_reset=True) as address:
+        pull(elf, address, gmon, "--no-drain")
+    assert 0.9 < load(elf, gmon).summary.seconds / 200 < 1.1
+
+
+def test_a_halted_qemu_is_read_as_it_stands(gmon):
+    with qemu_gdb(M3, firmware(), icount=REAL_TIME) as address:
+        pull(firmware(), address, gmon, "--duration", "200ms", "--no-drain")
+        assert is_running(address)  # and now no longer
+        assert "halted at" in pull(firmware(), address, gmon).stderr
+        assert not is_running(address)
+    assert_whole_rounds(load(firmware(), gmon))
+
+
+def test_openocds_gdb_port_with_few_halts(gmon):
+    with virtual_probe(M3, firmware()) as probe, openocd(probe) as server:
+        pull(firmware(), server.gdb, gmon, "--duration", "1s")
+        assert_as_found(server, firmware())
+        counts = probe.counts()
+    assert counts.stray_writes == 0 and counts.halts < 25
+    assert_whole_rounds(load(firmware(), gmon))
+
+
+def test_ctrl_c_saves_and_resumes(gmon):
+    with qemu_gdb(M3, firmware(), icount=REAL_TIME) as address:
+        with rounds.pulling(firmware(), "--gdb", address, "-o", gmon) as run:
+            rounds.await_samples(run)
+            rounds.finish(run, 0, interrupt=True)
+        assert is_running(address)
+    assert_whole_rounds(load(firmware(), gmon))
+
+
+@pytest.mark.host
+@pytest.mark.parametrize("name", SERVERS)
+def test_the_manners_of_each_server(name, gmon):
+    with qemu_gdb(M3, firmware(), icount=REAL_TIME) as qemu:
+        server = QuirkyServer(qemu, SERVERS[name])
+        with serving(server) as address:
+            pull(firmware(), address, gmon, "--duration", "300ms")
+    assert server.running and server.reads > SERVERS[name].fail_every
+    assert_whole_rounds(load(firmware(), gmon))
+
+
+@pytest.mark.host
+def test_a_dropped_connection_saves_what_was_gathered(gmon):
+    with qemu_gdb(M3, firmware(), icount=REAL_TIME) as qemu:
+        with serving(QuirkyServer(qemu, Quirks(fail_every=1000, reads_until_drop=60))) as address:
+            assert address in pull(firmware(), address, gmon, status=1).stderr
+    rounds.assert_three_to_one(load(firmware(), gmon), least_samples=30)

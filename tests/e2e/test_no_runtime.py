@@ -1,0 +1,78 @@
+"""Firmware that has no runtime is sampled by the host."""
+
+import math
+
+import pytest
+
+from support import rounds
+from support.debug_servers import REAL_TIME, openocd, qemu_gdb, virtual_probe
+from support.report import load
+from support.rounds import M0, M3, ending, firmware
+from support.symbols import Symbols
+from support.tools import gmonpull
+
+
+@pytest.fixture
+def gmon(tmp_path):
+    return tmp_path / "gmon.out"
+
+
+def sample(elf, gmon, *source):
+    """Until there are some hundreds, however slow the machine. Returns what gmonpull said."""
+    with rounds.pulling(elf, *source, "-o", gmon) as run:
+        return rounds.await_samples(run) + rounds.finish(run, 0, interrupt=True)
+
+
+@pytest.mark.parametrize("board, has_pcsr", [(M3, True), (M0, False)])
+def test_openocd_samples_pcsr_or_else_halts(board, has_pcsr, gmon):
+    elf = firmware(board, None)
+    with virtual_probe(board, elf) as probe, openocd(probe) as server:
+        if not has_pcsr:
+            probe.command("no-pcsr")
+        said = sample(elf, gmon, "--openocd", server.tcl)
+        assert server.state() == "running"
+        counts = probe.counts()
+    report = load(elf, gmon)
+    rounds.assert_three_to_one(report, least_samples=90)
+    assert ("sampling by halting" in said) != has_pcsr
+    assert counts.halts == (0 if has_pcsr else report.summary.samples)
+    assert counts.bytes_written == 0
+
+
+def test_the_file_has_the_measured_rate(gmon):
+    elf = firmware(M3, None)
+    with virtual_probe(M3, elf) as probe, openocd(probe) as server:
+        gmonpull(elf, "--openocd", server.tcl, "-o", gmon, "--duration", "1s", "--rate", "20")
+    summary = load(elf, gmon).summary
+    assert 1 <= summary.seconds < 3 and 0 < summary.rate_hz < 22
+    assert math.isclose(summary.samples, summary.seconds * summary.rate_hz, rel_tol=0.01)
+
+
+@pytest.mark.parametrize("board", [M3, "virt-a15", "virt-rv64"])
+def test_stacks_by_halting(board, gmon):
+    elf = firmware(board, None)
+    with qemu_gdb(board, elf, icount=REAL_TIME) as address:
+        sample(elf, gmon, "--gdb", address, "--stacks")
+    report = load(elf, gmon)
+    rounds.assert_three_to_one(report, least_samples=90)
+    whole = [s for path, s in report.stacks().items() if path[-3:-1] == ("main", "one_round")]
+    assert sum(whole) > 0.85 * report.summary.seconds
+
+
+def test_stacks_through_openocd_from_flashing_to_exit(tmp_path, gmon):
+    elf = ending(tmp_path, "exit", 500, firmware(M3, None))
+    with virtual_probe(M3, elf, blank=True) as probe:
+        options = ["--openocd-config", probe.script, "--flash", "--stacks", "-o", gmon]
+        assert gmonpull(elf, *options, status=3).stdout == "all rounds done\n"
+    assert ("main", "one_round", "hot") in {path[-3:] for path in load(elf, gmon).stacks()}
+
+
+def test_other_code_or_a_halted_core_is_refused(tmp_path, gmon):
+    elf = firmware(M3, None)
+    other = Symbols(elf).patched(tmp_path / "other.elf", warm=0xBF00BF00)
+    with virtual_probe(M3, elf) as probe, openocd(probe) as server:
+        source = ["--openocd", server.tcl, "-o", gmon]
+        assert "code of warm" in gmonpull(other, *source, status=1).stderr
+        server.ask("halt")
+        assert "must be running" in gmonpull(elf, *source, status=1).stderr
+        assert server.state() == "halted" and not gmon.exists()
