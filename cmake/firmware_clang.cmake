@@ -1,4 +1,4 @@
-# clang and lld for a bundled board. clang brings no bare-metal libraries, so it borrows GCC's.
+# clang for a bundled board. clang brings no bare-metal libraries, so it borrows GCC's.
 
 # The folders that GCC searches for a language's headers, less GCC's own.
 function(_bareprof_gcc_includes result language)
@@ -36,15 +36,16 @@ set(CMAKE_CXX_STANDARD_INCLUDE_DIRECTORIES ${BOARD_CXX_INCLUDES})
 list(JOIN BOARD_CPU_FLAGS " " board_flags)
 if(BOARD_FAMILY STREQUAL "riscv")
   string(REGEX MATCH "rv(32|64)" board_clang_triple "${board_flags}")
-  # lld 14 cannot relax.
-  string(APPEND board_flags " --target=riscv${CMAKE_MATCH_1}-unknown-elf -mno-relax")
+  string(APPEND board_flags " --target=riscv${CMAKE_MATCH_1}-unknown-elf")
+  # lld cannot link RV64 code above 2 GiB that refers to a null symbol, as picolibc does.
+  set(board_link_flags "--ld-path=${board_triple}-ld -Wl,-melf${CMAKE_MATCH_1}lriscv")
 else()
   # Enumerations are as wide as in GCC's libraries.
   string(APPEND board_flags " --target=${board_triple} -fshort-enums")
-  set(board_link_flags -Wl,--target2=rel)
+  set(board_link_flags "-fuse-ld=lld -Wl,--target2=rel,-z,norelro")
 endif()
 set(CMAKE_EXE_LINKER_FLAGS_INIT
-    "-fuse-ld=lld -Wl,-z,norelro -nostdlib -Qunused-arguments ${board_link_flags} ${BOARD_LIBRARY_FOLDERS}")
+    "-nostdlib -Qunused-arguments ${board_link_flags} ${BOARD_LIBRARY_FOLDERS}")
 
 set(board_suffix "")
 if(BAREPROF_LIBC STREQUAL "newlib-nano")

@@ -78,6 +78,13 @@ def _post_link_tool_digest():
     return _digest(BUILD.glob("bin/gmonstacks"))
 
 
+def _toolchain_digest(board, options):
+    """CMake reads a toolchain's flags once, so other flags need another build folder."""
+    files = [ROOT / "boards" / board / "board.cmake"]
+    files += [ROOT / "cmake" / f"firmware_{part}.cmake" for part in ("toolchain", "clang")]
+    return hashlib.sha256(repr([options, _digest(files)]).encode()).hexdigest()[:8]
+
+
 def _inputs(sources, flags):
     """The sources, and the headers beside them or in a folder that -I names."""
     folders = {source.parent for source in sources}
@@ -153,7 +160,7 @@ def build_firmware(
     elf.parent.mkdir(parents=True, exist_ok=True)
     with _locked(elf.parent / "lock"):
         if not elf.exists():
-            with _workshop(f"{board}-{compiler}-{libc or 'default'}") as folder:
+            with _workshop(f"{board}-{_toolchain_digest(board, options)}") as folder:
                 shutil.copy(_build(folder, project, options), elf.with_suffix(".part"))
             elf.with_suffix(".part").rename(elf)
     return elf

@@ -50,10 +50,12 @@ void ticker_stop(void)
 
 #if __ARM_ARCH_PROFILE == 'M'
 
+#ifndef NO_TICKER
 void SysTick_Handler(void)
 {
     on_tick();
 }
+#endif
 
 void ticker_start(uint32_t nanoseconds)
 {
