@@ -42,7 +42,11 @@ function(_bareprof_count_calls target root)
 endfunction()
 
 function(_bareprof_time_functions target)
-  set(flags -finstrument-functions)
+  # The exit hook stays a call, and the function's work stays between the hooks.
+  set(flags -finstrument-functions -fno-optimize-sibling-calls)
+  if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    list(APPEND flags -fno-tree-ter -fno-schedule-insns)
+  endif()
   foreach(kind FILE FUNCTION)
     if(DEFINED ARG_TIMING_EXCLUDE_${kind}S)
       if(NOT CMAKE_C_COMPILER_ID STREQUAL "GNU")

@@ -40,8 +40,10 @@ BAREPROF_CFLAGS += -g $(patsubst %,'-DBAREPROF_%',$(bareprof_settings)) \
     $(if $(call bareprof_has,REGIONS),-DBAREPROF_TIMING) \
     $(if $(call bareprof_has,TASK_POINTER=%),-DBAREPROF_TASKS)
 
+bareprof_is_clang := $(findstring clang,$(shell $(CC) --version))
+
 ifneq ($(call bareprof_has,CALLS),)
-ifeq ($(findstring clang,$(shell $(CC) --version)),)
+ifeq ($(bareprof_is_clang),)
 BAREPROF_LDFLAGS += -specs=$(bareprof_dir)/gcc_calls.specs -fprofile -fno-optimize-sibling-calls
 BAREPROF_CFLAGS += $(BAREPROF_LDFLAGS)
 else
@@ -51,7 +53,8 @@ endif
 endif
 
 ifneq ($(call bareprof_has,TIMING),)
-BAREPROF_CFLAGS += -finstrument-functions
+BAREPROF_CFLAGS += -finstrument-functions -fno-optimize-sibling-calls \
+    $(if $(bareprof_is_clang),,-fno-tree-ter -fno-schedule-insns)
 endif
 
 ifneq ($(call bareprof_has,CALLS TIMING),)
