@@ -1,15 +1,15 @@
-/* Charges each sample and histogram bin to a row, and works out how sure each share is. */
-#include <math.h>
+/* Charges each sample and histogram bin to a row. */
 #include <string.h>
 
 #include "analysis/store.h"
 #include "base/memory.h"
 #include "base/sort.h"
 
-#define Z_95 1.959964
 #define LONGEST_PADDING 32U /* bytes between functions that a coarse bin gives to the first */
 #define EXACT_BIN_BYTES 2U
 #define MOST_IN_HANDLER 0.99
+#define HEAVY_ENTRY_BYTES                                                                          \
+    80U /* the runtime splits a line that has the samples of this much table */
 
 /* A sample, or the part of a bin that lies in one unit. */
 struct piece {
@@ -26,6 +26,7 @@ struct piece {
 struct charging {
     struct builder *builder;
     double handler_seconds; /* for one sample */
+    double heavy_events;    /* the most that an entry takes in from the other PCs of its line */
     double squared_weight;  /* the sum over events of their seconds squared */
 };
 
@@ -93,7 +94,7 @@ static uint32_t charge(struct charging *charging, const struct piece *piece)
     row->self += seconds;
     row->events += piece->events;
     row->samples += samples;
-    row->variance += piece->merge_variance * weight * weight; /* in seconds, until the end */
+    intervals_add_variance(row, piece->merge_variance * weight * weight);
     summary->firmware_seconds += seconds;
     summary->firmware_events += piece->events;
     charging->squared_weight += seconds * weight;
@@ -140,6 +141,11 @@ static void charge_samples(struct charging *charging)
         piece.seconds -= handler;
         profile->summary.handler_seconds += handler;
         uint32_t row = charge(charging, &piece);
+        if ((sample->flags & CAPTURE_SAMPLE_MERGED) && !piece.masked &&
+            profile->contexts.items[sample->context].selected) {
+            intervals_add_line(charging->builder, sample->pc,
+                               piece.seconds * MIN(charging->heavy_events / piece.events, 1));
+        }
         if (row != NO_INDEX) {
             VECTOR_PUSH(profile->store->samples,
                         (struct kept_sample){
@@ -239,24 +245,6 @@ static int compare_masked_ends(const void *left, const void *right)
                                     : COMPARE(a->address, b->address);
 }
 
-/* Wilson's interval, each side widened in quadrature by what a full table adds. Where rates differ,
- * `count` is the number of equal events that would be as precise. */
-static void set_share(struct profile_row *row, double seconds, double count)
-{
-    double share = MIN(row->self / seconds, 1);
-    double sampling = share * (1 - share) / count;
-    double merging = row->variance / (seconds * seconds);
-    double pull = Z_95 * Z_95 / count;
-    double middle = (share + pull / 2) / (1 + pull);
-    double half = Z_95 * sqrt(sampling + pull / (4 * count)) / (1 + pull);
-    double below = share - middle + half;
-    double above = middle + half - share;
-    row->share = share;
-    row->share_low = MAX(share - sqrt(below * below + Z_95 * Z_95 * merging), 0);
-    row->share_high = MIN(share + sqrt(above * above + Z_95 * Z_95 * merging), 1);
-    row->variance = sampling + merging;
-}
-
 void samples_charge(struct builder *builder)
 {
     struct profile *profile = builder->profile;
@@ -271,6 +259,8 @@ void samples_charge(struct builder *builder)
     if (samples > 0 && facts->timer_hz > 0 && !builder->options->literal) {
         charging.handler_seconds = (double)facts->handler_ticks / (double)facts->timer_hz / samples;
     }
+    charging.heavy_events =
+        samples * HEAVY_ENTRY_BYTES / (double)MAX(facts->sample_table_bytes, HEAVY_ENTRY_BYTES);
     charge_samples(&charging);
     charge_bins(&charging);
     summary->seconds += summary->handler_seconds;
@@ -284,10 +274,10 @@ void samples_charge(struct builder *builder)
     summary->idle_seconds = profile->rows.items[pseudo_row(profile, PROFILE_IDLE)].self;
     summary->masked_seconds = profile->rows.items[pseudo_row(profile, PROFILE_MASKED)].self;
 
+    /* Where rates differ, this is the number of equal events that would be as precise. */
     double seconds = summary->firmware_seconds;
-    for (size_t i = 0; charging.squared_weight > 0 && i < profile->rows.count; i++) {
-        set_share(&profile->rows.items[i], seconds, seconds * seconds / charging.squared_weight);
-    }
+    intervals_finish(profile,
+                     charging.squared_weight > 0 ? seconds * seconds / charging.squared_weight : 0);
 }
 
 struct profile_span profile_addresses_in(const struct profile *profile, uint64_t start,

@@ -230,15 +230,27 @@ def test_tasks_and_handlers_have_names_and_shares(thumb):
 def test_the_interval_is_wilsons_and_a_full_table_widens_it(thumb):
     def interval(variance):
         capture = Capture()
-        capture.sample(thumb.left_body, 81, variance=variance)
+        capture.sample(0x1FFF0000, 81, variance=variance)
         capture.sample(thumb.right_body, 182)
-        left = thumb.report(capture).functions["left"]
-        return left.share_low, left.share_high
+        row = thumb.report(capture).functions["<outside>"]
+        return row.share_low, row.share_high
 
     # The worked example in Newcombe's comparison of intervals for a proportion: 81 of 263.
     assert interval(0) == approx((0.2553, 0.3662), abs=1e-4)
     low, high = interval(3 * 81 * 182 / 263)
     assert high - low == approx(2 * (0.3662 - 0.2553), rel=0.01)
+
+
+def test_time_merged_within_a_line_may_be_its_neighbours(thumb):
+    assert thumb.left_body >> 6 == thumb.after_no_call >> 6
+    capture = Capture()
+    capture.sample(thumb.left_body, 5000, variance=1e-9)
+    capture.sample(thumb.main_body, 2000)
+    capture.sample(thumb.in_ram_body, 3000)
+    rows = thumb.report(capture).functions
+    assert rows["left"].share_low < 0.1 and rows["left"].share_high < 0.52
+    assert rows["main"].share_low > 0.18 and rows["main"].share_high > 0.5
+    assert rows["in_ram"].share_high - rows["in_ram"].share_low < 0.02
 
 
 def test_measured_times_count_recursion_once(thumb):

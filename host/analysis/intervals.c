@@ -1,0 +1,104 @@
+/* How sure each share is. Until the end, a row's `variance`, `share_low` and `share_high` gather
+ * squares of seconds: of the error, and of how far the truth may lie below and above. */
+#include <math.h>
+
+#include "analysis/store.h"
+#include "bareprof_format.h"
+#include "base/memory.h"
+
+#define Z_95 1.959964
+#define LINE_BYTES (1U << BAREPROF_LINE_SHIFT)
+#define STEP 2U
+#define LEAST_PART 0.1 /* a few bytes of a line can hold a hot loop */
+
+/* Who has the instructions of one line. NO_INDEX is the profiler. */
+struct tenants {
+    uint32_t rows[LINE_BYTES / STEP];
+    unsigned steps[LINE_BYTES / STEP];
+    size_t count;
+    unsigned all_steps;
+};
+
+void intervals_add_variance(struct profile_row *row, double variance)
+{
+    row->variance += variance;
+    row->share_low += Z_95 * Z_95 * variance;
+    row->share_high += Z_95 * Z_95 * variance;
+}
+
+static uint32_t tenant_at(struct builder *builder, const struct unit *unit, uint64_t address)
+{
+    switch (code_role_at(&builder->code, unit->function, address)) {
+    case CODE_OVERHEAD:
+        return NO_INDEX;
+    case CODE_IDLE:
+        return pseudo_row(builder->profile, PROFILE_IDLE);
+    default:
+        return unit->row;
+    }
+}
+
+static void list_tenants(struct builder *builder, uint64_t line, struct tenants *tenants)
+{
+    for (unsigned offset = 0; offset < LINE_BYTES; offset += STEP) {
+        const struct unit *unit = profile_unit_at(builder->profile, line + offset);
+        if (unit == NULL) {
+            continue;
+        }
+        uint32_t row = tenant_at(builder, unit, line + offset);
+        size_t at = 0;
+        while (at < tenants->count && tenants->rows[at] != row) {
+            at++;
+        }
+        tenants->count = MAX(tenants->count, at + 1);
+        tenants->rows[at] = row;
+        tenants->steps[at]++;
+        tenants->all_steps++;
+    }
+}
+
+/* The most of a line's time that code with this part of its bytes is likely to have. */
+static double likely_most(double part)
+{
+    part = MAX(part, LEAST_PART);
+    return MIN(part + Z_95 * sqrt(part * (1 - part)), 1);
+}
+
+void intervals_add_line(struct builder *builder, uint64_t pc, double seconds)
+{
+    const struct unit *unit = profile_unit_at(builder->profile, pc);
+    uint32_t winner = unit != NULL ? tenant_at(builder, unit, pc) : NO_INDEX;
+    struct tenants tenants = {0};
+    list_tenants(builder, pc - pc % LINE_BYTES, &tenants);
+    for (size_t i = 0; tenants.count > 1 && i < tenants.count; i++) {
+        if (tenants.rows[i] == NO_INDEX) {
+            continue;
+        }
+        struct profile_row *row = &builder->profile->rows.items[tenants.rows[i]];
+        double part = (double)tenants.steps[i] / tenants.all_steps;
+        bool won = tenants.rows[i] == winner;
+        double margin = seconds * likely_most(won ? 1 - part : part);
+        *(won ? &row->share_low : &row->share_high) += margin * margin;
+        row->variance += seconds * seconds * MAX(part * (1 - part), LEAST_PART * (1 - LEAST_PART));
+    }
+}
+
+/* Wilson's interval, each side widened in quadrature by what a full table adds. */
+void intervals_finish(struct profile *profile, double count)
+{
+    double seconds = profile->summary.firmware_seconds;
+    double scale = count > 0 ? 1 / (seconds * seconds) : 0;
+    double pull = count > 0 ? Z_95 * Z_95 / count : 0;
+    VECTOR_FOR_EACH (struct profile_row, row, profile->rows) {
+        double share = count > 0 ? MIN(row->self / seconds, 1) : 0;
+        double sampling = count > 0 ? share * (1 - share) / count : 0;
+        double middle = (share + pull / 2) / (1 + pull);
+        double half = sqrt(Z_95 * Z_95 * sampling + pull * pull / 4) / (1 + pull);
+        double below = share - middle + half;
+        double above = middle + half - share;
+        row->share = share;
+        row->share_low = MAX(share - sqrt(below * below + row->share_low * scale), 0);
+        row->share_high = MIN(share + sqrt(above * above + row->share_high * scale), 1);
+        row->variance = sampling + row->variance * scale;
+    }
+}
