@@ -242,14 +242,14 @@ def test_the_interval_is_wilsons_and_a_full_table_widens_it(thumb):
 
 
 def test_time_merged_within_a_line_may_be_its_neighbours(thumb):
-    assert thumb.left_body >> 6 == thumb.after_no_call >> 6
+    assert thumb.left_body >> 6 == thumb.right_body >> 6
     capture = Capture()
     capture.sample(thumb.left_body, 5000, variance=1e-9)
-    capture.sample(thumb.main_body, 2000)
+    capture.sample(thumb.right_body, 2000)
     capture.sample(thumb.in_ram_body, 3000)
     rows = thumb.report(capture).functions
     assert rows["left"].share_low < 0.1 and rows["left"].share_high < 0.52
-    assert rows["main"].share_low > 0.18 and rows["main"].share_high > 0.5
+    assert rows["right"].share_low > 0.18 and rows["right"].share_high > 0.5
     assert rows["in_ram"].share_high - rows["in_ram"].share_low < 0.02
 
 
