@@ -245,7 +245,7 @@ def test_an_external_symbol_table(here, option):
     ours, theirs = both("-b", "--no-demangle", option)
     assert "renamed" in ours
     assert_same_numbers(ours, theirs)
-    (here / "symbols").write_bytes(b"\xef\xbb\xbf" + listed.replace("\n", "\r\n").encode())
+    (here / "symbols").write_bytes(b"\xef\xbb\xbf" + listed.replace("\n", "  \r\n").encode())
     assert gmonreport("-b", "--no-demangle", option).stdout == ours
 
 

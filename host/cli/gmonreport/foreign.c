@@ -8,13 +8,11 @@
 
 #define ADVICE "; name the ELF that was profiled"
 
-static bool overlaps_code(const struct image_facts *facts, uint64_t start, uint64_t end)
+/* `last` is the range's last byte. */
+static bool overlaps_code(const struct image_facts *facts, uint64_t start, uint64_t last)
 {
-    bool overlaps = false;
-    for (size_t i = 0; i < facts->code_count; i++) {
-        overlaps |= start < facts->code[i].end && facts->code[i].start < end;
-    }
-    return overlaps;
+    size_t before = sorted_count_up_to(facts->code, facts->code_count, sizeof *facts->code, last);
+    return before > 0 && start < facts->code[before - 1].end;
 }
 
 bool foreign_check(const struct gmon_file *file, const struct image *image, struct error *error)
@@ -26,7 +24,7 @@ bool foreign_check(const struct gmon_file *file, const struct image *image, stru
     }
     size_t strays = 0;
     VECTOR_FOR_EACH (const struct gmon_arc, arc, file->arcs) {
-        strays += !overlaps_code(facts, arc->to, arc->to + 1);
+        strays += !overlaps_code(facts, arc->to, arc->to);
     }
     if (2 * strays > file->arcs.count) {
         return error_set(error, "%zu of its %zu calls go to no code of %s" ADVICE, strays,
@@ -34,7 +32,7 @@ bool foreign_check(const struct gmon_file *file, const struct image *image, stru
     }
     bool fits = file->arcs.count > 0 || file->histograms.count == 0;
     VECTOR_FOR_EACH (const struct gmon_histogram, histogram, file->histograms) {
-        fits |= overlaps_code(facts, histogram->low, MAX(histogram->high, histogram->low + 1));
+        fits |= overlaps_code(facts, histogram->low, histogram->high - (histogram->high > histogram->low));
     }
     return fits ||
            error_set(error,

@@ -22,7 +22,11 @@ static bool parse_symbol(char *text, struct nm_function *function)
         return false;
     }
     char *name = next + 1 + strspn(next + 1, BLANKS);
-    name[strcspn(name, "\t")] = '\0';
+    size_t length = strcspn(name, "\t");
+    while (length > 0 && name[length - 1] == ' ') {
+        length--;
+    }
+    name[length] = '\0';
     *function = (struct nm_function){NULL, name, strtoull(text, NULL, 16), *next == 't'};
     return *name != '\0' && *name != '$';
 }
