@@ -3,7 +3,8 @@
 # Our sources are optimised and left alone whatever the target's flags. Assembly goes through the C
 # compiler's rule, since many projects enable no ASM language or give it no CPU flags.
 function(_bareprof_own_sources target)
-  set(options -O2 -g -ffunction-sections -fdata-sections -fno-lto -fno-stack-protector
+  set(options -O2 -g -foptimize-sibling-calls -fomit-frame-pointer
+      -ffunction-sections -fdata-sections -fno-lto -fno-stack-protector
       "$<$<C_COMPILER_ID:GNU>:-fno-profile$<SEMICOLON>-fno-instrument-functions>"
       $<$<C_COMPILER_ID:Clang>:-Qunused-arguments>)
   set_source_files_properties(${ARGN} TARGET_DIRECTORY ${target} PROPERTIES

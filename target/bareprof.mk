@@ -77,6 +77,7 @@ BAREPROF_OBJECTS := $(bareprof_sources:$(bareprof_dir)/%=$(BAREPROF_BUILD)/%.o)
 # A pattern rule, so that it cannot become the default goal.
 $(BAREPROF_BUILD)/%.o: $(bareprof_dir)/% $(MAKEFILE_LIST)
 	@mkdir -p $(@D)
-	$(CC) $(CPPFLAGS) $(CFLAGS) -O2 -fno-lto -ffunction-sections -fdata-sections -c $< -o $@
+	$(CC) $(CPPFLAGS) $(CFLAGS) -O2 -foptimize-sibling-calls -fno-lto -ffunction-sections \
+	    -fdata-sections -c $< -o $@
 
 endif
