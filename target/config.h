@@ -52,7 +52,7 @@
 #error "BAREPROF_ARC_SLOTS must be a power of two, from 8 to 65536"
 #endif
 
-/* Timed functions and regions, at 64 bytes each. Seven eighths can be used. A function takes one
+/* Timed functions and regions, at 64 bytes each. A function takes one
  * for each task or level of interrupt that it is under way in at the same time. */
 #ifndef BAREPROF_TIMING_SLOTS
 #define BAREPROF_TIMING_SLOTS 64
@@ -80,6 +80,10 @@
 
 #if defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 77 /* 'M' */
 #define BAREPROF_CORTEX_M 1
+#endif
+
+#if defined(BAREPROF_CORTEX_M) && __ARM_ARCH_ISA_THUMB >= 2 && !defined(BAREPROF_TASKS) && !defined(BAREPROF_COUNTER_MASK)
+#define BAREPROF_TIMING_IN_ASSEMBLY 1
 #endif
 
 #endif

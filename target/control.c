@@ -64,6 +64,10 @@ BAREPROF_INLINE void bareprof_describe(void)
 #ifdef BAREPROF_TASKS
     PUBLISH(BAREPROF_TABLE_TASKS, bareprof_tasks);
 #endif
+#ifdef BAREPROF_TIMING
+    PUBLISH(BAREPROF_TABLE_TIMING, bareprof_timing);
+    bareprof_timing_calibrate();
+#endif
     bareprof_sampler_open_bank();
     control->magic = BAREPROF_MAGIC;
 }
@@ -108,10 +112,7 @@ BAREPROF_COLD void bareprof_reset(void)
     bool running = bareprof_halt(RETURN_ADDRESS);
     bareprof_control.generation++;
     for (uint32_t id = 0; id < BAREPROF_TABLE_COUNT; id++) {
-        volatile uint32_t *word = bareprof_table_words(id);
-        for (uint32_t bytes = bareprof_control.tables[id].bytes; bytes != 0; bytes -= 4) {
-            *word++ = 0;
-        }
+        bareprof_zero_table(id);
     }
     bareprof_sampler_forget();
     bareprof_sampler_open_bank();

@@ -3,13 +3,14 @@
 #define BAREPROF_HOOKS_H
 
 #include "arcs.h"
+#include "timing/timing.h"
 
 BAREPROF_INLINE void bareprof_hooks_enable(bool enable)
 {
 #ifdef BAREPROF_CALLS
     bareprof_arcs.header.multiplier = enable ? BAREPROF_HASH_MULTIPLIER : 0;
 #endif
-    (void)enable;
+    bareprof_timing_enable(enable);
 }
 
 #endif

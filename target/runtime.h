@@ -38,6 +38,14 @@ BAREPROF_INLINE volatile uint32_t *bareprof_table_words(uint32_t id)
     return (volatile uint32_t *)(high | bareprof_control.tables[id].address);
 }
 
+BAREPROF_INLINE void bareprof_zero_table(uint32_t id)
+{
+    volatile uint32_t *word = bareprof_table_words(id);
+    for (uint32_t bytes = bareprof_control.tables[id].bytes; bytes != 0; bytes -= 4) {
+        *word++ = 0;
+    }
+}
+
 #ifdef BAREPROF_STACKS
 #define BAREPROF_SAMPLE_BYTES BAREPROF_STACK_BYTES
 #else

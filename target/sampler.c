@@ -152,7 +152,7 @@ BAREPROF_INLINE void bareprof_record(uint32_t pc, uint32_t tally, uint32_t shift
 #endif
 }
 
-BAREPROF_NAMED void bareprof_sample(uint32_t pc, uint32_t context, const void *registers)
+BAREPROF_INLINE void bareprof_take_sample(uint32_t pc, uint32_t context, const void *registers)
 {
     struct bareprof_sampler *sampler = &bareprof_sampler;
     uint32_t step = bareprof_next_step();
@@ -182,6 +182,13 @@ BAREPROF_NAMED void bareprof_sample(uint32_t pc, uint32_t context, const void *r
     if (BAREPROF_SELDOM(step < sampler->near || events >= sampler->chores_at)) {
         bareprof_do_chores(step, pc);
     }
+}
+
+BAREPROF_NAMED void bareprof_sample(uint32_t pc, uint32_t context, const void *registers)
+{
+    uint32_t time = bareprof_timing_suspend();
+    bareprof_take_sample(pc, context, registers);
+    bareprof_timing_resume(time);
 }
 
 BAREPROF_COLD void bareprof_sampler_open_bank(void)

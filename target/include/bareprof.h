@@ -64,6 +64,20 @@ static inline __attribute__((always_inline)) bool bareprof_off_accepts(size_t un
 
 #endif
 
+/* Times the lines between the two, in a build with TIMING or REGIONS. Give both the same string
+ * literal. Regions nest with each other and with timed functions. */
+#if defined(BAREPROF_TIMING) && !defined(BAREPROF_OFF)
+#define bareprof_region_begin(name) bareprof_timing_enter("" name, BAREPROF_REGION_MARK)
+#define bareprof_region_end(name) bareprof_timing_exit("" name, BAREPROF_REGION_MARK)
+
+#define BAREPROF_REGION_MARK ((const void *)2)
+void bareprof_timing_enter(const void *address, const void *mark) __asm__("__cyg_profile_func_enter");
+void bareprof_timing_exit(const void *address, const void *mark) __asm__("__cyg_profile_func_exit");
+#else
+#define bareprof_region_begin(name) ((void)sizeof("" name))
+#define bareprof_region_end(name) ((void)sizeof("" name))
+#endif
+
 #ifdef __cplusplus
 }
 #endif

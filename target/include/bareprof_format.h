@@ -1,5 +1,5 @@
 /* Everything that the runtime and the host share: the control block, the tables and the dump.
- * All fields are little-endian 32-bit words. On a 64-bit core an address is its low half, and
+ * All fields are little-endian and of fixed width. On a 64-bit core an address is its low half, and
  * `address_high` completes it. docs/formats.md explains the protocol. */
 #ifndef BAREPROF_FORMAT_H
 #define BAREPROF_FORMAT_H
@@ -156,6 +156,39 @@ struct bareprof_task {
     uint32_t handle;                /* 0: a free slot */
     char name[BAREPROF_NAME_BYTES]; /* NUL-padded */
 };
+
+/* ---- Timing ---- */
+
+/* The timing table is this header, then a power of two of slots. Times are in ticks of the counter,
+ * without the hooks' cost, which can leave a small one below zero. */
+struct bareprof_timing_header {
+    uint32_t counter_ticks; /* these two passed in the same time, which gives the counter's rate */
+    uint32_t timer_ticks;
+    uint32_t call_cost; /* taken out for each call */
+    uint32_t unused;
+    uint64_t lost_slots; /* calls not timed because the table was full, */
+    uint64_t lost_depth; /* or because too many were under way */
+};
+
+/* A function or region. One that was under way in two tasks or handlers at once has two slots. */
+struct bareprof_timed {
+    uint32_t key;   /* 0: a free slot */
+    uint32_t depth; /* calls under way */
+    uint64_t hits;  /* calls timed from start to end, */
+    int64_t sum;    /* their time with children, */
+    int32_t least;  /* and its extremes */
+    int32_t most;
+    int64_t children; /* the time of what it called */
+    int64_t nested;   /* the part of `sum` and `partial` that lies inside another call of itself */
+    int64_t partial;  /* the time of calls that are under way, or that spanned a stop, */
+    uint32_t unfinished; /* and their number, with BAREPROF_TIMED_REGION */
+    uint32_t address;    /* of the function, or of a region's name */
+};
+#define BAREPROF_TIMED_REGION 0x80000000u
+
+/* From BAREPROF_EXTREME_EXACT up, an extreme counts in coarser units. */
+#define BAREPROF_EXTREME_EXACT 0x40000000
+#define BAREPROF_EXTREME_SHIFT 16
 
 /* ---- The dump: a series of records ---- */
 

@@ -1,0 +1,74 @@
+/* The free-running counter that times calls: it counts up and wraps at 2^32, at any steady rate. */
+#ifndef BAREPROF_TIMING_COUNTER_H
+#define BAREPROF_TIMING_COUNTER_H
+
+#include "../timers/driver.h"
+
+#if defined(BAREPROF_TIMER_STM32) && !defined(BAREPROF_COUNTER_ADDRESS)
+#define BAREPROF_COUNTER_ADDRESS ((uintptr_t)(BAREPROF_TIMER_BASE) + 0x24)
+#if __ARM_ARCH_ISA_THUMB < 2
+#define BAREPROF_COUNTER_MASK TIMER_REGISTER(0x2c)
+#endif
+#endif
+
+#if defined(BAREPROF_CORTEX_M) && __ARM_ARCH_ISA_THUMB < 2 && !defined(BAREPROF_COUNTER_ADDRESS)
+#ifndef BAREPROF_TIMER_NRF
+#error "This core has no cycle counter. Give TIMING a timer's count as BAREPROF_COUNTER_ADDRESS."
+#endif
+#define BAREPROF_COUNTER_NRF 1
+#endif
+
+/* Returns what bareprof_counter_read needs. */
+BAREPROF_INLINE const volatile uint32_t *bareprof_counter_start(void)
+{
+#if defined(__riscv)
+    return NULL;
+#elif !defined(BAREPROF_CORTEX_M)
+    uint32_t control;
+    __asm__ volatile("mrc p15, 0, %0, c9, c12, 0" : "=r"(control));
+    __asm__ volatile("mcr p15, 0, %0, c9, c12, 0" : : "r"(control | 1)); /* PMCR.E */
+    __asm__ volatile("mcr p15, 0, %0, c9, c12, 1" : : "r"(1u << 31));    /* the cycle counter */
+    return NULL;
+#elif defined(BAREPROF_COUNTER_NRF)
+    return &TIMER_REGISTER(0x548); /* CC[2] */
+#elif __ARM_ARCH_ISA_THUMB < 2 || defined(BAREPROF_COUNTER_MASK)
+    return (const volatile uint32_t *)(BAREPROF_COUNTER_ADDRESS);
+#else
+    volatile uint32_t *dwt = (volatile uint32_t *)0xe0001000;
+    *(volatile uint32_t *)0xe000edfc |= 1u << 24; /* DEMCR.TRCENA */
+    dwt[0xfb0 / 4] = 0xc5acce55;                  /* the lock that Cortex-M7 has */
+    dwt[0] |= 1;
+#ifdef BAREPROF_COUNTER_ADDRESS
+    uint32_t before = dwt[1];
+    if (dwt[1] == before) {
+        return (const volatile uint32_t *)(BAREPROF_COUNTER_ADDRESS);
+    }
+#endif
+    return &dwt[1];
+#endif
+}
+
+BAREPROF_INLINE uint32_t bareprof_counter_read(const volatile uint32_t *counter)
+{
+    uintptr_t ticks;
+    (void)counter;
+#if defined(__riscv)
+    __asm__ volatile("csrr %0, mcycle" : "=r"(ticks) : : "memory");
+#elif !defined(BAREPROF_CORTEX_M)
+    __asm__ volatile("mrc p15, 0, %0, c9, c13, 0" : "=r"(ticks) : : "memory");
+#elif defined(BAREPROF_COUNTER_NRF)
+    TIMER_REGISTER(0x048) = 1; /* TASKS_CAPTURE[2] */
+    ticks = *counter;
+#elif defined(BAREPROF_COUNTER_MASK)
+    /* The sampler reads a narrow counter often enough to extend it. Such counters are coarse, so
+     * the result is in sixteenths, which the calibration needs. */
+    extern uint32_t bareprof_extended_count;
+    bareprof_extended_count += (*counter - bareprof_extended_count) & (BAREPROF_COUNTER_MASK);
+    ticks = bareprof_extended_count << 4;
+#else
+    ticks = *counter;
+#endif
+    return (uint32_t)ticks;
+}
+
+#endif
