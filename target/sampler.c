@@ -259,7 +259,9 @@ BAREPROF_COLD void bareprof_sampler_start(void)
     if (sampler->masked != 0) {
         bareprof_timer_stop();
     }
+    uint32_t time = bareprof_timing_suspend(); /* timing may count on this very timer */
     bareprof_timer_start(timer);
+    bareprof_timing_resume(time);
     if (timer->hz == 0) {
         return;
     }

@@ -35,9 +35,9 @@ void bareprof_timer_start(struct bareprof_timer *timer)
 
 int32_t bareprof_timer_advance(uint32_t ticks)
 {
-    EVENTS_COMPARE_0 = 0;
     uint32_t deadline = DEADLINE + ticks;
     DEADLINE = deadline;
+    EVENTS_COMPARE_0 = 0; /* last, since QEMU raises it again on a write of the deadline */
     TASKS_CAPTURE_1 = 1;
     return (int32_t)(CAPTURED - deadline);
 }

@@ -9,21 +9,24 @@
 #define CALLS 16u
 #define RATE_SPINS 16384u
 #define NOPS 64u
+#define EIGHT_TIMES(text) text text text text text text text text
 #define PRETENDED_HANDLER 1u
 
-/* What no calibration can see, in instructions: the search of one more slot, and the way into and
- * out of an interrupt. Cortex-M has no code for that; elsewhere it is the bundled boards'. */
-#define PROBE_INSTRUCTIONS 8u
+/* What no calibration can see, in instructions: the way into and out of an interrupt, as GCC
+ * compiles it at -O2. Cortex-M dispatches without code; elsewhere it is the bundled boards'. */
 #if defined(BAREPROF_CORTEX_M)
 #define DISPATCH_INSTRUCTIONS 0u
-#define SAMPLER_INSTRUCTIONS 24u
+#define SAMPLER_INSTRUCTIONS (__ARM_ARCH_ISA_THUMB < 2 ? 44u : 20u)
 #elif defined(__riscv)
-#define DISPATCH_INSTRUCTIONS 70u
-#define SAMPLER_INSTRUCTIONS 70u
+#define DISPATCH_INSTRUCTIONS 68u
+#define SAMPLER_INSTRUCTIONS 76u
 #else
-#define DISPATCH_INSTRUCTIONS 40u
-#define SAMPLER_INSTRUCTIONS 50u
+#define DISPATCH_INSTRUCTIONS 46u
+#define SAMPLER_INSTRUCTIONS 41u
 #endif
+
+/* A look at one more slot, or the one more sum of a recursive call. */
+#define STEP_INSTRUCTIONS 8u
 
 #ifdef BAREPROF_COUNTER_MASK
 uint32_t bareprof_extended_count;
@@ -49,7 +52,7 @@ BAREPROF_UNTRACED static uint32_t bareprof_hooked(uint32_t argument)
 
 BAREPROF_UNTRACED static uint32_t bareprof_nops(uint32_t argument)
 {
-    __asm__ volatile(".rept 64\n nop\n .endr");
+    __asm__ volatile(EIGHT_TIMES(EIGHT_TIMES("nop\n")));
     return argument;
 }
 
@@ -91,7 +94,7 @@ BAREPROF_INLINE void bareprof_measure_hooks(void)
 {
     struct bareprof_clock *clock = &bareprof_clock;
     uint32_t nops = bareprof_run_model(bareprof_nops, 0).outer - bareprof_run_model(bareprof_plain, 0).outer;
-    clock->probe = bareprof_per_call(nops * PROBE_INSTRUCTIONS / NOPS);
+    clock->step = bareprof_per_call(nops * STEP_INSTRUCTIONS / NOPS);
     clock->sampler = bareprof_per_call(nops * SAMPLER_INSTRUCTIONS / NOPS);
 
     bareprof_measure(&clock->quick, UINT32_MAX);
@@ -102,6 +105,11 @@ BAREPROF_INLINE void bareprof_measure_hooks(void)
     bareprof_measure(&clock->interrupt, 0);
     clock->interrupt.outer += bareprof_per_call(nops * DISPATCH_INSTRUCTIONS / NOPS);
     clock->pretend = 0;
+
+    /* The empty function is not quite empty: its return instruction is its own. */
+    uint32_t one_instruction = bareprof_per_call(nops / NOPS);
+    clock->quick.inner -= one_instruction;
+    clock->quick.outer += one_instruction;
 }
 
 /* The first time, this leaves a reading of both clocks. The second, the ticks since then. */

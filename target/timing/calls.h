@@ -29,7 +29,7 @@ struct bareprof_cost {
     uint32_t outer; /* outside them, so in the caller's */
 };
 
-/* arch/cortex_m/timing.S knows the order up to `probe`, and that of a call up to `next`. */
+/* arch/cortex_m/timing.S knows the order up to `step`, and that of a call up to `next`. */
 struct bareprof_clock {
     uint32_t entry_gate; /* BAREPROF_GATE_OPEN ^ the track's handler; else the hook must detour */
     uint32_t salt;       /* keeps the track's slots apart from others' */
@@ -40,7 +40,7 @@ struct bareprof_clock {
     uint32_t lag;       /* the counter minus the track's clock */
     uint32_t exit_gate; /* BAREPROF_GATE_OPEN, or the hook must detour */
     struct bareprof_cost quick;
-    uint32_t probe; /* the cost of looking at one more slot */
+    uint32_t step; /* the cost of a few more instructions on the quick path */
 
     struct bareprof_cost entry_detour; /* on top of `quick` */
     struct bareprof_cost interrupt;    /* `inner` on top of both; `outer` is its victim's, in all */
@@ -89,6 +89,7 @@ BAREPROF_INLINE void bareprof_charge(const struct bareprof_call *call, int32_t t
     call->parent->slot->children += ticks;
     if (call->depth != 0) {
         call->slot->nested += ticks;
+        bareprof_clock.lag += bareprof_clock.step;
     }
 }
 

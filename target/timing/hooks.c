@@ -28,9 +28,12 @@ BAREPROF_NAMED void __cyg_profile_func_enter(void *function, void *call_site)
         bareprof_same_task()) {
         uint32_t key = (uint32_t)address ^ clock->salt;
         struct bareprof_timed *slot = bareprof_timing_home(key);
-        while (BAREPROF_SELDOM(slot->key != key) && slot->key != 0) {
-            slot++;
-            clock->lag += clock->probe;
+        if (BAREPROF_SELDOM(slot->key != key)) {
+            uint32_t before = bareprof_clock_ticks();
+            while (slot->key != key && slot->key != 0) {
+                slot++;
+            }
+            clock->lag += bareprof_clock_ticks() - before + clock->step;
         }
         struct bareprof_call *call = clock->top->next;
         if (!BAREPROF_SELDOM(slot->key == 0 || call == NULL)) {

@@ -9,7 +9,7 @@
 #define CLOCK_COUNTER 16
 #define CLOCK_TOP 20
 #define CLOCK_LAG 24
-#define CLOCK_PROBE 40
+#define CLOCK_STEP 40
 #define CALL_SLOT 4
 #define CALL_NEXT 24
 #define SLOT_DEPTH 4
@@ -85,7 +85,7 @@ hook __cyg_profile_func_enter
 .Lother:
     cbz     r4, .Lenter_detour
     adds    r2, #1 << SLOT_BYTES_LOG2
-    ldr     r4, [ip, #CLOCK_PROBE]
+    ldr     r4, [ip, #CLOCK_STEP]
     add     r8, r4
     str     r8, [ip, #CLOCK_LAG]
     b       .Lprobe
@@ -114,6 +114,9 @@ hook __cyg_profile_func_exit
     str     r5, [r3, #SLOT_DEPTH]
     cbz     r5, 1f
     add_ticks r3, SLOT_NESTED
+    ldr     r0, [ip, #CLOCK_STEP - CLOCK_COUNTER]
+    add     r4, r0
+    str     r4, [ip, #CLOCK_LAG - CLOCK_COUNTER]
 1:  adds    r3, #SLOT_HITS
     ldm     r3, {r0, r1, r4-r7}     /* hits, sum, least, most */
     adds    r0, #1
