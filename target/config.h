@@ -82,7 +82,8 @@
 #define BAREPROF_CORTEX_M 1
 #endif
 
-#if defined(BAREPROF_CORTEX_M) && __ARM_ARCH_ISA_THUMB >= 2 && !defined(BAREPROF_TASKS) && !defined(BAREPROF_COUNTER_MASK)
+#if defined(BAREPROF_CORTEX_M) && __ARM_ARCH_ISA_THUMB >= 2 && !defined(BAREPROF_TASKS) &&         \
+    !defined(BAREPROF_COUNTER_MASK)
 #define BAREPROF_TIMING_IN_ASSEMBLY 1
 #endif
 

@@ -199,8 +199,9 @@ bool snapshot_add_totals(const struct snapshot *snapshot, struct capture *captur
         facts->fault_pc = snapshot_code_address(snapshot, control->fault_pc);
     }
     return (snapshot->tables[BAREPROF_TABLE_ARCS].size == 0 ||
-           arc_table_decode(snapshot, capture, error)) && (snapshot->tables[BAREPROF_TABLE_TIMING].size == 0 ||
-           timing_table_decode(snapshot, capture, error));
+            arc_table_decode(snapshot, capture, error)) &&
+           (snapshot->tables[BAREPROF_TABLE_TIMING].size == 0 ||
+            timing_table_decode(snapshot, capture, error));
 }
 
 bool snapshot_to_capture(const struct snapshot *snapshot, struct capture *capture,

@@ -8,7 +8,8 @@ bool histogram_table_decode(const struct snapshot *snapshot, const void *bank, s
                             struct capture *capture, struct error *error);
 bool arc_table_decode(const struct snapshot *snapshot, struct capture *capture,
                       struct error *error);
-bool timing_table_decode(const struct snapshot *snapshot, struct capture *capture, struct error *error);
+bool timing_table_decode(const struct snapshot *snapshot, struct capture *capture,
+                         struct error *error);
 
 /* Adds calls under the two words that the hook keys them on. */
 void arc_table_add(const struct snapshot *snapshot, uint32_t sum, uint32_t caller, uint64_t calls,

@@ -36,7 +36,8 @@ static double take_extreme(struct cursor *cursor)
     return ldexp(extreme - BAREPROF_EXTREME_EXACT, BAREPROF_EXTREME_SHIFT);
 }
 
-static void decode_slot(const struct snapshot *snapshot, struct cursor *cursor, struct capture *capture)
+static void decode_slot(const struct snapshot *snapshot, struct cursor *cursor,
+                        struct capture *capture)
 {
     bool used = cursor_u32(cursor) != 0;
     cursor_u32(cursor);
@@ -68,7 +69,8 @@ static void decode_slot(const struct snapshot *snapshot, struct cursor *cursor, 
     capture_add_timing(capture, timing);
 }
 
-bool timing_table_decode(const struct snapshot *snapshot, struct capture *capture, struct error *error)
+bool timing_table_decode(const struct snapshot *snapshot, struct capture *capture,
+                         struct error *error)
 {
     const struct buffer *table = &snapshot->tables[BAREPROF_TABLE_TIMING];
     struct cursor cursor = cursor_over(table->data, table->size);
@@ -81,7 +83,8 @@ bool timing_table_decode(const struct snapshot *snapshot, struct capture *captur
     facts->timing_lost_depth = cursor_u64(&cursor);
     facts->features |= CAPTURE_HAS_TIMING;
     if (cursor.overrun) {
-        return error_set(error, "the timing table is damaged: %zu bytes is not a size it can have", table->size);
+        return error_set(error, "the timing table is damaged: %zu bytes is not a size it can have",
+                         table->size);
     }
 
     /* With no rate, the counter stood still, and the table holds no times. */

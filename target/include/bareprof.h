@@ -71,7 +71,8 @@ static inline __attribute__((always_inline)) bool bareprof_off_accepts(size_t un
 #define bareprof_region_end(name) bareprof_timing_exit("" name, BAREPROF_REGION_MARK)
 
 #define BAREPROF_REGION_MARK ((const void *)2)
-void bareprof_timing_enter(const void *address, const void *mark) __asm__("__cyg_profile_func_enter");
+void bareprof_timing_enter(const void *address,
+                           const void *mark) __asm__("__cyg_profile_func_enter");
 void bareprof_timing_exit(const void *address, const void *mark) __asm__("__cyg_profile_func_exit");
 #else
 #define bareprof_region_begin(name) ((void)sizeof("" name))

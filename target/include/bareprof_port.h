@@ -20,9 +20,9 @@ extern "C" {
  * fills in `timer`. The interrupt may fire at once, or not until the deadline has been advanced. */
 BAREPROF_UNTRACED void bareprof_timer_start(struct bareprof_timer *timer);
 
-/* Clears the timer's interrupt flag and moves the deadline `ticks` later, and only then reads the time
- * minus the new deadline: negative if the interrupt is still to come. The timer must keep counting
- * past a deadline, since that is how time with interrupts masked is measured. */
+/* Clears the timer's interrupt flag and moves the deadline `ticks` later, and only then reads the
+ * time minus the new deadline: negative if the interrupt is still to come. The timer must keep
+ * counting past a deadline, since that is how time with interrupts masked is measured. */
 BAREPROF_UNTRACED int32_t bareprof_timer_advance(uint32_t ticks);
 
 BAREPROF_UNTRACED void bareprof_timer_stop(void);

@@ -26,7 +26,11 @@
 #endif
 
 /* A look at one more slot, or the one more sum of a recursive call. */
+#if defined(__ARM_ARCH_ISA_THUMB) && __ARM_ARCH_ISA_THUMB < 2
+#define STEP_INSTRUCTIONS 18u
+#else
 #define STEP_INSTRUCTIONS 8u
+#endif
 
 #ifdef BAREPROF_COUNTER_MASK
 uint32_t bareprof_extended_count;
@@ -35,25 +39,24 @@ uint32_t bareprof_extended_count;
 static uint32_t bareprof_counter_ticks;
 static uint32_t bareprof_timer_ticks;
 
-typedef uint32_t bareprof_model_fn(uint32_t argument);
+typedef void bareprof_model_fn(void);
 
 /* An empty function, and the same as the compiler would instrument it. */
-BAREPROF_UNTRACED static uint32_t bareprof_plain(uint32_t argument)
+BAREPROF_UNTRACED static void bareprof_plain(void)
 {
-    return argument;
+    __asm__ volatile("");
 }
 
-BAREPROF_UNTRACED static uint32_t bareprof_hooked(uint32_t argument)
+BAREPROF_UNTRACED static void bareprof_hooked(void)
 {
     bareprof_timing_enter((const void *)(uintptr_t)bareprof_hooked, __builtin_return_address(0));
     bareprof_timing_exit((const void *)(uintptr_t)bareprof_hooked, __builtin_return_address(0));
-    return argument;
+    __asm__ volatile(""); /* no tail call */
 }
 
-BAREPROF_UNTRACED static uint32_t bareprof_nops(uint32_t argument)
+BAREPROF_UNTRACED static void bareprof_nops(void)
 {
     __asm__ volatile(EIGHT_TIMES(EIGHT_TIMES("nop\n")));
-    return argument;
 }
 
 /* Of CALLS calls: `inner` is the time that they were given, `outer` all that passed on the caller's
@@ -68,7 +71,7 @@ BAREPROF_COLD static struct bareprof_cost bareprof_run_model(bareprof_model_fn *
         uint32_t start = bareprof_timing_suspend();
         for (uint32_t i = 0; i < CALLS; i++) {
             bareprof_clock.entry_gate &= gate;
-            model(i);
+            model();
         }
         sums.outer = bareprof_timing_suspend() - start;
         sums.inner = (uint32_t)root->children;
@@ -93,7 +96,8 @@ BAREPROF_COLD static void bareprof_measure(struct bareprof_cost *cost, uint32_t 
 BAREPROF_INLINE void bareprof_measure_hooks(void)
 {
     struct bareprof_clock *clock = &bareprof_clock;
-    uint32_t nops = bareprof_run_model(bareprof_nops, 0).outer - bareprof_run_model(bareprof_plain, 0).outer;
+    uint32_t nops =
+        bareprof_run_model(bareprof_nops, 0).outer - bareprof_run_model(bareprof_plain, 0).outer;
     clock->step = bareprof_per_call(nops * STEP_INSTRUCTIONS / NOPS);
     clock->sampler = bareprof_per_call(nops * SAMPLER_INSTRUCTIONS / NOPS);
 

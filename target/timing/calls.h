@@ -1,7 +1,8 @@
 /* The calls under way, and the arithmetic of one call.
  *
- * Each task or handler has a track: a stack of calls, and a clock of its own that stands still while
- * another track runs and while a hook does. So a call's time is the difference of two readings. */
+ * Each task or handler has a track: a stack of calls, and a clock of its own that stands still
+ * while another track runs and while a hook does. So a call's time is the difference of two
+ * readings. */
 #ifndef BAREPROF_TIMING_CALLS_H
 #define BAREPROF_TIMING_CALLS_H
 
@@ -20,7 +21,11 @@ struct bareprof_call {
     /* These hold once `quick` is 0. */
     uintptr_t address;
     int64_t booked; /* time that is in the slot already, as partial */
-    enum { BAREPROF_CALL_WHOLE, BAREPROF_CALL_BOOKED, BAREPROF_CALL_BROKEN } state;
+    enum {
+        BAREPROF_CALL_WHOLE,
+        BAREPROF_CALL_BOOKED,
+        BAREPROF_CALL_BROKEN
+    } state;
 };
 
 /* Ticks that a pair of hooks takes unseen. */
@@ -60,7 +65,8 @@ BAREPROF_INLINE uint32_t bareprof_clock_ticks(void)
 
 BAREPROF_INLINE struct bareprof_timed *bareprof_timing_home(uint32_t key)
 {
-    return bareprof_clock.slots + (key * bareprof_clock.multiplier >> BAREPROF_HASH_SHIFT(BAREPROF_TIMING_SLOTS));
+    return bareprof_clock.slots +
+           (key * bareprof_clock.multiplier >> BAREPROF_HASH_SHIFT(BAREPROF_TIMING_SLOTS));
 }
 
 /* `start` is the caller's to set, as late as it can. */

@@ -57,7 +57,7 @@ BAREPROF_INLINE uint32_t bareprof_counter_read(const volatile uint32_t *counter)
 #elif !defined(BAREPROF_CORTEX_M)
     __asm__ volatile("mrc p15, 0, %0, c9, c13, 0" : "=r"(ticks) : : "memory");
 #elif defined(BAREPROF_COUNTER_NRF)
-    TIMER_REGISTER(0x048) = 1; /* TASKS_CAPTURE[2] */
+    TIMER_REGISTER(0x048) = 1;     /* TASKS_CAPTURE[2] */
     ticks = *counter;
 #elif defined(BAREPROF_COUNTER_MASK)
     /* The sampler reads a narrow counter often enough to extend it. Such counters are coarse, so

@@ -27,7 +27,8 @@ struct bareprof_timed *bareprof_claim_slot(uintptr_t address, uint32_t salt, boo
         if (slot->key == key) {
             return slot;
         }
-        slot = slot == &bareprof_timing.slots[BAREPROF_TIMING_SLOTS - 1] ? bareprof_timing.slots : slot + 1;
+        slot = slot == &bareprof_timing.slots[BAREPROF_TIMING_SLOTS - 1] ? bareprof_timing.slots
+                                                                         : slot + 1;
     }
     return bareprof_untimed(region);
 }

@@ -8,7 +8,8 @@
 BAREPROF_UNTRACED struct bareprof_timed *bareprof_untimed(bool region);
 
 /* The slot for an address on the track with this salt. If the table is full, the untimed one. */
-BAREPROF_UNTRACED struct bareprof_timed *bareprof_claim_slot(uintptr_t address, uint32_t salt, bool region);
+BAREPROF_UNTRACED struct bareprof_timed *bareprof_claim_slot(uintptr_t address, uint32_t salt,
+                                                             bool region);
 
 BAREPROF_INLINE bool bareprof_is_region(const struct bareprof_timed *slot)
 {

@@ -13,7 +13,8 @@ struct bareprof_timing {
 };
 extern struct bareprof_timing bareprof_timing;
 
-/* Starts the counter, and measures its rate and the hooks' cost. Once, before the sampler starts. */
+/* Starts the counter, and measures its rate and the hooks' cost. Once, before the sampler starts.
+ */
 BAREPROF_UNTRACED void bareprof_timing_calibrate(void);
 
 /* While disabled, the table is left alone and may be zeroed. Interrupts must be masked. */

@@ -44,7 +44,8 @@ static struct bareprof_tracks {
 
 #define SPARE_TRACK (&bareprof_tracks.all[TRACKS - 1])
 #define EACH_TRACK(track)                                                                          \
-    struct bareprof_track *track = bareprof_tracks.all; /* NOLINT: a declaration takes no parentheses */ \
+    struct bareprof_track *track =                                                                 \
+        bareprof_tracks.all; /* NOLINT: a declaration takes no parentheses */                      \
     (track) <= SPARE_TRACK;                                                                        \
     (track)++
 
@@ -71,7 +72,8 @@ BAREPROF_UNTRACED static void bareprof_release(struct bareprof_track *track)
     bareprof_tracks.running = track;
     clock->exit_gate = gate;
     /* A handler's outermost call must come here, to be marked as the one that ends it. */
-    clock->entry_gate = track->handler != 0 && track->top == &track->root ? 0 : gate ^ track->handler;
+    clock->entry_gate =
+        track->handler != 0 && track->top == &track->root ? 0 : gate ^ track->handler;
     clock->salt = bareprof_salt(track);
     clock->task = track->handler != 0 ? bareprof_running_task(false) : track->task;
     clock->top = track->top;
@@ -159,10 +161,11 @@ BAREPROF_UNTRACED static void bareprof_end_top(struct bareprof_track *track)
         int64_t ticks = call->booked;
         slot->partial -= ticks;
         slot->unfinished--;
-        bareprof_count_hit(slot, ticks,
-                           (int32_t)(ticks < BAREPROF_EXTREME_EXACT
-                                         ? ticks
-                                         : BAREPROF_EXTREME_EXACT + (ticks >> BAREPROF_EXTREME_SHIFT)));
+        bareprof_count_hit(
+            slot, ticks,
+            (int32_t)(ticks < BAREPROF_EXTREME_EXACT
+                          ? ticks
+                          : BAREPROF_EXTREME_EXACT + (ticks >> BAREPROF_EXTREME_SHIFT)));
     }
 }
 
@@ -254,7 +257,8 @@ BAREPROF_NAMED void bareprof_detour_exit(uintptr_t address)
     if (track->skipped != 0) {
         track->skipped--;
     } else {
-        /* Calls above the match were left by a jump. With no match, this one began before the start. */
+        /* Calls above the match were left by a jump. With no match, this one began before the
+         * start. */
         struct bareprof_call *call = track->top;
         while (call != &track->root && bareprof_address_of(call) != address) {
             call = call->parent;
@@ -301,7 +305,8 @@ BAREPROF_UNTRACED static void bareprof_attach(struct bareprof_track *track)
         call = call->next;
         bareprof_watch(call);
         call->state = BAREPROF_CALL_BROKEN;
-        call->slot = bareprof_claim_slot(call->address, bareprof_salt(track), bareprof_is_region(call->slot));
+        call->slot = bareprof_claim_slot(call->address, bareprof_salt(track),
+                                         bareprof_is_region(call->slot));
         call->depth = call->slot->depth++;
         call->start = track->time;
     }
@@ -333,7 +338,8 @@ void bareprof_timing_resume(uint32_t time)
         bareprof_tracks.booked_at = ticks;
         bareprof_hold()->time = time;
         for (EACH_TRACK(track)) {
-            for (struct bareprof_call *call = track->top; call != &track->root; call = call->parent) {
+            for (struct bareprof_call *call = track->top; call != &track->root;
+                 call = call->parent) {
                 if ((int32_t)(track->time - call->start) >= LONG_CALL) {
                     bareprof_book(call, track->time);
                 }

@@ -8,7 +8,12 @@
 #define FOUR_NOPS "nop\n nop\n nop\n nop\n"
 #define NOPS_4 __asm__ volatile(FOUR_NOPS)
 #define NOPS_20 __asm__ volatile(FOUR_NOPS FOUR_NOPS FOUR_NOPS FOUR_NOPS FOUR_NOPS)
-#define NOPS_100 NOPS_20; NOPS_20; NOPS_20; NOPS_20; NOPS_20
+#define NOPS_100                                                                                   \
+    NOPS_20;                                                                                       \
+    NOPS_20;                                                                                       \
+    NOPS_20;                                                                                       \
+    NOPS_20;                                                                                       \
+    NOPS_20
 
 static volatile uint32_t sink;
 
@@ -69,7 +74,8 @@ static SEPARATE void one_slow_call(void)
 
 static SEPARATE void recursive(uint32_t depth)
 {
-    NOPS_20; NOPS_20;
+    NOPS_20;
+    NOPS_20;
     if (depth > 0) {
         recursive(depth - 1);
     }
@@ -109,7 +115,8 @@ static SEPARATE void after_jump(void)
 {
     volatile char larger_frame[200];
     larger_frame[0] = 1;
-    NOPS_100; NOPS_100;
+    NOPS_100;
+    NOPS_100;
     sink = larger_frame[0];
 }
 
@@ -138,7 +145,7 @@ SEPARATE void on_tick(void)
     static SEPARATE void name(void)                                                                \
     {                                                                                              \
         for (uint32_t i = 0; i < 1000; i++) {                                                      \
-            NOPS_20;                                                                              \
+            NOPS_20;                                                                               \
         }                                                                                          \
         sink = result;                                                                             \
     }
@@ -186,7 +193,8 @@ int main(void)
         bareprof_region_begin("outer region");
         NOPS_100;
         bareprof_region_begin("inner region");
-        NOPS_20; NOPS_20;
+        NOPS_20;
+        NOPS_20;
         bareprof_region_end("inner region");
         bareprof_region_end("outer region");
     }
