@@ -110,10 +110,10 @@ BAREPROF_INLINE void bareprof_measure_hooks(void)
     clock->interrupt.outer += bareprof_per_call(nops * DISPATCH_INSTRUCTIONS / NOPS);
     clock->pretend = 0;
 
-    /* The empty function is not quite empty: its return instruction is its own. */
-    uint32_t one_instruction = bareprof_per_call(nops / NOPS);
-    clock->quick.inner -= one_instruction;
-    clock->quick.outer += one_instruction;
+    /* The model's return instruction is its own. And a real function spends about two more on
+     * keeping an argument and a result across the hooks. */
+    clock->quick.inner -= bareprof_per_call(nops / NOPS);
+    clock->quick.outer += bareprof_per_call(3 * nops / NOPS);
 }
 
 /* The first time, this leaves a reading of both clocks. The second, the ticks since then. */
