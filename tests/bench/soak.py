@@ -38,13 +38,13 @@ def soak(folder):
             with contextlib.suppress(FileNotFoundError, ProcessLookupError, TypeError):
                 readings.append(usage(process, temporary))
             time.sleep(0.5)
-        rounds = int(process.stdout.read().split()[0])
-    return rounds, load(elf, folder / "gmon.out"), readings
+        rounds, events = map(int, process.stdout.read().split())
+    return rounds, events, load(elf, folder / "gmon.out"), readings
 
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
-        rounds, report, readings = soak(Path(folder))
+        rounds, events, report, readings = soak(Path(folder))
     early, late = readings[len(readings) // 10], readings[len(readings) * 9 // 10]
     print(
         f"Firmware on {BOARD}, slowed to a million instructions a second, works for an hour by its"
@@ -53,14 +53,16 @@ def main():
     )
     totals = [
         ("Calls", f"{sum(calls_of(rounds)):,}", f"{sum(calls(report)):,}"),
-        ("Timer events", f"{SECONDS * RATE:,}", f"{report.summary.events:,.0f}"),
+        ("Timer events", f"{events:,}", f"{report.summary.events:,.0f}"),
+        ("Seconds", f"{SECONDS:,}", f"{report.summary.seconds:,.1f}"),
     ]
     print_table(("Total", "By the firmware", "In the profile"), totals)
     names = ("gmonpull's memory", "QEMU's memory", "Temporary files")
     print_table(("KiB", "At a tenth of the run", "At nine tenths"), zip(names, early, late))
 
-    # Start-up and printf add a few milliseconds to the hour.
-    assert calls(report) == calls_of(rounds) and 0 <= report.summary.events - SECONDS * RATE <= 3
+    assert calls(report) == calls_of(rounds) and report.summary.events == events
+    # This board's timer loses two instructions each time that it is set.
+    assert abs(report.summary.seconds - SECONDS) < SECONDS / 1000
     assert late[0] - early[0] < 512 and late[2] - early[2] < 4
 
 

@@ -75,7 +75,8 @@ def test_the_rate_is_set_from_the_host(tmp_path):
     elf = firmware(tmp_path, "ENDLESS")
     pull(elf, "--duration", "200ms", "--rate", "2.5k")
     assert (saved(elf).summary.events, saved(elf).summary.rate_hz) == (500, pytest.approx(2500))
-    assert "not the 1000000 Hz" in pull(elf, "--duration", "5ms", "--rate", "1000k").stderr
+    too_fast = pull(elf, "--duration", "5ms", "--rate", "100k", "--", "-icount", "shift=10")
+    assert "not the 100000 Hz" in too_fast.stderr
 
 
 def test_draining_keeps_addresses_that_a_small_table_would_merge(tmp_path):

@@ -9,7 +9,7 @@
 #include "transport/board.h"
 
 #define LONGEST_SECONDS (1000.0 * 3600) /* the runtime counts milliseconds in 32 bits */
-#define HIGHEST_RATE_HZ 1e6
+#define HIGHEST_RATE_HZ 1e5
 
 enum {
     KEY_QEMU = OPTION_FIRST_LONG,
@@ -109,7 +109,7 @@ static bool parse_rate(const char *text, uint32_t *rate_hz, struct error *error)
     static const struct unit units[] = {{"", 1}, {"hz", 1}, {"k", 1e3}, {"khz", 1e3}, {NULL, 0}};
     double hz = parse_quantity(text, units);
     if (!(hz >= 1 && hz <= HIGHEST_RATE_HZ)) {
-        return error_set(error, "--rate takes 1 to 1000000 samples a second, not '%s'", text);
+        return error_set(error, "--rate takes 1 to 100000 samples a second, not '%s'", text);
     }
     *rate_hz = (uint32_t)lround(hz);
     return true;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include <bareprof.h>
+#include <bareprof_port.h>
 
 #define REGISTER(address) (*(volatile uint32_t *)(address))
 #define UART_DATA REGISTER(0x40004000u)
@@ -40,7 +41,8 @@ const volatile uint32_t amount = 200;
 
 static volatile uint32_t ticks;
 
-void bareprof_semihost_exit(int status);
+extern volatile struct bareprof_control bareprof_control;
+
 void SysTick_Handler(void);
 
 void SysTick_Handler(void)
@@ -126,7 +128,8 @@ static void work_timed(void)
     for (start_ticks(); ticks < amount * 100; rounds++) {
         one_round();
     }
-    printf("%lu rounds\n", rounds);
+    bareprof_stop();
+    printf("%lu %lu\n", rounds, (unsigned long)bareprof_control.totals.events);
 }
 
 static void go_on(void)
