@@ -183,7 +183,9 @@ uint64_t text_whole(double value)
 
 uint64_t text_whole_step(double sum, double step, double scale)
 {
-    return text_whole((sum + step) * scale) - text_whole(sum * scale);
+    /* Split bins give exact halves, which two ways of summing could round apart. */
+    const double nudge = 1e-3;
+    return text_whole((sum + step) * scale + nudge) - text_whole(sum * scale + nudge);
 }
 
 struct short_text text_percent(double share)

@@ -1,14 +1,14 @@
 """The time that each report format takes, and how fast the largest page opens and answers."""
 
-import resource
 import statistics
 import tempfile
 from pathlib import Path
 
+from report import cpu_seconds
 from support.browser import start_browser
 from support.markdown import print_table
 from support.synthetic import generate_program, write_profile
-from support.tools import gmonreport
+from support.tools import GMONREPORT
 
 SIZES = (2000, 20000)
 RUNS = 3
@@ -26,24 +26,17 @@ ACTIONS = {
 }
 
 
-def cpu_seconds(*arguments):
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    gmonreport(*arguments)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
 def time_formats(size, folder):
-    elf = generate_program(size).elf
+    program = generate_program(size)
+    elf = program.elf
     new, old = (
-        write_profile(generate_program(size), folder / f"{seed}.out", seed, recursion=0.01)
-        for seed in (1, 2)
+        write_profile(program, folder / f"{seed}.out", seed, recursion=0.01) for seed in (1, 2)
     )
     jobs = {name: ["--format", name] for name in FORMATS} | {"diff": ["--diff", elf, old]}
     cells = {}
     for name, options in jobs.items():
         output = folder / f"report.{name}"
-        times = [cpu_seconds(elf, new, *options, "-o", output) for _ in range(RUNS)]
+        times = [cpu_seconds([GMONREPORT, elf, new, *options, "-o", output]) for _ in range(RUNS)]
         cells[name] = f"{statistics.median(times):.2f} s", f"{output.stat().st_size / 1e6:.2f} MB"
     return cells
 
@@ -71,7 +64,7 @@ def main():
         )
         headings = [word for size in SIZES for word in (f"{size:,} functions", "Output")]
         print_table(["Format", *headings], [(key, *small[key], *large[key]) for key in small])
-        print(f"\nThe page of {SIZES[-1]:,} functions in headless Chromium, until it is drawn.\n")
+        print(f"The page of {SIZES[-1]:,} functions in headless Chromium: wall time until drawn.\n")
         print_table(["Action", "Time"], time_page(folder / "report.html"))
 
 

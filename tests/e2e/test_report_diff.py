@@ -7,9 +7,9 @@ from collections import Counter
 
 import pytest
 
-from support import made_up
+from support.capture import FAULTED, Capture
 from support.firmware import build_firmware
-from support.made_up import HOSTILE_SHOWN, STOPPED, Capture, Shapes
+from support.made_up import HOSTILE_SHOWN, Scene, Shapes
 from support.symbols import Symbols
 from support.synthetic import generate_program
 from support.tools import gmonpull, gmonreport
@@ -18,6 +18,7 @@ pytestmark = pytest.mark.host
 BOARD = "mps2-an385"
 GATE = ("--fail-above", "5%")
 GATE_FAILED = 3
+STOPPED = 512
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +37,7 @@ def diff(tmp_path):
 
 
 def run_of(shapes, features=0, idle=0, frames=0, **events):
-    capture = Capture(shapes, features)
+    capture = Scene(shapes, features)
     for name, count in (events | {"<idle>": idle}).items():
         capture.stack(name, count)
     if frames:
@@ -113,11 +114,12 @@ def test_noise_among_many_functions_is_not_change(tmp_path):
     rng = random.Random(1)
 
     def sampled(name, count, period, extra=0):
-        capture = Capture(None)
+        capture = Capture()
         counts = Counter(rng.choices(program.functions, weights, k=count))
         counts[program["fn30"]] += extra
         for function, events in counts.items():
-            capture.sample(function.address, events, period=period)
+            if events > 0:
+                capture.sample(function.address, events, period=period)
         return program.elf, capture.write(tmp_path / name)
 
     def compare(old, new):
@@ -130,8 +132,8 @@ def test_noise_among_many_functions_is_not_change(tmp_path):
 
 def test_runs_that_say_nothing_about_speed_are_refused(shapes, diff):
     good = run_of(shapes, hash=100)
-    assert "no samples" in diff(good, Capture(shapes), *GATE, status=1).stderr
-    assert "fault" in diff(good, run_of(shapes, made_up.FAULTED, hash=9), *GATE, status=1).stderr
+    assert "no samples" in diff(good, Scene(shapes), *GATE, status=1).stderr
+    assert "fault" in diff(good, run_of(shapes, FAULTED, hash=9), *GATE, status=1).stderr
 
 
 @pytest.mark.parametrize("limit", ["0.05", "five", "-5%", "nan%", "%", "5%x"])

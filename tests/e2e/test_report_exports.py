@@ -10,7 +10,8 @@ from xml.etree import ElementTree
 import pytest
 
 from support import made_up
-from support.made_up import HOSTILE_SHOWN, KINDS, SELF_MS, Capture, Shapes
+from support.capture import STACKS
+from support.made_up import HOSTILE_SHOWN, KINDS, SELF_MS, Scene, Shapes
 from support.report import load
 from support.synthetic import generate_program, write_profile
 from support.tools import gmonreport, run
@@ -161,19 +162,16 @@ def test_folded_stacks(shapes, export):
 
 
 def test_folded_counts_follow_time_when_the_rate_changed(shapes, export):
-    capture = Capture(shapes)
+    capture = Scene(shapes)
     capture.stack("hash", 100, period=9000)
     capture.stack("parse", 900, period=1000)
     assert folded_stacks(export(capture, "a.folded")) == {("hash",): 500, ("parse",): 500}
 
 
 def test_a_very_deep_stack_keeps_both_ends_and_its_time(shapes, export):
-    capture = Capture(shapes, made_up.HAS_STACKS)
-    capture.frames.append((shapes.returns["main", "draw"], made_up.NONE, 0))
-    for depth in range(20_000):
-        pair = ("parse", "hash") if depth % 2 else ("draw", "hash")
-        capture.frames.append((shapes.returns[pair], depth, 0))
-    capture.sample(shapes.starts["hash"], 7, caller=len(capture.frames) - 1)
+    capture = Scene(shapes, STACKS)
+    recursion = [shapes.returns["parse", "hash"], shapes.returns["draw", "hash"]] * 10_000
+    capture.sample(shapes.starts["hash"], 7, [shapes.returns["main", "draw"], *recursion])
     [(stack, count)] = folded_stacks(export(capture, "a.folded")).items()
     assert (stack[0], stack[-2:], len(stack), count) == ("main", ("<deeper>", "hash"), 256, 7)
     assert own_times(pprof_top(export(capture, "a.pprof"))) == {"hash": 7}
@@ -247,5 +245,5 @@ def test_hostile_names_stay_text(hostile, export):
     "format", "samples tasks tree html folded pprof callgrind dot csv json".split()
 )
 def test_a_profile_of_nothing(shapes, export, format):
-    text = export(Capture(shapes), "out", "--format", format).read_bytes()
+    text = export(Scene(shapes), "out", "--format", format).read_bytes()
     assert not re.search(rb"\b(nan|inf)\b", text)

@@ -7,7 +7,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 from support import made_up
 from support.browser import start_browser
-from support.made_up import HOSTILE_SHOWN, Capture, Shapes
+from support.made_up import HOSTILE_SHOWN, Scene, Shapes
 from support.synthetic import generate_program, write_profile
 from support.tools import gmonreport, run
 
@@ -200,7 +200,7 @@ def test_a_plain_histogram_and_sources_that_moved(page, tmp_path):
 
 
 def test_a_profile_without_samples(page, shapes):
-    capture = Capture(shapes)
+    capture = Scene(shapes)
     page.show(capture)
     assert page.names() == [] and not page.find("#details").is_displayed()
     capture.call("main", "draw", 12)

@@ -11,7 +11,7 @@ import unicodedata
 import pytest
 
 from support import made_up
-from support.made_up import HOSTILE_SHOWN, Capture, Shapes
+from support.made_up import HOSTILE_SHOWN, Scene, Shapes
 from support.tools import GMONREPORT, gmonreport
 
 pytestmark = pytest.mark.host
@@ -82,7 +82,7 @@ def test_summary(shapes, report):
 
 
 def test_a_few_fast_samples_get_a_unit_that_fits_and_a_wide_interval(shapes, report):
-    capture = Capture(shapes)
+    capture = Scene(shapes)
     capture.stack("hash", 27, period=100)
     capture.stack("parse", 3, period=100)
     lines = report(capture, "samples")
@@ -119,7 +119,7 @@ def test_timing_without_timings_says_how_to_get_them(shapes, tmp_path):
 
 
 def test_tree(shapes, tmp_path):
-    capture = Capture(shapes)
+    capture = Scene(shapes)
     capture.stack("main parse hash", 100)
     capture.stack("main draw hash", 600)
     capture.stack("main draw mix", 299)

@@ -1,26 +1,19 @@
-"""Captures with numbers of our choice, for tests of reports. gmonreport reads them as gmon.out.
+"""A small program and profiles of it with numbers of our choice, for tests of reports.
 
 shapes = Shapes(folder)
-capture = Capture(shapes)
+capture = Scene(shapes)
 capture.stack("main parse hash", 30)
 gmonreport(shapes.elf, capture.write(path))
 """
 
 import os
 import re
-import struct
-import zlib
 from pathlib import Path
 
+from support.capture import CALLS, STACKS, TASK, TASKS, TIMING, Capture
 from support.tools import ROOT, run
 
-HAS_CALLS, HAS_STACKS, HAS_TASKS, HAS_TIMING = 1, 2, 4, 8
-FAULTED, STOPPED = 16, 512
-NONE = 0xFFFFFFFF
-TIMER_HZ = 1_000_000
 SOURCE = ROOT / "tests" / "firmware" / "reports" / "shapes.c"
-FACTS = """features firmware_id timer_hz period handler_ticks fault_pc sample_table_bytes arc_slots
-    lost_calls arc_slots_needed timing_hz timing_hook_ticks timing_lost_slots timing_lost_depth"""
 
 # Bytes that mean something to a page, a spreadsheet, a graph, a shell or a terminal, and what a
 # report shows for them.
@@ -74,66 +67,34 @@ def line_with(text):
     return next(n for n, line in enumerate(SOURCE.read_text().splitlines(), 1) if text in line)
 
 
-class Capture:
-    """Written from docs/formats.md. An event takes 1 ms unless a period (in us) is given."""
+class Scene(Capture):
+    """A capture of Shapes, in which functions go by name."""
 
-    def __init__(self, shapes, features=0, **facts):
+    def __init__(self, shapes, features=0):
+        super().__init__(features=features, timing_hz=1_000_000, sample_table_bytes=4096)
         self.shapes = shapes
-        self.facts = dict(timer_hz=TIMER_HZ, period=1000, timing_hz=TIMER_HZ, features=features)
-        self.facts |= dict(sample_table_bytes=4096, **facts)
-        self.contexts = [(0, 0, b"")]
-        self.frames, self.samples, self.arcs, self.timings = [], [], [], []
-
-    @staticmethod
-    def _index(items, item):
-        if item not in items:
-            items.append(item)
-        return items.index(item)
 
     def task(self, name):
-        self.facts["features"] |= HAS_TASKS
-        return self._index(self.contexts, (2, 0x20000000 + zlib.crc32(name) % 9999 * 4, name))
-
-    def sample(self, pc, events, context=0, caller=NONE, period=1000, masked=False):
-        if events > 0:
-            self.samples.append((pc, context, caller, period, masked, events, 0.0))
+        self.facts["features"] |= TASKS
+        return self.context(TASK, 0x20000000 + 4 * len(self.contexts), name)
 
     def stack(self, names, events, **options):
         """`names` are outermost first. The last may be "mix", inlined in draw, or "<idle>"."""
         names = names.split()
         real = [name for name in names if name not in ("mix", "<idle>")]
-        caller = NONE
-        for pair in zip(real, real[1:]):
-            self.facts["features"] |= HAS_STACKS
-            caller = self._index(self.frames, (self.shapes.returns[pair], caller, 0))
-        self.sample(self.shapes.starts[names[-1]], events, caller=caller, **options)
+        stack = [self.shapes.returns[pair] for pair in zip(real, real[1:])]
+        self.facts["features"] |= STACKS if stack else 0
+        if events > 0:
+            self.sample(self.shapes.starts[names[-1]], events, stack, **options)
 
     def call(self, caller, callee, count):
-        self.facts["features"] |= HAS_CALLS
-        self.arcs.append((self.shapes.returns[caller, callee], self.shapes.starts[callee], count))
+        self.facts["features"] |= CALLS
+        self.arc(self.shapes.returns[caller, callee], self.shapes.starts[callee], count)
 
-    def timing(self, name, hits, own, total, minimum, maximum):
+    def timed(self, name, hits, own, total, minimum, maximum):
         """Times are in us."""
-        self.facts["features"] |= HAS_TIMING
-        address = self.shapes.starts[name]
-        self.timings.append((address, 0, hits, own, total, minimum, total / hits, maximum))
-
-    def write(self, path):
-        lists = [
-            ("Q", [(self.facts.get(name, 0),) for name in FACTS.split()]),
-            ("IQ32s", self.contexts),
-            ("QII", self.frames),
-            ("QIIIIQd", self.samples),
-            ("QQQ", self.arcs),
-            ("QIQ5d", self.timings),
-        ]
-        body = b"".join(
-            struct.pack("<I", len(items)) + b"".join(struct.pack(f"<{code}", *i) for i in items)
-            for code, items in lists
-        )
-        data = b"bareprof\r\n\x89\n" + struct.pack("<IQ", 1, len(body) + 28) + body
-        Path(path).write_bytes(data + struct.pack("<I", zlib.crc32(data)))
-        return Path(path)
+        self.facts["features"] |= TIMING
+        self.timing(self.shapes.starts[name], hits, own, total, minimum, total / hits, maximum)
 
 
 # Of 1,000 ms: hash 400, parse 100, draw 250 (150 of them in mix), idle 200, tick 50.
@@ -141,7 +102,7 @@ SELF_MS = {"hash": 400, "parse": 100, "draw": 250, "<idle>": 200, "tick": 50}
 
 
 def with_stacks(shapes, task=b"logger"):
-    capture = Capture(shapes)
+    capture = Scene(shapes)
     capture.stack("main parse hash", 40)
     capture.stack("main draw hash", 360)
     capture.stack("main parse", 100)
@@ -149,13 +110,13 @@ def with_stacks(shapes, task=b"logger"):
     capture.stack("main draw mix", 150)
     capture.stack("main doze <idle>", 200)
     capture.stack("tick", 50, context=capture.task(task))
-    capture.timing("hash", 8, own=4000, total=4000, minimum=100, maximum=2500)
-    capture.timing("draw", 4, own=1000, total=4600, minimum=900, maximum=2900)
+    capture.timed("hash", 8, own=4000, total=4000, minimum=100, maximum=2500)
+    capture.timed("draw", 4, own=1000, total=4600, minimum=900, maximum=2900)
     return capture
 
 
 def without_stacks(shapes):
-    capture = Capture(shapes)
+    capture = Scene(shapes)
     for name, events in (SELF_MS | {"draw": 100, "mix": 150}).items():
         capture.stack(name, events)
     return capture
