@@ -5,10 +5,9 @@
 
 #if defined(BAREPROF_TIMER_A9_PRIVATE) && !defined(BAREPROF_OFF)
 
-#define LOAD TIMER_REGISTER(0x0)
+#include "a9_private.h"
+
 #define CONTROL TIMER_REGISTER(0x8)
-#define CLEAR_INTERRUPT TIMER_REGISTER(0xc)
-#define GLOBAL_TIME TIMER_REGISTER(-0x400)
 #define GLOBAL_CONTROL TIMER_REGISTER(-0x400 + 0x8)
 
 #define ENABLE 1u
@@ -16,7 +15,7 @@
 #define PRESCALER_SHIFT 8
 #define PRESCALER_MASK (0xffu << PRESCALER_SHIFT)
 
-static uint32_t bareprof_deadline;
+uint32_t bareprof_deadline;
 static bool bareprof_owned;
 
 void bareprof_timer_start(struct bareprof_timer *timer)
@@ -30,26 +29,22 @@ void bareprof_timer_start(struct bareprof_timer *timer)
     timer->hz = (BAREPROF_TIMER_HZ) / ((prescaler >> PRESCALER_SHIFT) + 1);
     timer->longest = INT32_MAX;
     bareprof_owned = true;
-    LOAD = UINT32_MAX;
+    A9_LOAD = UINT32_MAX;
     CONTROL = prescaler | ENABLE | WITH_INTERRUPT;
     bareprof_irq_enable(BAREPROF_TIMER_IRQ);
-    bareprof_deadline = GLOBAL_TIME;
+    bareprof_deadline = A9_GLOBAL_TIME;
 }
 
 int32_t bareprof_timer_advance(uint32_t ticks)
 {
-    CLEAR_INTERRUPT = 1;
-    bareprof_deadline += ticks;
-    int32_t past = (int32_t)(GLOBAL_TIME - bareprof_deadline);
-    LOAD = past < 0 ? 0 - (uint32_t)past : 1;
-    return past;
+    return bareprof_timer_advance_inline(ticks);
 }
 
 void bareprof_timer_stop(void)
 {
     if (bareprof_owned) {
         CONTROL = 0;
-        CLEAR_INTERRUPT = 1;
+        A9_CLEAR_INTERRUPT = 1;
         bareprof_owned = false;
     }
 }

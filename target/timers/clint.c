@@ -4,15 +4,13 @@
 
 #if defined(BAREPROF_TIMER_CLINT) && !defined(BAREPROF_OFF)
 
-#define TIME_LOW TIMER_REGISTER(0xbff8)
+#include "clint.h"
+
 #define TIME_HIGH TIMER_REGISTER(0xbffc)
 #define FIRST_COMPARE ((volatile uint64_t *)((uintptr_t)(BAREPROF_TIMER_BASE) + 0x4000))
 #define MIE_TIMER 0x80u
 
-static struct {
-    uint64_t deadline;
-    volatile uint64_t *compare; /* this hart's; null until the timer is ours */
-} bareprof_clint;
+volatile uint64_t *bareprof_compare;
 
 void bareprof_timer_start(struct bareprof_timer *timer)
 {
@@ -23,29 +21,26 @@ void bareprof_timer_start(struct bareprof_timer *timer)
         return;
     }
     __asm__ volatile("csrr %0, mhartid" : "=r"(hart));
-    bareprof_clint.compare = FIRST_COMPARE + hart;
+    bareprof_compare = FIRST_COMPARE + hart;
     uint32_t high;
     do {
         high = TIME_HIGH;
-        bareprof_clint.deadline = (uint64_t)high << 32 | TIME_LOW;
+        *bareprof_compare = (uint64_t)high << 32 | CLINT_TIME_LOW;
     } while (TIME_HIGH != high);
     timer->hz = BAREPROF_TIMER_HZ;
     timer->longest = INT32_MAX;
 }
 
-/* Interrupts are masked here, so it does no harm that RV32 writes one half at a time. */
 int32_t bareprof_timer_advance(uint32_t ticks)
 {
-    uint64_t deadline = bareprof_clint.deadline += (uint64_t)(int32_t)ticks;
-    *bareprof_clint.compare = deadline;
-    return (int32_t)(TIME_LOW - (uint32_t)deadline);
+    return bareprof_timer_advance_inline(ticks);
 }
 
 void bareprof_timer_stop(void)
 {
-    if (bareprof_clint.compare) {
+    if (bareprof_compare) {
         __asm__ volatile("csrc mie, %0" : : "r"(MIE_TIMER));
-        bareprof_clint.compare = NULL;
+        bareprof_compare = NULL;
     }
 }
 

@@ -25,13 +25,12 @@
 bareprof_irq_entry:
     push    {r0-r3, r12, lr}
     ldr     r0, =GIC_CLEAR_PENDING
-    ldr     r1, [r0]
-    ldr     r2, =bareprof_context
-    ldr     r3, [r2, #4]
-    ands    r1, r1, r3
+    ldr     r2, [r0]
+    ldr     r1, =bareprof_context
+    ldm     r1, {r1, r3}            /* r1: the context, r3: bareprof_irq_bit */
+    tst     r2, r3
     beq     .Lother
-    str     r1, [r0]
-    ldr     r1, [r2]                /* r1: the context */
+    str     r3, [r0]
     sub     r0, lr, #4              /* r0: the PC */
 
 #ifdef BAREPROF_STACKS

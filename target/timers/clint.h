@@ -1,0 +1,19 @@
+/* The part of the CLINT's driver that runs on every sample. */
+#ifndef BAREPROF_TIMERS_CLINT_H
+#define BAREPROF_TIMERS_CLINT_H
+
+#include "driver.h"
+
+#define CLINT_TIME_LOW TIMER_REGISTER(0xbff8)
+
+/* This hart's, which holds the deadline. Null while the timer is not ours. */
+extern volatile uint64_t *bareprof_compare;
+
+/* Interrupts are masked here, so it does no harm that RV32 writes one half at a time. */
+BAREPROF_INLINE int32_t bareprof_timer_advance_inline(uint32_t ticks)
+{
+    uint64_t deadline = *bareprof_compare += (uint64_t)(int32_t)ticks;
+    return (int32_t)(CLINT_TIME_LOW - (uint32_t)deadline);
+}
+
+#endif

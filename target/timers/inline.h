@@ -1,0 +1,16 @@
+/* The sampler's usual path moves the deadline through this. Where a call would cost a large frame,
+ * the driver's code stands here, and the driver wraps it for everybody else. */
+#ifndef BAREPROF_TIMERS_INLINE_H
+#define BAREPROF_TIMERS_INLINE_H
+
+#include "../runtime.h"
+
+#if defined(BAREPROF_TIMER_CLINT)
+#include "clint.h"
+#elif defined(BAREPROF_TIMER_A9_PRIVATE)
+#include "a9_private.h"
+#else
+#define bareprof_timer_advance_inline bareprof_timer_advance
+#endif
+
+#endif
