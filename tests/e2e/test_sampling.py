@@ -100,7 +100,9 @@ def test_a_rate_too_high_for_the_chip_does_not_stop_the_firmware(profile):
 @pytest.mark.parametrize("rate", [50, 1000, 7919])
 def test_a_run_of_two_seconds_takes_two_seconds(profile, rate):
     summary = profile("run_two_seconds", "--rate", rate).summary
-    assert summary.seconds == approx(2, abs=0.001 + 1 / rate)
+    # Each move of a CMSDK timer's deadline loses the ticks between a read and a write.
+    drift = 3 * summary.samples / summary.timer_hz
+    assert summary.seconds == approx(2, abs=0.001 + 1 / rate + drift)
     assert summary.rate_hz == approx(rate, rel=0.001)
     assert summary.masked_seconds == 0
 
