@@ -47,10 +47,11 @@ struct bareprof_unwind_rule {
     uint16_t flags;
     uint8_t link;                           /* the slot of the return address */
     uint8_t saved[BAREPROF_FRAME_POINTERS]; /* the slots of the caller's frame pointers */
-    uint8_t padding;
+    uint8_t hooked; /* in the -pg hook: the same as `link`, for the return address of its caller */
 };
 #define BAREPROF_SLOT_UNCHANGED 0u
 #define BAREPROF_SLOT_LOST 255u
+#define BAREPROF_HOOKED_REGISTER 128u
 
 /* Registers that can hold a return address: r0-r3, r12 and lr, or ra and t0. */
 #define BAREPROF_LINK_REGISTERS 6u
@@ -59,11 +60,14 @@ struct bareprof_unwind_rule {
 #define BAREPROF_RULE_SURVIVES 2u    /* and it outlives the call that returns here */
 #define BAREPROF_RULE_FROM_FIRST_POINTER 4u
 #define BAREPROF_RULE_FROM_SECOND_POINTER 8u
+#define BAREPROF_RULE_FROM_POINTER 12u /* either */
 #define BAREPROF_RULE_UNKNOWN 16u
 #define BAREPROF_RULE_ROOT 32u
-#define BAREPROF_RULE_MAY_START 64u /* a task may start here, with 0 or -1 to return to */
-#define BAREPROF_RULE_ENDLESS 128u  /* or with anything at all, since it never returns */
-#define BAREPROF_RULE_FIRST 256u    /* a function begins with this row */
+#define BAREPROF_RULE_HOOK 64u /* see `hooked`, to which a register adds BAREPROF_HOOKED_REGISTER  \
+                                */
+#define BAREPROF_RULE_MAY_START 128u /* a task may start here, returning to 0, -1 or a function */
+#define BAREPROF_RULE_ENDLESS 256u   /* or with anything at all, since it never returns */
+#define BAREPROF_RULE_FIRST 512u     /* a function begins with this row */
 
 /* ---- A stack, as words: the payload of BAREPROF_RECORD_STACK ---- */
 

@@ -26,7 +26,7 @@
 #endif
 
 /* Not on the interrupted stack, which may have little to spare. */
-static uint32_t bareprof_stack_words[BAREPROF_STACK_CALLERS + BAREPROF_STACK_DEPTH + 2];
+static uint32_t bareprof_stack_words[BAREPROF_STACK_CALLERS + BAREPROF_STACK_DEPTH + 1];
 
 extern const struct bareprof_unwind_header bareprof_unwind_table;
 
@@ -96,6 +96,10 @@ bareprof_take_stack(uint32_t pc, uint32_t tag, const struct bareprof_registers *
     walk.in_handler = false;
 
     bool whole = registers != NULL && bareprof_walk_from(&walk, registers);
+    if (walk.next == walk.end) {
+        walk.next--; /* the spare word, for the return address that ends a whole stack */
+        whole = false;
+    }
     *walk.next = whole ? tag : tag | BAREPROF_ROOT_CUT;
     return walk.next;
 }

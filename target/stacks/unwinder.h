@@ -17,8 +17,10 @@ struct bareprof_walk {
     uint32_t sp;
     uint32_t pointers[BAREPROF_FRAME_POINTERS];
     const uint32_t *links; /* the registers that can hold a return address, at the last PC */
-    uint32_t limit;        /* nothing at or above this is read */
-    uint32_t *next;        /* where the next caller goes */
+    const uint32_t *first; /* the place of the caller that they lead to */
+    uint32_t hooked_links[BAREPROF_LINK_REGISTERS];
+    uint32_t limit; /* nothing at or above this is read */
+    uint32_t *next; /* where the next caller goes */
     uint32_t *end;
     const struct bareprof_unwind_rule *outer; /* of the last frame taken */
 
@@ -185,7 +187,7 @@ BAREPROF_INLINE bool bareprof_take_frame(struct bareprof_walk *walk,
                                          const struct bareprof_unwind_rule *rule)
 {
     uint32_t bytes = 4U * rule->words;
-    if (rule->flags & (BAREPROF_RULE_FROM_FIRST_POINTER | BAREPROF_RULE_FROM_SECOND_POINTER)) {
+    if (rule->flags & BAREPROF_RULE_FROM_POINTER) {
         bytes = bareprof_measure_frame(walk, rule);
     }
     if (bytes > walk->limit - walk->sp || walk->next == walk->end) {
@@ -198,15 +200,24 @@ BAREPROF_INLINE bool bareprof_take_frame(struct bareprof_walk *walk,
         BAREPROF_CALLER_RETURNS | (rule->flags & BAREPROF_RULE_IN_REGISTER
                                        ? walk->links[rule->link]
                                        : *bareprof_view(walk, walk->sp - 4U * rule->link, 1));
+    if (rule->flags & BAREPROF_RULE_HOOK) {
+        /* A leaf function leaves its own return address with the hook, which puts it back in lr. */
+        walk->hooked_links[BAREPROF_LINK_REGISTERS - 1] =
+            rule->hooked >= BAREPROF_HOOKED_REGISTER
+                ? walk->links[rule->hooked - BAREPROF_HOOKED_REGISTER]
+                : *bareprof_view(walk, walk->sp - 4U * rule->hooked, 1);
+        walk->links = walk->hooked_links;
+        walk->first = walk->next;
+    }
     *walk->next++ = walk->key;
     return true;
 }
 
 /* Adds the callers of the instruction at `walk->key`. It GOES_ON if it met a return address that no
- * call left there: then that is the key, and no caller. */
+ * call left there: then that is the key, and no caller. The start of a function counts as 0. */
 BAREPROF_INLINE enum bareprof_ending bareprof_follow_calls(struct bareprof_walk *walk)
 {
-    const uint32_t *const first = walk->next;
+    walk->first = walk->next;
     const struct bareprof_unwind_segment *segment;
     while ((segment = bareprof_find_segment(walk->table, walk->key)) != NULL) {
         const struct bareprof_unwind_row *row = bareprof_take_plain_frames(walk, segment);
@@ -218,18 +229,19 @@ BAREPROF_INLINE enum bareprof_ending bareprof_follow_calls(struct bareprof_walk 
             return rule->flags & BAREPROF_RULE_ROOT ? BAREPROF_ENDS_WHOLE : BAREPROF_ENDS_CUT;
         }
         if (rule->flags & BAREPROF_RULE_IN_REGISTER &&
-            walk->next > first + ((rule->flags & BAREPROF_RULE_SURVIVES) != 0)) {
+            walk->next > walk->first + ((rule->flags & BAREPROF_RULE_SURVIVES) != 0)) {
             /* No call returns here. A scheduler may plant the first address of a function. */
-            bool planted = rule->flags & BAREPROF_RULE_FIRST &&
-                           row->offset == (uint8_t)(walk->key - segment->start - 1U);
-            walk->next--;
-            return planted ? BAREPROF_ENDS_WHOLE : BAREPROF_GOES_ON;
+            if (rule->flags & BAREPROF_RULE_FIRST &&
+                row->offset == (uint8_t)(walk->key - segment->start - 1U)) {
+                walk->key = BAREPROF_CALLER_RETURNS;
+            }
+            break;
         }
         if (!bareprof_take_frame(walk, rule)) {
             return BAREPROF_ENDS_CUT;
         }
     }
-    if (walk->next == first) {
+    if (walk->next == walk->first) {
         return BAREPROF_ENDS_CUT;
     }
     walk->next--;

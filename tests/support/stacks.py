@@ -5,7 +5,8 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from support.truth import PROFILER
+from support.firmware import describe_board
+from support.truth import PROFILER, pull_with_truth
 
 _CALL, _INTERRUPTED, _CUT = range(3)
 _HEADER_BYTES = 24
@@ -104,3 +105,26 @@ def describe(stacks, symbols, most=8):
         + " < ".join(f"{symbols.name_at(at - (i > 0))}@{at:x}" for i, at in enumerate(stack))
         for stack, events in stacks.most_common(most)
     )
+
+
+def rate_for(board, instructions=6000):
+    """The sampling rate that takes a sample every so many instructions, or as near as it can."""
+    return min(100_000, 10**9 // instructions >> describe_board(board).shift)
+
+
+def pull_and_judge(elf, board, folder, *options, every=6000):
+    """Runs a firmware under the plugin. Returns its Verdict and its Truth."""
+    rate = rate_for(board, every)
+    truth = pull_with_truth(elf, board, folder, "--rate", rate, *options, stacks=True)
+    return judge(read_samples(Path(folder) / "gmon.out"), truth), truth
+
+
+def assert_true_stacks(verdict, symbols, least=0.99):
+    assert verdict.total > 500
+    assert not verdict.wrong, describe(verdict.wrong, symbols)
+    assert verdict.share_right >= least, describe(verdict.cut, symbols)
+
+
+def unwinding_cost(truth):
+    """Mean instructions that a sample spends on walking the stack."""
+    return truth.call_cost("bareprof_take_stack").mean

@@ -34,6 +34,9 @@ class UnwindTable:
     def rule_at(self, key):
         return self.rules[bisect.bisect_right(self.keys, key) - 1]
 
+    def is_root(self, key):
+        return bool(self.rule_at(key).flags & ROOT)
+
     def frame_at(self, key):
         """None where the table knows no caller."""
         rule = self.rule_at(key)

@@ -362,7 +362,7 @@ void flow_trace(struct flow *flow, const struct code *code, uint32_t entry, unsi
 
     struct frame frame = frame_at_entry(code->convention, link);
     if (is_hook(flow, entry)) {
-        frame.registers[code->convention->sp].number = -4; /* the word that was pushed for it */
+        frame.registers[code->convention->sp].number = frame.slots[KEPT_HOOKED_RETURN] = -4;
     }
     reach(flow, plain_place(entry), &frame);
     run(flow);

@@ -210,7 +210,7 @@ struct ways frame_ways(const struct frame *frame, const struct convention *conve
     struct value base = frame->registers[convention->sp];
     for (unsigned i = 0; i < BAREPROF_FRAME_POINTERS && !measures_frame(base); i++) {
         base = frame->registers[convention->pointers[i]];
-        ways.flags = (uint8_t)(BAREPROF_RULE_FROM_FIRST_POINTER << i);
+        ways.flags = (uint16_t)(BAREPROF_RULE_FROM_FIRST_POINTER << i);
     }
     if (!measures_frame(base)) {
         return none;
@@ -218,8 +218,10 @@ struct ways frame_ways(const struct frame *frame, const struct convention *conve
     ways.words = (uint16_t)(-base.number / 4);
 
     for (unsigned i = 0; i < BAREPROF_LINK_REGISTERS && ways.flags == 0; i++) {
-        bool holds = value_is_kept(frame->registers[convention->links[i]], KEPT_RETURN);
-        ways.registers[KEPT_RETURN] |= (uint8_t)(holds << i);
+        struct value value = frame->registers[convention->links[i]];
+        if (value.kind == VALUE_KEPT && value.number < KEPT_FIRST_POINTER) {
+            ways.registers[value.number] |= (uint8_t)(1U << i);
+        }
     }
     for (unsigned i = 0; i < KEPT_COUNT; i++) {
         if (i >= KEPT_FIRST_POINTER) {

@@ -8,6 +8,7 @@
 /* What the caller must get back: its return address, then its frame pointers. */
 enum {
     KEPT_RETURN,
+    KEPT_HOOKED_RETURN, /* the caller's own, which it pushes for Arm's -pg hook */
     KEPT_FIRST_POINTER,
     KEPT_COUNT = KEPT_FIRST_POINTER + BAREPROF_FRAME_POINTERS
 };
@@ -56,7 +57,7 @@ static inline bool value_is_kept(struct value value, unsigned which)
 
 /* Every way to unwind a frame. Neighbouring instructions that have a way in common share a row. */
 struct ways {
-    uint8_t flags; /* BAREPROF_RULE_*, but for IN_REGISTER */
+    uint16_t flags; /* BAREPROF_RULE_*, but for IN_REGISTER, HOOK and FIRST */
     uint16_t words;
     uint8_t registers[KEPT_COUNT]; /* a bit for each link register; for a pointer, 1 if unchanged */
     uint8_t slots[KEPT_COUNT];     /* 0: none */

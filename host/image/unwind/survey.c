@@ -6,7 +6,6 @@
 #include "image/unwind/flow.h"
 
 #define TASK_FLAGS (BAREPROF_RULE_MAY_START | BAREPROF_RULE_ENDLESS)
-#define POINTER_FLAGS (BAREPROF_RULE_FROM_FIRST_POINTER | BAREPROF_RULE_FROM_SECOND_POINTER)
 
 struct entry {
     uint32_t address;
@@ -116,7 +115,7 @@ static struct ways ways_at(const struct flow *flow, const struct entry *entry,
         return on_purpose && !flow->returns ? root : ways;
     }
     if (is_return_site && ways.slots[KEPT_RETURN] != 0) {
-        ways.registers[KEPT_RETURN] = 0;
+        ways.registers[KEPT_RETURN] = ways.registers[KEPT_HOOKED_RETURN] = 0;
     } else if (is_return_site) {
         ways.flags |= BAREPROF_RULE_SURVIVES;
     }
@@ -164,7 +163,7 @@ static void mark_task_entries(struct surveyor *surveyor)
         for (; end > entry->first_site; end--) {
             struct ways *ways = &survey->sites.items[end - 1].ways;
             if (!(ways->flags & (BAREPROF_RULE_UNKNOWN | BAREPROF_RULE_ROOT))) {
-                ways->flags |= (uint8_t)flags;
+                ways->flags |= (uint16_t)flags;
             }
         }
     }
@@ -197,14 +196,14 @@ static void combine(struct ways *ways, struct ways other)
 {
     unsigned task_flags = ((ways->flags | other.flags) & BAREPROF_RULE_MAY_START) |
                           (ways->flags & other.flags & BAREPROF_RULE_ENDLESS);
-    ways->flags &= (uint8_t)~TASK_FLAGS;
-    other.flags &= (uint8_t)~TASK_FLAGS;
-    for (unsigned i = KEPT_FIRST_POINTER; i < KEPT_COUNT; i++) {
+    ways->flags &= (uint16_t)~TASK_FLAGS;
+    other.flags &= (uint16_t)~TASK_FLAGS;
+    for (unsigned i = KEPT_RETURN + 1; i < KEPT_COUNT; i++) {
         other.registers[i] = ways->registers[i] &= other.registers[i];
         other.slots[i] = ways->slots[i] = ways->slots[i] == other.slots[i] ? other.slots[i] : 0;
     }
     if (ways_narrow(ways, &other)) {
-        ways->flags |= (uint8_t)task_flags;
+        ways->flags |= (uint16_t)task_flags;
     } else {
         ways->flags = BAREPROF_RULE_UNKNOWN;
         ways->words = 0;

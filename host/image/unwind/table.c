@@ -43,6 +43,15 @@ static void merge_rows(struct packer *packer, const struct survey *survey)
     }
 }
 
+static unsigned last_register(unsigned registers)
+{
+    unsigned last = 0;
+    while (registers >> last > 1) {
+        last++;
+    }
+    return last;
+}
+
 /* A struct bareprof_unwind_rule, as a number. */
 static uint64_t choose_rule(const struct row *row)
 {
@@ -54,11 +63,18 @@ static uint64_t choose_rule(const struct row *row)
     uint64_t link = ways->slots[KEPT_RETURN];
     if (link == 0) {
         flags |= BAREPROF_RULE_IN_REGISTER;
-        while (ways->registers[KEPT_RETURN] >> link > 1) {
-            link++;
-        }
+        link = last_register(ways->registers[KEPT_RETURN]);
     }
-    uint64_t rule = ways->words | flags << 16 | link << 32;
+    uint64_t hooked = ways->slots[KEPT_HOOKED_RETURN] < BAREPROF_HOOKED_REGISTER
+                          ? ways->slots[KEPT_HOOKED_RETURN]
+                          : 0;
+    if (hooked == 0 && ways->registers[KEPT_HOOKED_RETURN] != 0) {
+        hooked = BAREPROF_HOOKED_REGISTER + last_register(ways->registers[KEPT_HOOKED_RETURN]);
+    }
+    if (hooked != 0 && !(flags & BAREPROF_RULE_FROM_POINTER)) {
+        flags |= BAREPROF_RULE_HOOK;
+    }
+    uint64_t rule = ways->words | flags << 16 | link << 32 | hooked << 56;
     for (unsigned i = 0; i < BAREPROF_FRAME_POINTERS; i++) {
         uint64_t slot = ways->slots[KEPT_FIRST_POINTER + i];
         if (ways->registers[KEPT_FIRST_POINTER + i]) {
