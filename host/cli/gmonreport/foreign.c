@@ -6,6 +6,7 @@
 #include "base/sort.h"
 #include "image/source.h"
 
+#define FIRST_BINS (1U << 18)
 #define ADVICE "; name the ELF that was profiled"
 
 /* `last` is the range's last byte. */
@@ -32,7 +33,8 @@ bool foreign_check(const struct gmon_file *file, const struct image *image, stru
     }
     bool fits = file->arcs.count > 0 || file->histograms.count == 0;
     VECTOR_FOR_EACH (const struct gmon_histogram, histogram, file->histograms) {
-        fits |= overlaps_code(facts, histogram->low, histogram->high - (histogram->high > histogram->low));
+        fits |= overlaps_code(facts, histogram->low,
+                              histogram->high - (histogram->high > histogram->low));
     }
     return fits ||
            error_set(error,
@@ -87,6 +89,10 @@ static void add_bins(const struct gmon_histogram *histogram, const struct comman
 {
     struct row_walk walk =
         walk_from(inputs->image, command->gprof.by_line, gmon_bin_start(histogram, 0));
+    if (inputs->bins.count == 0) {
+        /* Room that is never used costs nothing, and the holes that growing leaves do. */
+        VECTOR_RESERVE(inputs->bins, MIN(histogram->bin_count, FIRST_BINS));
+    }
     for (uint32_t bin = 0; bin < histogram->bin_count; bin++) {
         struct profile_bin joined = {.events = gmon_bin_count(histogram, bin)};
         if (joined.events == 0) {

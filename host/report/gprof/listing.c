@@ -17,9 +17,10 @@
 static unsigned choose_decimals(double total, double sample)
 {
     unsigned decimals = USUAL_DECIMALS;
-    while (total > 0 && decimals < COLUMN_MOST_DECIMALS && total * pow(10, decimals) < 99.5 &&
-           sample * pow(10, decimals) < 0.95) {
-        decimals++;
+    for (double scale = 100; total > 0 && total * scale < 99.5 && sample * scale < 0.95 &&
+                             decimals < COLUMN_MOST_DECIMALS;
+         decimals++) {
+        scale *= 10;
     }
     return decimals;
 }
