@@ -25,9 +25,16 @@ void console_log_free(struct console_log *log)
     dump_reader_destroy(log->reader);
 }
 
+/* Between dumps, the prefix alone proves nothing: it may be in a help text, or a copy of flash. */
+static bool is_ours(const struct console_log *log)
+{
+    return dump_reader_unfinished(log->reader) ||
+           (log->size >= 2 && log->record[1] == BAREPROF_RECORD_BEGIN >> 8);
+}
+
 static void note_damage(struct console_log *log, const char *what)
 {
-    if (!log->damaged) {
+    if (!log->damaged && is_ours(log)) {
         log->damaged = true;
         error_set(&log->damage, "line %" PRIu64 ": %s", log->record_line, what);
     }
@@ -192,6 +199,11 @@ void console_log_feed(struct console_log *log, const void *data, size_t size)
             next = skip_text(log, next, end);
         }
     }
+}
+
+bool console_log_found_any(const struct console_log *log)
+{
+    return log->damaged || dump_reader_count(log->reader) > 0;
 }
 
 bool console_log_in_dump(const struct console_log *log)

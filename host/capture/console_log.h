@@ -12,7 +12,7 @@ struct console_log {
     bool damaged;
     struct error damage;
 
-    uint64_t records; /* lines of the runtime's, good or bad */
+    uint64_t records; /* prefixes seen */
 
     /* The scanner's own. */
     uint64_t line;
@@ -40,5 +40,8 @@ bool console_log_in_dump(const struct console_log *log);
 
 /* At the end of the input: a dump that is still under way becomes damage. */
 void console_log_finish(struct console_log *log);
+
+/* Whether there was a dump, whole or damaged. */
+bool console_log_found_any(const struct console_log *log);
 
 #endif

@@ -83,6 +83,7 @@ LOGS = {
     "a prompt": each_line(b"\x1b[2Kuart:~# @\n"),
     "a hash right before": each_line(b"#@\n"),
     "other lines between": each_line(b"@\nsensor: #bp 21.5 \xff\x00\n"),
+    "a mention of the prefix": lambda lines: b"\n".join([*lines, b"dump: sends #bp: lines."]),
     "JSON": each_line(b'{"text": "@\\r\\n"}\n'),
     "a search's highlights": lambda lines: b"\n".join(lines).replace(
         b"A", b"\x1b[31mA\x1b[m\x1b(B"
@@ -162,6 +163,7 @@ def test_a_file_with_no_profile(made, convert):
     assert "bareprof_dump()" in convert(b"Booting\r\n", status=1)
     assert "after bareprof_start()" in convert(bytes(4096), status=1)
     assert "objcopy" in convert(b":020000042000DA\n", status=1)
+    assert "no profile" in convert(made.elf.read_bytes(), status=1)
     assert "gmonreport" in convert(made.gmon, status=1)
 
 

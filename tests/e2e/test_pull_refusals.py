@@ -1,6 +1,8 @@
 """What gmonpull refuses: one message, a non-zero status, and the earlier profile as it was."""
 
+import itertools
 import os
+import re
 import resource
 import signal
 
@@ -82,7 +84,9 @@ def test_a_disk_that_fills_during_the_write(elf, room):
     assert "cannot be written" in refused(elf, "--file", "good.capture", preexec_fn=fill_the_disk)
 
 
-@pytest.mark.parametrize("call, nth", [("write", 1), ("fsync", 1), ("fsync", 2), ("rename", 1)])
+@pytest.mark.parametrize(
+    "call, nth", [("write", 1), *itertools.product(["fsync", "rename"], [1, 2])]
+)
 def test_a_kill_during_the_write(tmp_path, call, nth):
     elf = firmware(tmp_path)
     gmonpull(elf, "--qemu", BOARD, cwd=tmp_path)
@@ -114,6 +118,4 @@ def test_a_wrong_command_line(arguments, words):
 
 def test_help_and_the_list_of_boards():
     assert "--duration TIME" in gmonpull("--help").stdout
-    assert (
-        sorted(line.split()[0] for line in gmonpull("--list-boards").stdout.splitlines()) == BOARDS
-    )
+    assert sorted(re.findall(r"(?m)^\S+", gmonpull("--list-boards").stdout)) == BOARDS

@@ -28,7 +28,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     unsigned dumps = dump_reader_count(whole.reader);
     bool agree = dumps == dump_reader_count(pieces.reader) && whole.damaged == pieces.damaged &&
                  strcmp(whole.damage.message, pieces.damage.message) == 0;
-    bool explained = whole.records == 0 || dumps > 0 || whole.damaged;
+    bool explained = !dump_reader_unfinished(whole.reader) || whole.damaged;
     if (!agree || !explained || echo.size > size) {
         abort();
     }

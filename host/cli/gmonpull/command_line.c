@@ -70,6 +70,9 @@ static void print_boards(void)
 {
     for (size_t i = 0; i < board_count; i++) {
         printf("%-16s %s\n", boards[i].name, boards[i].description);
+        if (boards[i].openocd[0] != '\0') {
+            printf("%-16s as hardware: --openocd-config <bareprof>/%s\n", "", boards[i].openocd);
+        }
     }
 }
 

@@ -5,7 +5,6 @@
 
 bool console_gather(struct pull *pull, struct console_log *log, struct error *error)
 {
-    console_log_finish(log);
     const struct snapshot *snapshot = dump_reader_snapshot(log->reader);
     if (snapshot == NULL) {
         return error_set(error, "%s; no dump is whole, so have the firmware send another",

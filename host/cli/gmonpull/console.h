@@ -5,7 +5,7 @@
 #include "capture/console_log.h"
 #include "cli/gmonpull/pull.h"
 
-/* Ends a log in which the runtime's lines were seen, and gathers its last whole dump. Errors do not
+/* Gathers the last whole dump of a finished log in which any was found. Errors do not
  * name the log. */
 bool console_gather(struct pull *pull, struct console_log *log, struct error *error);
 

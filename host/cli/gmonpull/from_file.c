@@ -85,7 +85,9 @@ static bool read_log(struct pull *pull, const struct file_view *file, struct err
     struct console_log log;
     console_log_init(&log);
     console_log_feed(&log, file->data, file->size);
-    bool ok = log.records > 0 ? console_gather(pull, &log, error) : explain_no_profile(file, error);
+    console_log_finish(&log);
+    bool ok = console_log_found_any(&log) ? console_gather(pull, &log, error)
+                                          : explain_no_profile(file, error);
     console_log_free(&log);
     return ok;
 }

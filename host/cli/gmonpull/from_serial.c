@@ -131,7 +131,8 @@ static bool listen_to(struct listener *listener, struct stream *port, struct err
             return false;
         }
     }
-    if (listener->log.records == 0) {
+    console_log_finish(&listener->log);
+    if (!console_log_found_any(&listener->log)) {
         return closed ? error_set(error, "the port went away before any dump came")
                       : explain_no_dump(listener, error);
     }
