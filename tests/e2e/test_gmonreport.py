@@ -194,6 +194,12 @@ def test_runs_at_different_rates_sum(here, captures):
     assert read_flat(run(GNU_GPROF, "a.out", "gmon.sum").stdout)[0]["spin"][2] == 2 * 2880
 
 
+def test_diff_may_come_before_or_after_the_current_files(here):
+    after = gmonreport("a.out", "gmon.out", "--diff", "a.out", "slow.out").stdout
+    assert after == gmonreport("--diff", "a.out", "slow.out", "a.out", "gmon.out").stdout
+    assert after != gmonreport("a.out", "slow.out", "--diff", "a.out", "gmon.out").stdout
+
+
 def refusal(*arguments, **options):
     done = gmonreport(*arguments, status=1, **options)
     assert done.stdout == "" and done.stderr.count("\n") == 1

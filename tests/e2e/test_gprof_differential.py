@@ -141,6 +141,14 @@ def test_a_dimension_other_than_seconds_is_named_and_not_mixed(program, tmp_path
     assert "counts misses, which cannot be added to seconds" in refusal.stderr
 
 
+def test_a_thumb_call_that_ends_its_function_keeps_its_caller(program, tmp_path):
+    caller, _, callee = program.functions[:3]
+    arcs = [(caller.address + caller.size + 1, callee.address + 5, 7)]
+    ours, theirs = both("-b", program.elf, saved(tmp_path, gnu_file([], arcs)))
+    assert list(read_graph(ours)["fn2"]["callers"]) == ["fn0"]
+    assert "fn0" not in theirs
+
+
 HOST_PROGRAM = """
 #include <time.h>
 volatile unsigned long sink;
@@ -173,3 +181,4 @@ def test_a_host_program_built_with_pg(tmp_path, flags):
     struct.pack_into("=Q", data, 29, low + 4 * bins)
     (tmp_path / "gmon.out").write_bytes(data)
     assert_same_numbers(*both("-b", gprof="gprof", cwd=tmp_path))
+    assert_same_numbers(*both("-b", "-c", gprof="gprof", cwd=tmp_path))

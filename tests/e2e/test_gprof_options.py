@@ -8,7 +8,7 @@ import shutil
 import pytest
 from support.gmon import gnu_file
 from support.gprof_text import GNU_GPROF, assert_same_numbers, both, read_flat, read_graph
-from support.synthetic import arc, compile_program, random_histogram
+from support.synthetic import arc, compile_program, random_histogram, read_program
 from support.tools import gmonreport, run
 
 pytestmark = pytest.mark.host
@@ -205,6 +205,18 @@ def test_separate_files(here, option):
     assert len(theirs) == 3
     for name, text in theirs.items():
         assert without_run_totals((here / name).read_text()) == without_run_totals(text)
+
+
+def test_separate_files_of_one_name_stay_apart(here):
+    for name in "ab":
+        (here / name).mkdir()
+        (here / name / "x.c").write_text(f"int {name}(int x) {{ return x * x; }}\n")
+    run("arm-none-eabi-gcc", "-g", "-nostdlib", "-Wl,-ea", "a/x.c", "b/x.c")
+    a, b = read_program("a.out").functions
+    (here / "gmon.out").write_bytes(gnu_file([], [arc(a, b, 2), arc(b, a, 3)]))
+    gmonreport("-A", "-y")
+    assert "3 -> int a(" in (here / "x.c-ann").read_text()
+    assert "2 -> int b(" in (here / "x.c-2-ann").read_text()
 
 
 @pytest.mark.parametrize("line", ["-b -T", "-bp --traditional", "-b -T -qemit"])
