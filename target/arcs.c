@@ -27,7 +27,7 @@ BAREPROF_COLD static void bareprof_increment(volatile uint32_t *word)
 }
 
 /* Besides the calls, this sketches how many different arcs were lost. */
-BAREPROF_INLINE void bareprof_arcs_lose(uint32_t sum, uint32_t caller)
+BAREPROF_NAMED BAREPROF_COLD void bareprof_arcs_lose(uint32_t sum, uint32_t caller)
 {
     if (bareprof_spill_pair(BAREPROF_RECORD_CALL, sum, caller)) {
         return;
@@ -39,6 +39,7 @@ BAREPROF_INLINE void bareprof_arcs_lose(uint32_t sum, uint32_t caller)
     bareprof_increment(&bareprof_arcs.header.lost);
 }
 
+#if !defined(__ARM_ARCH_ISA_THUMB) || __ARM_ARCH_ISA_THUMB < 2
 BAREPROF_NAMED BAREPROF_COLD void bareprof_arcs_miss(uint32_t sum, uint32_t caller)
 {
     if (bareprof_control.magic != BAREPROF_MAGIC || bareprof_arcs.header.multiplier == 0) {
@@ -70,5 +71,6 @@ BAREPROF_NAMED BAREPROF_COLD void bareprof_arcs_miss(uint32_t sum, uint32_t call
     }
     bareprof_increment(&slot->count);
 }
+#endif
 
 #endif

@@ -23,4 +23,7 @@ BAREPROF_INLINE uint32_t bareprof_arcs_home(uint32_t sum)
 /* Counts one call in any state of the table: a new arc, a count about to wrap, no room, stopped. */
 BAREPROF_UNTRACED void bareprof_arcs_miss(uint32_t sum, uint32_t caller);
 
+/* Notes a call for which there is no slot. */
+BAREPROF_UNTRACED void bareprof_arcs_lose(uint32_t sum, uint32_t caller);
+
 #endif

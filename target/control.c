@@ -1,4 +1,5 @@
 /* Start, stop and reset, and the control block by which a host finds everything. */
+#include "arch/cache.h"
 #include "arch/interrupts.h"
 #include "hooks.h"
 #include "sampler.h"
@@ -105,6 +106,7 @@ BAREPROF_COLD static bool bareprof_halt(uint32_t pc)
 BAREPROF_COLD void bareprof_stop(void)
 {
     bareprof_halt(RETURN_ADDRESS);
+    bareprof_cache_clean();
 }
 
 BAREPROF_COLD void bareprof_reset(void)
@@ -140,6 +142,7 @@ BAREPROF_COLD void bareprof_fault(uintptr_t pc)
         bareprof_halt((uint32_t)pc & ~1u);
         bareprof_control.fault_pc = (uint32_t)pc;
         bareprof_control.state = BAREPROF_FAULTED;
+        bareprof_cache_clean();
     }
     bareprof_launch_fault();
 }

@@ -9,6 +9,10 @@
 #define SLOTS (bareprof_arcs + BAREPROF_ARC_SLOTS_OFFSET)
 #define SLOTS_END (SLOTS + 16 * BAREPROF_ARC_SLOTS)
 #define COUNT 8
+#define COUNT_HIGH 12
+#define USED_BEFORE_SLOTS 8
+#define TAKEN 0x80000000
+#define MAGIC 0x66725062
 
     .syntax unified
     .thumb
@@ -44,26 +48,71 @@ __gnu_mcount_nc:
     cmpeq   lr, ip
     bne     .Lother
     adds    r3, #1
-    beq     .Lmiss
     strex   r2, r3, [r1, #COUNT]
     cbnz    r2, .Lpreempted
+    bcs     .Lcarry
     pop     {r0-r3, pc}
 .Lpreempted:
     b       .Lprobe
 .Lother:
-    cbz     r2, .Lmiss
+    cbz     r2, .Lunused
+.Lnext:
     adds    r1, #16
     ldr     r2, =SLOTS_END
     cmp     r1, r2
     bne     .Lprobe
-.Lmiss:
-    clrex
+
+/* What follows is bareprof_arcs_miss, in no more stack than a hit takes. r3: the slots */
+.Lunused:
+    ldr     r2, =bareprof_control
+    ldr     r2, [r2]
+    ldr     r3, =MAGIC
+    cmp     r2, r3
+    bne     .Lleave
+    ldr     r3, =SLOTS
+    ldr     r2, [r3, #-4]
+    cbz     r2, .Lleave
+    subs    r2, r1, r3
+    lsls    r2, r2, #BAREPROF_ARC_HASH_SHIFT - 4
+    it      eq                      /* slot 0, or past the end: go on at slot 1 */
+    moveq   r1, r3
+    beq     .Lnext
+    ldr     r2, [r1, #COUNT_HIGH]
+    cmp     r2, #0
+    bne     .Lnext                  /* another call is claiming it */
+    subs    r3, #USED_BEFORE_SLOTS
+1:  ldrex   r2, [r3]
+    adds    r2, #1
+    cmp     r2, #BAREPROF_ARC_SLOTS / 8 * 7
+    bhs     .Lfull
+    strex   lr, r2, [r3]
+    cmp     lr, #0
+    bne     1b
+2:  ldrex   r2, [r1, #COUNT_HIGH]
+    cmp     r2, #0
+    bne     .Lnext
+    mov     r2, #TAKEN
+    strex   r3, r2, [r1, #COUNT_HIGH]
+    cmp     r3, #0
+    bne     2b
+    str     ip, [r1, #4]
+    str     r0, [r1]
+    b       .Lprobe
+.Lcarry:
+    ldr     r2, [r1, #COUNT_HIGH]   /* no other call wraps this count before we are done */
+    adds    r2, #1
+    str     r2, [r1, #COUNT_HIGH]
+    b       .Lleave
+.Lfull:
     push    {ip}
     .cfi_def_cfa_offset 24
     mov     r1, ip
-    bl      bareprof_arcs_miss
-    pop     {lr}
+    bl      bareprof_arcs_lose
+    pop     {ip}
     .cfi_def_cfa_offset 20
+.Lleave:
+    clrex
+    mov     lr, ip
     pop     {r0-r3, pc}
 
 #else
