@@ -107,9 +107,8 @@ def test_an_unprivileged_task_is_sampled_where_it_runs(every_kind):
     truth = every_kind.truth
     interrupted = Counter(truth.symbols.name_at(sample[0].pc) for sample in truth.samples)
     assert interrupted["task_work"] > 100
-    assert every_kind.report.functions["task_work"].samples == approx(
-        interrupted["task_work"], abs=2
-    )
+    # An event that falls inside the handler has no interrupt of its own, and joins the next.
+    assert 1 <= every_kind.events()["task_work"] / interrupted["task_work"] < 1.04
 
 
 def test_no_false_arc_when_a_thumb1_prologue_hides_the_caller(tmp_path):

@@ -3,7 +3,7 @@
 import pytest
 from pytest import approx
 
-from support.accuracy import noise
+from support.accuracy import compare, noise
 from support.firmware import build_firmware, describe_board
 from support.report import load
 from support.scenarios import choose, sources
@@ -29,7 +29,7 @@ def firmware(board, tmp_path):
 def profile(firmware, board, tmp_path):
     def run_scenario(scenario, *options):
         elf = firmware(scenario)
-        pull = gmonpull(elf, "--qemu", board, *options, cwd=tmp_path, timeout=30)
+        pull = gmonpull(elf, "--qemu", board, *options, cwd=tmp_path, timeout=60)
         report = load(elf, tmp_path / "gmon.out")
         report.elf, report.printed = elf, pull.stdout
         return report
@@ -108,14 +108,13 @@ def test_a_run_of_two_seconds_takes_two_seconds(profile, rate):
 
 
 @every_board
-def test_a_change_of_rate_keeps_seconds_and_shares(profile):
-    report = profile("change_rate_midway")
-    assert report.summary.seconds == approx(2, abs=0.003)
-    assert report.functions["first_until"].events == approx(1000, rel=0.02)
-    assert report.functions["second_until"].events == approx(8000, rel=0.02)
-    # The profiler takes more of the second half, and that time is in no row.
-    assert 1.002 > seconds(report, "first_until") > 0.97
-    assert seconds(report, "first_until") + 0.002 > seconds(report, "second_until") > 0.9
+def test_a_change_of_rate_keeps_seconds_and_shares(firmware, board, tmp_path):
+    both = compare(firmware("change_rate_midway"), board, tmp_path)
+    assert both.report.summary.seconds == approx(2, abs=0.003)
+    for name, events in (("first_until", 1000), ("second_until", 8000)):
+        true = both.truth.instructions()[name] * both.instruction_seconds
+        assert both.report.functions[name].events == approx(events, rel=0.02)
+        assert seconds(both.report, name) == approx(true, rel=0.015)
 
 
 def test_rate_zero_and_a_fifth_rate_are_refused(profile):

@@ -109,10 +109,6 @@ class Comparison:
             if namesakes[self._name(function.name)] == 1
         ]
 
-    def true_seconds(self):
-        """Of firmware that never sleeps. The dump's time is in it too."""
-        return self.truth.total * self.instruction_seconds
-
     def true_firmware_seconds(self):
         return self.truth.firmware_instructions().total() * self.instruction_seconds
 
