@@ -42,10 +42,6 @@ struct debug_operations {
     /* A hardware breakpoint. The target must be halted if reads need that. */
     bool (*breakpoint)(struct debug_link *link, uint64_t address, bool set, struct error *error);
 
-    /* Reads one word `count` times, in a single exchange. NULL where reads need a halt. */
-    bool (*read_often)(struct debug_link *link, uint64_t address, uint32_t *words, size_t count,
-                       struct error *error);
-
     /* Lets a HELD target run, leaves a STOPPED one halted, and frees the link. */
     void (*close)(struct debug_link *link);
 };
@@ -57,7 +53,7 @@ struct debug_link {
     enum debug_state state;
     bool reads_need_halt;
     bool halts_on_connect; /* so that to run the target is expected of its client */
-    bool broken; /* the connection has failed, so there is no use in trying again */
+    bool broken;           /* the connection has failed, so there is no use in trying again */
 };
 
 #endif

@@ -245,7 +245,7 @@ struct debug_link *gdb_connect(const struct server_address *address, enum debug_
                                void (*console)(const char *data, size_t size), struct error *error)
 {
     static const struct debug_operations operations = {
-        halt, wait_for_stop, resume, read_registers, breakpoint, NULL, close_link,
+        halt, wait_for_stop, resume, read_registers, breakpoint, close_link,
     };
     struct gdb *gdb = memory_allocate(1, sizeof *gdb);
     gdb->link = (struct debug_link){

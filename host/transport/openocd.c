@@ -132,8 +132,8 @@ static bool write_memory(void *context, uint64_t address, const void *data, size
     return true;
 }
 
-static bool read_often(struct debug_link *link, uint64_t address, uint32_t *words, size_t count,
-                       struct error *error)
+bool openocd_read_often(struct debug_link *link, uint64_t address, uint32_t *words, size_t count,
+                        struct error *error)
 {
     struct openocd *openocd = link->memory.context;
     uint64_t *numbers = memory_allocate(count, sizeof *numbers);
@@ -280,7 +280,7 @@ struct debug_link *openocd_connect(const struct server_address *address, enum de
                                    struct error *error)
 {
     static const struct debug_operations operations = {
-        halt, wait_for_stop, resume, read_registers, breakpoint, read_often, close_link,
+        halt, wait_for_stop, resume, read_registers, breakpoint, close_link,
     };
     struct stream *stream =
         stream_connect(address->host, address->port, clock_now() + DEBUG_REPLY_SECONDS, error);
@@ -318,4 +318,30 @@ bool openocd_flash(struct debug_link *link, const char *path, struct error *erro
     }
     link->state = DEBUG_HELD;
     return true;
+}
+
+/* `profile` resumes a target that halts meanwhile, and skips a BKPT to do so. A breakpoint on the
+ * spot makes it halt again at once. */
+bool openocd_sample_burst(struct debug_link *link, const struct openocd_burst *burst,
+                          uint64_t *reads, struct error *error)
+{
+    static const char total[] = "Profiling completed. ";
+    struct openocd *openocd = link->memory.context;
+    buffer_printf(&openocd->script,
+                  "set _target [target current]; set _usual [$_target cget -event halted]; "
+                  "set _pins {}; $_target configure -event halted {catch {"
+                  "set _pc [dict get [get_reg pc] pc]; bp $_pc 2 hw; lappend ::_pins $_pc}}; "
+                  "catch {capture [list profile %d",
+                  burst->whole_second);
+    tcl_put_word(&openocd->script, burst->path);
+    buffer_printf(&openocd->script,
+                  " 0x%" PRIx64 " 0x%" PRIx64 "]} _log; $_target configure -event halted $_usual; "
+                  "foreach _ $_pins {catch {wait_halt 100}; rbp $_}; set _log",
+                  burst->start, burst->end);
+    if (!run_for(openocd, burst->timeout, "sample", error)) {
+        return false;
+    }
+    const char *count = strstr(openocd->result, total);
+    *reads = count != NULL ? strtoull(count + strlen(total), NULL, 10) : 0;
+    return *reads > 0 || error_set(error, "OpenOCD did not say how many samples it took");
 }

@@ -70,7 +70,9 @@ def test_a_refused_connection(fails, source):
     assert "refused" in fails(source, address).lower()
 
 
-@pytest.mark.parametrize("source, handle", itertools.product(SOURCES, [silent, hanging_up, babbling]))
+@pytest.mark.parametrize(
+    "source, handle", itertools.product(SOURCES, [silent, hanging_up, babbling])
+)
 def test_a_server_that_is_none(fails, source, handle):
     with serving(handle) as address:
         errors = fails(source, address)

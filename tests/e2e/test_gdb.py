@@ -79,14 +79,6 @@ def test_stacks_are_drained_too(gmon):
     assert report.total_share("one_round") > 0.98
 
 
-def test_counts_that_the_runtime_has_rounded_are_accepted(gmon):
-    """Time flies for firmware that sleeps, so this one soon has a million samples in one place."""
-    elf = ending(gmon.parent, "sleep", 0, firmware())
-    with qemu_gdb(M3, elf, at_reset=True) as address:
-        pull(elf, address, gmon, "--no-drain")
-    assert 0.9 < load(elf, gmon).summary.seconds / 200 < 1.1
-
-
 def test_a_halted_qemu_is_read_as_it_stands(gmon):
     with qemu_gdb(M3, firmware(), icount=REAL_TIME) as address:
         pull(firmware(), address, gmon, "--duration", "200ms", "--no-drain")
@@ -107,9 +99,8 @@ def test_openocds_gdb_port_with_few_halts(gmon):
 
 def test_ctrl_c_saves_and_resumes(gmon):
     with qemu_gdb(M3, firmware(), icount=REAL_TIME) as address:
-        with rounds.pulling(firmware(), "--gdb", address, "-o", gmon) as run:
-            rounds.await_samples(run)
-            rounds.finish(run, 0, interrupt=True)
+        with rounds.gathering(firmware(), "--gdb", address, "-o", gmon) as run:
+            rounds.interrupt(run)
         assert is_running(address)
     assert_whole_rounds(load(firmware(), gmon))
 

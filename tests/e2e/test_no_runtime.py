@@ -19,8 +19,9 @@ def gmon(tmp_path):
 
 def sample(elf, gmon, *source):
     """Until there are some hundreds, however slow the machine. Returns what gmonpull said."""
-    with rounds.pulling(elf, *source, "-o", gmon) as run:
-        return rounds.await_samples(run) + rounds.finish(run, 0, interrupt=True)
+    with rounds.gathering(elf, *source, "-o", gmon) as run:
+        rounds.interrupt(run)
+    return run.said
 
 
 @pytest.mark.parametrize("board, has_pcsr", [(M3, True), (M0, False)])
@@ -76,3 +77,15 @@ def test_other_code_or_a_halted_core_is_refused(tmp_path, gmon):
         server.ask("halt")
         assert "must be running" in gmonpull(elf, *source, status=1).stderr
         assert server.state() == "halted" and not gmon.exists()
+
+
+def test_a_bkpt_during_a_burst_is_not_skipped(tmp_path, gmon):
+    """OpenOCD's `profile` would resume the core, and step over the BKPT to do so."""
+    elf = ending(tmp_path, "break", 1000, firmware(M3, None))
+    assertion = Symbols(elf)["failed_assertion"].address
+    with virtual_probe(M3, elf, blank=True) as probe, openocd(probe) as server:
+        probe.command("bkpt", assertion)
+        said = gmonpull(elf, "--openocd", server.tcl, "-o", gmon, "--flash").stderr
+        assert f"halted at 0x{assertion:08x}, in main" in said
+        assert server.state() == "halted" and server.ask("bp") == ""
+    assert load(elf, gmon).summary.samples > 0

@@ -7,7 +7,8 @@ from collections import namedtuple
 import pytest
 
 from support import rounds
-from support.debug_servers import openocd, virtual_probe, wait_until
+from support.debug_servers import openocd, virtual_probe
+from support.processes import finish, wait_until
 from support.report import load
 from support.rounds import M0, M3, assert_as_found, assert_whole_rounds, control, ending, firmware
 from support.symbols import Symbols
@@ -32,8 +33,8 @@ def pull(elf, server, gmon, *options, **keywords):
     return gmonpull(elf, "--openocd", server.tcl, "-o", gmon, *options, **keywords)
 
 
-def pulling(elf, server, gmon, *options):
-    return rounds.pulling(elf, "--openocd", server.tcl, "-o", gmon, *options)
+def gathering(elf, server, gmon, *options):
+    return rounds.gathering(elf, "--openocd", server.tcl, "-o", gmon, *options)
 
 
 @pytest.mark.parametrize("board", [M3, M0])
@@ -106,19 +107,17 @@ def test_no_drain_reads_once_and_leaves_the_profile(bench, gmon):
 
 
 def test_ctrl_c_saves_and_restores(bench, gmon):
-    with pulling(firmware(), bench.server, gmon, "--rate", 2000) as run:
-        rounds.await_samples(run)
-        rounds.finish(run, 0, interrupt=True)
+    with gathering(firmware(), bench.server, gmon, "--rate", 2000) as run:
+        rounds.interrupt(run)
     assert_whole_rounds(load(firmware(), gmon))
     assert_as_found(bench.server, firmware())
 
 
 @pytest.mark.parametrize("event, message", [("unplug", "OpenOCD"), ("reset", "was reset")])
 def test_losing_the_target_saves_what_was_gathered(bench, gmon, event, message):
-    with pulling(firmware(), bench.server, gmon) as run:
-        rounds.await_samples(run)
+    with gathering(firmware(), bench.server, gmon) as run:
         bench.probe.command(event)
-        assert message in rounds.finish(run, 1)
+        assert message in finish(run, 1)
     report = load(firmware(), gmon)
     rounds.assert_three_to_one(report)
     assert report.calls("hot") > 0 and report.calls("early") == 0
@@ -164,10 +163,9 @@ def test_a_post_mortem_writes_nothing(tmp_path, gmon, kind, status, message):
 def test_the_firmware_resets_its_profile_during_a_pull(tmp_path, gmon):
     elf = ending(tmp_path, "forget", 600)
     with virtual_probe(M3, elf, blank=True) as probe, openocd(probe) as server:
-        with pulling(elf, server, gmon, "--flash") as run:
-            rounds.await_samples(run)
+        with gathering(elf, server, gmon, "--flash") as run:
             wait_until(lambda: (now := control(server, elf)).generation and now.events > 500)
-            rounds.finish(run, 0, interrupt=True)
+            rounds.interrupt(run)
     report = load(elf, gmon)
     assert report.calls("early") == 0
     assert_whole_rounds(report)

@@ -5,42 +5,20 @@ import re
 import socket
 import subprocess
 import tempfile
-import threading
-import time
 from pathlib import Path
 from types import SimpleNamespace
 
 from support.firmware import describe_board
+from support.processes import started, wait_until
 from support.symbols import Symbols
 from support.tools import BUILD, ROOT
 
 VIRTUAL_PROBE = BUILD / "tests" / "bin" / "virtual_probe"
+QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 SEMIHOSTING_CALL = b"\xab\xbe"
 
 # 8 million instructions a second, held to the host's clock. QEMU then sleeps most of the time.
 REAL_TIME = "shift=7,align=on,sleep=on"
-
-
-@contextlib.contextmanager
-def running(command, **options):
-    """A process that ends with the block, or after two minutes so that no test hangs on it."""
-    options.setdefault("stdin", subprocess.DEVNULL)
-    with subprocess.Popen([str(word) for word in command], **options) as process:
-        watchdog = threading.Timer(120, process.kill)
-        watchdog.start()
-        try:
-            yield process
-        finally:
-            watchdog.cancel()
-            process.kill()
-
-
-def wait_until(condition, seconds=30):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.02)
-    return result
 
 
 def listen():
@@ -65,9 +43,10 @@ def qemu_gdb(board, elf, *arguments, at_reset=False, icount=None):
     with listen() as listener:
         stub = f"socket,id=stub,fd={listener.fileno()},server=on,wait=off,nodelay=on"
         command = _qemu(board, elf, icount) + ["-chardev", stub, "-gdb", "chardev:stub"]
-        command += ["-semihosting-config", "enable=on,userspace=on", *arguments] + ["-S"] * at_reset
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        with running(command, pass_fds=[listener.fileno()], **quiet):
+        console = "gdb" if at_reset else "native"
+        command += ["-semihosting-config", f"enable=on,userspace=on,target={console}", *arguments]
+        command += ["-S"] * at_reset
+        with started(*command, pass_fds=[listener.fileno()], **QUIET):
             yield address_of(listener)
 
 
@@ -112,11 +91,11 @@ def virtual_probe(board, elf, run=True, blank=False, icount=REAL_TIME):
         command += ["-chardev", f"socket,id=bus,fd={qtest[1].fileno()}"]
         command += ["-object", "qtest,id=qtest,chardev=bus,log=none"]
         theirs = [gdb[1].fileno(), qtest[1].fileno()]
-        stack.enter_context(running(command, pass_fds=theirs, stdout=subprocess.DEVNULL))
+        stack.enter_context(started(*command, pass_fds=theirs, **QUIET))
 
         ours = [listener.fileno(), gdb[0].fileno(), qtest[0].fileno()]
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        process = stack.enter_context(running([VIRTUAL_PROBE, *ours], pass_fds=ours, **pipes))
+        pipes = {"stdin": subprocess.PIPE, "text": True}
+        process = stack.enter_context(started(VIRTUAL_PROBE, *ours, pass_fds=ours, **pipes))
         for end in (*gdb, *qtest):
             end.close()
 
@@ -172,6 +151,7 @@ def openocd(probe, *commands):
         return len(found) == 2 and {kind: port for port, kind in found}
 
     with log.open("w") as output:
-        with running(command, stdout=output, stderr=output, cwd=log.parent) as process:
-            with contextlib.closing(OpenOCD(process, wait_until(listening))) as server:
+        with started(*command, stdout=output, stderr=output, cwd=log.parent) as process:
+            wait_until(listening)
+            with contextlib.closing(OpenOCD(process, listening())) as server:
                 yield server

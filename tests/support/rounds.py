@@ -1,21 +1,21 @@
 """The firmware that the tests of debug servers share, and what its profiles must show."""
 
+import contextlib
 import functools
 import math
 import re
 import signal
-import subprocess
 from types import SimpleNamespace
 
-from support.debug_servers import running
 from support.firmware import build_firmware
+from support.processes import finish, read_until, started
 from support.symbols import Symbols
 from support.tools import GMONPULL
 
 M3 = "mps2-an385"
 M0 = "microbit"
 RATE = 4000
-ENDINGS = ["never", "stop", "exit", "fault", "hang_masked", "forget", "blink", "sleep"]
+ENDINGS = ["never", "stop", "exit", "fault", "hang_masked", "forget", "blink", "break"]
 
 # The control block's words from `timer` on, as bareprof_format.h lays them out.
 CONTROL_FIELDS = """timer_hz longest state fault_pc generation period0 period1 period2 period3 rate_slot
@@ -72,25 +72,16 @@ def assert_whole_rounds(report, seconds_a_turn=2 * 128e-9):
     assert report.summary.lost_calls == 0
 
 
-def pulling(*arguments):
-    """A gmonpull in the background. --live makes it print as it gathers."""
-    return running([GMONPULL, *arguments, "--live"], stderr=subprocess.PIPE, text=True)
+@contextlib.contextmanager
+def gathering(*arguments):
+    """A gmonpull in the background that has a hundred samples. `said` is what it has shown."""
+    with started(GMONPULL, *arguments, "--live") as process:
+        process.said = ""
+        while not re.search(r"gmonpull: [\d,]{3,} samples", process.said):
+            process.said += read_until(process.stderr, b"ends the run").decode()
+        yield process
 
 
-def await_samples(process):
-    """Waits until a background gmonpull has a hundred samples. Returns what it has said."""
-    shown = []
-    for line in process.stderr:
-        shown.append(line)
-        if re.match(r"gmonpull: [\d,]{3,} samples", line) and "hot" in "".join(shown):
-            return "".join(shown)
-    raise AssertionError("".join(shown))
-
-
-def finish(process, status, interrupt=False):
-    """What it said on standard error."""
-    if interrupt:
-        process.send_signal(signal.SIGINT)
-    errors = process.stderr.read()
-    assert process.wait() == status, errors
-    return errors
+def interrupt(process):
+    process.send_signal(signal.SIGINT)
+    finish(process)

@@ -128,7 +128,9 @@ class QuirkyServer:
         self._last = packet(with_run_lengths(payload) if self.quirks.run_lengths else payload)
         noisy = self.quirks.line_noise and self._packets % 7 == 3
         chatter = packet(b"O" + b"still here\n".hex().encode()) * self.quirks.chatter
-        self._client.connection.sendall(chatter + (self._last[:-2] + b"zz" if noisy else self._last))
+        self._client.connection.sendall(
+            chatter + (self._last[:-2] + b"zz" if noisy else self._last)
+        )
 
     def _read(self, request):
         address, size = (int(number, 16) for number in request[1:].split(b","))
@@ -139,7 +141,9 @@ class QuirkyServer:
         if self.reads % self.quirks.fail_every == 0:
             return b"00" * size if self.quirks.failed_read is None else self.quirks.failed_read
         size = min(size, 0x1FE if self.quirks.short_reads else size)
-        pieces = ((at, min(0x800, address + size - at)) for at in range(address, address + size, 0x800))
+        pieces = (
+            (at, min(0x800, address + size - at)) for at in range(address, address + size, 0x800)
+        )
         return b"".join(self._ask(b"m%x,%x" % piece) for piece in pieces)
 
     def _answer(self, request):

@@ -14,7 +14,8 @@ enum ending {
     FAULT,
     HANG_MASKED,
     FORGET,
-    BLINK
+    BLINK,
+    BREAK
 };
 
 const volatile uint32_t ending = NEVER;
@@ -68,6 +69,9 @@ int main(void)
     case FAULT:
         __builtin_trap();
 #ifdef __arm__
+    case BREAK:
+        __asm__ volatile("failed_assertion: bkpt 1");
+        break;
     case HANG_MASKED:
         __asm__ volatile("cpsid i");
         for (;;) {

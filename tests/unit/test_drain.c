@@ -1,0 +1,111 @@
+/* What QEMU cannot show: a timer that runs on in a halt, and counts from hours of running. */
+#include "unit/unit.h"
+
+#include "capture/drain.h"
+
+#define BASE 0x20000000U
+#define PC 0x1000U
+
+static struct {
+    struct bareprof_control control;
+    struct bareprof_entry histogram[32];
+} chip;
+
+static struct drain drain;
+static struct error error;
+
+static bool read_chip(void *context, uint64_t address, void *data, size_t size,
+                      struct error *unused)
+{
+    (void)unused;
+    assert_in_range(address + size, BASE, BASE + sizeof chip);
+    memcpy(data, (char *)context + (address - BASE), size);
+    return true;
+}
+
+static const struct target_memory memory = {&chip, read_chip, NULL};
+
+static int power_on(void **state)
+{
+    (void)state;
+    memset(&chip, 0, sizeof chip);
+    chip.control = (struct bareprof_control){
+        .magic = BAREPROF_MAGIC,
+        .version = BAREPROF_FORMAT_VERSION,
+        .address = BASE,
+        .tables = {{BASE + sizeof chip.control, sizeof chip.histogram}},
+        .timer.hz = 1000000,
+        .periods = {1000},
+    };
+    drain_init(&drain, &memory, &(struct drain_settings){.address = BASE}, &chip.control, false);
+    return 0;
+}
+
+static int power_off(void **state)
+{
+    (void)state;
+    drain_free(&drain);
+    return 0;
+}
+
+static void put(size_t index, uint32_t pc, uint32_t count)
+{
+    chip.histogram[index] = (struct bareprof_entry){pc, count << BAREPROF_COUNT_SHIFT};
+}
+
+static bool pull(uint32_t events, enum drain_standstill standstill)
+{
+    bool rebooted = false;
+    chip.control.totals.events = events;
+    return drain_look(&drain, &rebooted, &error) &&
+           drain_read_as_it_stands(&drain, standstill, &error);
+}
+
+TEST(our_halt_is_not_masked_time)
+{
+    put(0, PC | BAREPROF_PC_MASKED, 50);
+    put(1, PC, 7);
+    put(2, (PC + 0x100) | BAREPROF_PC_MASKED, 9);
+    drain_note_halt(&drain, PC, 0.0195);
+    assert_true(pull(66, DRAIN_HALTED));
+    assert_int_equal(capture_events(&drain.samples), 66 - 20);
+}
+
+TEST(a_table_must_add_up_unless_a_sample_was_under_way)
+{
+    put(0, PC, 100);
+    assert_false(pull(101, DRAIN_HALTED));
+    assert_contains(error.message, "100 samples where the runtime took 101");
+    assert_true(pull(101, DRAIN_HALTED_IN_RUNTIME));
+    assert_int_equal(capture_events(&drain.samples), 100);
+}
+
+TEST(rounded_counts_need_only_be_near)
+{
+    put(0, PC, BAREPROF_COUNT_EXACT + BAREPROF_COUNT_OCTAVE); /* stands for 2^20 */
+    assert_false(pull(1U << 21, DRAIN_HALTED));
+    assert_true(pull((1U << 20) + 5000, DRAIN_HALTED));
+}
+
+TEST(samples_that_an_earlier_pull_took_are_reported)
+{
+    chip.control.bank = BAREPROF_BANK_HIGH;
+    put(0, PC, 10);
+    put(16, PC, 20);
+    assert_true(pull(1000, DRAIN_HALTED));
+    assert_int_equal(capture_events(&drain.samples), 30);
+    assert_int_equal(drain.missing_events, 970);
+}
+
+#define ON_CHIP(test) cmocka_unit_test_setup_teardown(test, power_on, power_off)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        ON_CHIP(our_halt_is_not_masked_time),
+        ON_CHIP(a_table_must_add_up_unless_a_sample_was_under_way),
+        ON_CHIP(rounded_counts_need_only_be_near),
+        ON_CHIP(samples_that_an_earlier_pull_took_are_reported),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
