@@ -10,10 +10,9 @@ from pathlib import Path
 import pytest
 
 from support.endings import BOARD, ROUNDS, calls, calls_of, firmware
-from support.firmware import DEMO, build_firmware
 from support.processes import children, finish, is_running, read_until, started, wait_until
 from support.report import load
-from support.tools import GMONPULL, gmonpull, run
+from support.tools import GMONPULL, ROOT, gmonpull, run
 
 
 def pull(elf, *options, **more):
@@ -43,16 +42,23 @@ def without_semihosting(elf):
 
 
 def test_the_demo_has_exact_calls_and_a_caller_five_times_as_hot(tmp_path):
-    elf = build_firmware(BOARD, DEMO, "CALLS")
-    done = gmonpull(elf, "--qemu", BOARD, cwd=tmp_path)
-    assert done.stdout == "fibonacci(19) = 4181, 8 times over\n"
-    assert done.stderr.startswith("gmonpull: wrote gmon.out: ") and done.stderr.count("\n") == 1
-    assert sorted(os.listdir(tmp_path)) == ["gmon.out", "gmon.out.capture"]
-    report = load(elf, tmp_path / "gmon.out")
-    assert report.arcs()["hot_caller", "spin"] == 2400
-    assert report.arcs()["warm_caller", "spin"] == 480
+    done = run(ROOT / "qemu" / "demo", cwd=tmp_path, timeout=600)
+    assert done.stdout.startswith("fibonacci(19) = 4181, 8 times over\n")
+    assert re.search(r" 2400/2880 +hot_caller", done.stdout)
+    assert re.search(r" 480/2880 +warm_caller", done.stdout)
+    page = Path(done.stdout.rpartition("browser: ")[2].strip())
+    assert "hot_caller" in page.read_text() and not os.listdir(tmp_path)
+    report = load(page.with_name("demo.elf"), page.with_name("gmon.out"))
     ratio = report.total_share("hot_caller") / report.total_share("warm_caller")
     assert ratio == pytest.approx(5, rel=0.05)
+
+
+def test_a_plain_run_says_one_line_and_leaves_two_files(tmp_path):
+    done = pull(firmware(tmp_path))
+    assert re.fullmatch(
+        r"gmonpull: wrote gmon.out: \d+ samples in \S+ ms, 8\d\d calls\n", done.stderr
+    )
+    assert sorted(os.listdir(tmp_path)) == ["app.elf", "gmon.out", "gmon.out.capture"]
 
 
 @pytest.mark.parametrize("ending", ["ENDLESS", "SLEEP"])

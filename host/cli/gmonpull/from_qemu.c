@@ -271,7 +271,9 @@ static bool finish_from_memory(struct run *run, struct error *error)
         return finish_from_dump(run, error);
     }
     if (!stopped) {
-        return error_set(error, "%s; is the firmware waiting for input?", cause.message);
+        return error_set(error,
+                         "%s; if the firmware was waiting for input, end that first with Ctrl-D",
+                         cause.message);
     }
     bool ok = run->complete = read_tables(run, error);
     if (!qmp->reset && !qmp->shut_down && !run->finished) {
