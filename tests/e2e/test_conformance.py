@@ -122,3 +122,12 @@ def test_pull_over_the_gdb_port(board, elf, tmp_path):
     report = load(elf, tmp_path / "gmon.out")
     assert conformance.work_arcs(ROUNDS).items() <= report.arcs().items()
     assert report.share("heavy") > report.share("in_ram") > report.share("light") > 0
+
+
+def test_firmware_runs_on_with_no_debugger(board, elf, tmp_path):
+    elf = conformance.prepare(elf, board, tmp_path, "unheard")
+    with qemu_gdb(board, elf, "-semihosting-config", "enable=off", at_reset=True) as address:
+        gmonpull(elf, "--gdb", address, "--duration", "30s", cwd=tmp_path)
+    report = load(elf, tmp_path / "gmon.out")
+    assert report.summary.fault is None
+    assert report.arcs()["main", "light"] == 1

@@ -1,5 +1,6 @@
 """The ways into a user's own build: Make, a copied folder, CMake, and the files beside them."""
 
+import re
 import shutil
 
 import pytest
@@ -8,6 +9,7 @@ from support.firmware import DEMO, build_firmware
 from support.report import load
 from support.symbols import Symbols
 from support.tools import ROOT, gmonpull, run
+from support.truth import PROFILER
 
 EXAMPLE = ROOT / "examples" / "makefile"
 CPU = ["-mcpu=cortex-m3", "-mthumb"]
@@ -143,3 +145,23 @@ def test_samples_alone_leave_the_users_code_as_it_was():
 def test_openocd_accepts_the_boards_script(script):
     said = run("openocd", "-f", script, "-c", "echo targets=[target names]; shutdown").stderr
     assert ".cpu" in said.split("targets=")[1]
+
+
+@pytest.mark.parametrize(
+    "keywords, timed",
+    [
+        (
+            "TIMING_EXCLUDE_FUNCTIONS spin fibonacci",
+            {"main", "hot_caller", "warm_caller", "construct"},
+        ),
+        (f"TIMING_FILES {DEMO}", {"main", "hot_caller", "warm_caller", "spin", "fibonacci"}),
+        ("TIMING_EXCLUDE_FILES absent.c demo/", {"construct"}),
+    ],
+)
+def test_timing_is_limited_to_what_is_chosen(keywords, timed):
+    elf = build_firmware("mps2-an385", [DEMO, "boards/constructor.c"], f"TIMING {keywords}")
+    listing = run("arm-none-eabi-objdump", "-d", elf).stdout
+    bodies = re.findall(r"<(\w+)>:\n(.*?)\n\n", listing, re.DOTALL)
+    hooked = {name for name, body in bodies if re.search("bl.*<__cyg_profile_func_enter>", body)}
+    hooked = {name for name in hooked if not PROFILER.match(name)}
+    assert hooked == timed

@@ -1,16 +1,16 @@
 """Runs tests/firmware/conformance, and holds its profile against the ground truth."""
 
-import math
 import re
 from types import SimpleNamespace
 
+from support.accuracy import noise, rate_for
 from support.firmware import build_firmware, describe_board
 from support.report import load
 from support.symbols import Symbols
 from support.truth import pull_with_truth
 
 SOURCES = ["conformance/main.c", "conformance/cpu.c"]
-SCENARIOS = ["work", "preemption", "masked", "idle", "fault", "overflow", "library"]
+SCENARIOS = ["work", "preemption", "masked", "idle", "fault", "overflow", "library", "unheard"]
 INSTRUCTIONS_A_SAMPLE = 2500
 
 # What the runtime does before its timer starts and after it stops.
@@ -22,7 +22,7 @@ def build(board, enable="CALLS", **options):
 
 
 def rate(board):
-    return min(100_000, 10**9 // (INSTRUCTIONS_A_SAMPLE << describe_board(board).shift))
+    return rate_for(board, INSTRUCTIONS_A_SAMPLE)
 
 
 def prepare(elf, board, folder, scenario, **values):
@@ -66,13 +66,12 @@ def assert_arcs_are_exact(run):
 
 
 def assert_shares_are_within_noise(run):
-    """No function is more than four standard errors, and a sample, from its true share."""
+    """No function is more than four standard errors, and two samples, from its true share."""
     summary = run.report.summary
     samples = summary.events * summary.firmware_seconds / summary.seconds
     assert samples > 100
     for name, share in run.truth.shares().items():
-        error = 4 * math.sqrt(share * (1 - share) / samples) + 2 / samples
-        assert abs(run.report.share(name) - share) <= error, name
+        assert abs(run.report.share(name) - share) <= noise(share, samples) + 2 / samples, name
 
 
 def assert_seconds_are_right(run):

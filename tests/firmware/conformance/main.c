@@ -35,6 +35,7 @@ enum scenario {
     FAULT,
     OVERFLOW,
     LIBRARY,
+    UNHEARD,
 };
 
 const volatile uint32_t scenario = WORK;
@@ -223,6 +224,10 @@ int main(void)
         return (int)bottomless(0);
     case LIBRARY:
         return library();
+    case UNHEARD:
+        puts("a semihosting call, which may find no debugger");
+        light();
+        break;
     }
     return 0;
 }
