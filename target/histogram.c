@@ -55,6 +55,14 @@ BAREPROF_COLD static void bareprof_join_smallest(struct bareprof_entry *end, uin
     bareprof_join(smallest, pc, tally, histogram->random);
 }
 
+BAREPROF_COLD static void bareprof_join_large(struct bareprof_entry *entry, uint32_t pc,
+                                              uint32_t tally)
+{
+    if (!bareprof_spill_pair(BAREPROF_RECORD_SAMPLE, pc, tally)) {
+        bareprof_join(entry, pc, tally, 0);
+    }
+}
+
 void bareprof_histogram_add(uint32_t pc, uint32_t tally, uint32_t shift,
                             struct bareprof_histogram *histogram)
 {
@@ -88,9 +96,7 @@ void bareprof_histogram_add(uint32_t pc, uint32_t tally, uint32_t shift,
     uint32_t sum = held + events * BAREPROF_ONE_EVENT;
     if (distance == 0) {
         if (BAREPROF_SELDOM((held | sum) >= BAREPROF_COUNT_EXACT * BAREPROF_ONE_EVENT)) {
-            if (!bareprof_spill_pair(BAREPROF_RECORD_SAMPLE, pc, tally)) {
-                bareprof_join(entry, pc, tally, 0);
-            }
+            bareprof_join_large(entry, pc, tally);
             return;
         }
         entry->tally = sum;

@@ -35,9 +35,11 @@ BAREPROF_INLINE void bareprof_histogram_open(struct bareprof_histogram *histogra
  * higher lets small hot functions that share a line take each other's time. */
 BAREPROF_INLINE void bareprof_histogram_weigh(struct bareprof_histogram *histogram, uint32_t events)
 {
-    uint32_t heavy = events / (BAREPROF_HISTOGRAM_BYTES / 80);
-    histogram->heavy =
-        (heavy < BAREPROF_MOST_EVENTS ? heavy : BAREPROF_MOST_EVENTS) * BAREPROF_ONE_EVENT;
+    if (histogram->shift != 0) {
+        uint32_t heavy = bareprof_scale(events, UINT32_MAX / BAREPROF_HISTOGRAM_BYTES * 80);
+        histogram->heavy =
+            (heavy < BAREPROF_MOST_EVENTS ? heavy : BAREPROF_MOST_EVENTS) * BAREPROF_ONE_EVENT;
+    }
 }
 
 /* `tally` holds the tag, and the events. `shift` is the histogram's, or 0 to keep the sample

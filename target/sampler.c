@@ -5,6 +5,7 @@
 #include "histogram.h"
 #include "hooks.h"
 #include "semihost/launch.h"
+#include "timers/inline.h"
 #ifdef BAREPROF_STACKS
 #include "stacks/stacks.h"
 #endif
@@ -19,6 +20,9 @@
 
 /* A period shorter than this many readings of the timer could leave the firmware no time at all. */
 #define SHORTEST_IN_READS 24u
+
+/* What a sample that times itself takes beyond a routine one. */
+#define MEASURING_IN_READS 2u
 
 /* How many times slower than the fastest sample another may be. */
 #ifdef BAREPROF_STACKS
@@ -40,7 +44,7 @@ static struct bareprof_sampler {
     uint32_t chores_at; /* a value of totals.events */
     uint32_t masked;    /* lateness from here up means that interrupts were masked; 0: stopped */
     uint32_t owed;      /* events that have passed, and wait for the next sample */
-    uint32_t shortest;  /* period */
+    uint32_t reading;   /* what one reading of the timer takes */
     uint32_t rates[BAREPROF_RATE_SLOTS]; /* in Hz, which outlasts a change of the timer's clock */
 } bareprof_sampler;
 
@@ -81,7 +85,7 @@ BAREPROF_COLD static int32_t bareprof_catch_up(uint32_t ticks)
 
 /* For an event that is not routine: late, early, or not to be recorded. Returns how many events the
  * sample stands for. */
-BAREPROF_COLD static uint32_t bareprof_settle(uint32_t late, uint32_t step)
+BAREPROF_INLINE uint32_t bareprof_settle(uint32_t late, uint32_t step)
 {
     struct bareprof_sampler *sampler = &bareprof_sampler;
     if (sampler->masked == 0) {
@@ -105,29 +109,32 @@ BAREPROF_COLD static uint32_t bareprof_settle(uint32_t late, uint32_t step)
     return events < BAREPROF_MOST_EVENTS ? events : BAREPROF_MOST_EVENTS;
 }
 
-/* After some samples: times the handler, and looks for requests. */
-BAREPROF_COLD static void bareprof_do_chores(uint32_t step, uint32_t pc)
+/* `cost` is the time from an event to the end of its sample. */
+BAREPROF_INLINE void bareprof_note_cost(uint32_t cost)
 {
     struct bareprof_sampler *sampler = &bareprof_sampler;
     volatile struct bareprof_totals *totals = &bareprof_control.totals;
-    uint32_t cost = (uint32_t)bareprof_catch_up(0) + step;
-    if ((pc & BAREPROF_PC_MASKED) == 0 && cost < step) {
-        uint32_t samples = totals->timed_samples + 1;
-        uint32_t halve = samples / TIMED_SAMPLES_KEPT;
-        totals->timed_samples = samples >> halve;
-        totals->timed_ticks = (totals->timed_ticks + cost) >> halve;
+    uint32_t samples = totals->timed_samples + 1;
+    uint32_t ticks = totals->timed_ticks + cost - sampler->reading * MEASURING_IN_READS;
+    uint32_t halve = samples / TIMED_SAMPLES_KEPT;
+    totals->timed_samples = samples >> halve;
+    totals->timed_ticks = ticks >> halve;
 
-        /* A whole sample and 2 us is more than it takes to get here, even with cold caches. */
-        cost += (bareprof_control.timer.hz >> 19) + 2;
-        if (cost < sampler->masked) {
-            sampler->masked = cost;
-            sampler->near = cost * SLOWEST_SAMPLE;
-            sampler->routine = 0;
-        }
+    /* A whole sample and 2 us is more than it takes to get here, even with cold caches. */
+    cost += (bareprof_control.timer.hz >> 19) + 2;
+    if (cost < sampler->masked) {
+        sampler->masked = cost;
+        sampler->near = cost * SLOWEST_SAMPLE;
+        sampler->routine = cost;
     }
-    uint32_t events = totals->events;
-    bareprof_histogram_weigh(&sampler->histogram, events);
-    sampler->chores_at = events + bareprof_launch_attend(); /* if it wraps, chores come early */
+}
+
+BAREPROF_INLINE void bareprof_do_chores(void)
+{
+    uint32_t events = bareprof_control.totals.events;
+    bareprof_histogram_weigh(&bareprof_sampler.histogram, events);
+    bareprof_sampler.chores_at =
+        events + bareprof_launch_attend(); /* if it wraps, they come early */
     bareprof_sampler_obey();
 }
 
@@ -152,36 +159,54 @@ BAREPROF_INLINE void bareprof_record(uint32_t pc, uint32_t tally, uint32_t shift
 #endif
 }
 
+/* Every sample but the routine ones, which so need no frame. */
+BAREPROF_COLD static void bareprof_sample_fully(uint32_t pc, uint32_t tally, uint32_t late,
+                                                uint32_t step, const void *registers)
+{
+    struct bareprof_sampler *sampler = &bareprof_sampler;
+    uint32_t events = 1;
+    uint32_t shift = sampler->histogram.shift;
+    bool routine = late < sampler->routine;
+    if (!routine) {
+        events = bareprof_settle(late, step);
+        if (events == 0) {
+            return;
+        }
+        if (late >= sampler->masked) {
+            pc |= BAREPROF_PC_MASKED;
+            shift = 0;
+        }
+    }
+    bareprof_record(pc, tally + (events - 1) * BAREPROF_ONE_EVENT, shift, registers);
+    bareprof_control.totals.events += events;
+
+    /* The deadline may have passed by now. If it has not, this tells how long the sample took. */
+    uint32_t cost = (uint32_t)bareprof_catch_up(0) + step;
+    if (routine && cost < step) {
+        bareprof_note_cost(cost);
+    }
+    bareprof_do_chores();
+}
+
 BAREPROF_INLINE void bareprof_take_sample(uint32_t pc, uint32_t context, const void *registers)
 {
     struct bareprof_sampler *sampler = &bareprof_sampler;
     uint32_t step = bareprof_next_step();
-    uint32_t late = (uint32_t)bareprof_timer_advance(step) + step;
+    uint32_t late = (uint32_t)bareprof_timer_advance_inline(step) + step;
 #ifdef BAREPROF_TASKS
     if (context == 0) {
         context = bareprof_task_context();
     }
 #endif
     uint32_t tally = sampler->one_event | context;
-    uint32_t shift = sampler->histogram.shift;
-    if (BAREPROF_SELDOM(late >= sampler->routine)) {
-        uint32_t events = bareprof_settle(late, step);
-        if (events == 0) {
-            return;
-        }
-        tally += (events - 1) * BAREPROF_ONE_EVENT;
-        if (late >= sampler->masked) {
-            pc |= BAREPROF_PC_MASKED;
-            shift = 0;
-        }
+    uint32_t events = bareprof_control.totals.events + 1;
+    if (BAREPROF_SELDOM(late >= sampler->routine || step < sampler->near ||
+                        events >= sampler->chores_at)) {
+        bareprof_sample_fully(pc, tally, late, step, registers);
+        return;
     }
-    bareprof_record(pc, tally, shift, registers);
-
-    uint32_t events = bareprof_control.totals.events + (tally >> BAREPROF_COUNT_SHIFT);
     bareprof_control.totals.events = events;
-    if (BAREPROF_SELDOM(step < sampler->near || events >= sampler->chores_at)) {
-        bareprof_do_chores(step, pc);
-    }
+    bareprof_record(pc, tally, sampler->histogram.shift, registers);
 }
 
 BAREPROF_NAMED void bareprof_sample(uint32_t pc, uint32_t context, const void *registers)
@@ -265,15 +290,16 @@ BAREPROF_COLD void bareprof_sampler_start(void)
     if (timer->hz == 0) {
         return;
     }
-    if (sampler->shortest == 0) {
+    if (control->periods[0] == 0) {
         int32_t before = bareprof_timer_advance(0);
-        sampler->shortest = (uint32_t)(bareprof_timer_advance(0) - before) * SHORTEST_IN_READS + 1;
+        sampler->reading = (uint32_t)(bareprof_timer_advance(0) - before);
     }
+    uint32_t shortest = sampler->reading * SHORTEST_IN_READS + 1;
     for (uint32_t slot = 0; slot < BAREPROF_RATE_SLOTS; slot++) {
         uint32_t rate = sampler->rates[slot];
         if (rate != 0) {
             uint32_t period = timer->hz / rate;
-            period = period > sampler->shortest ? period : sampler->shortest;
+            period = period > shortest ? period : shortest;
             control->periods[slot] = period < timer->longest / 2 ? period : timer->longest / 2;
         }
     }

@@ -109,13 +109,9 @@ BAREPROF_COLD void bareprof_launch_fault(void)
     }
 }
 
-BAREPROF_UNTRACED uint32_t bareprof_launch_attend(void)
+BAREPROF_COLD static uint32_t bareprof_check_duration(uint32_t duration_ms)
 {
     struct bareprof_semihosting *state = &bareprof_semihosting;
-    uint32_t duration_ms = bareprof_settings()->duration_ms;
-    if (duration_ms == 0) {
-        return BAREPROF_REQUEST_EVENTS;
-    }
     uint32_t period = bareprof_control.periods[bareprof_control.rate_slot];
     uint32_t events = bareprof_control.totals.events;
     state->ticks += (uint64_t)(events - state->counted_events) * period;
@@ -130,6 +126,12 @@ BAREPROF_UNTRACED uint32_t bareprof_launch_attend(void)
     }
     bool near = (state->ticks + (uint64_t)period * BAREPROF_REQUEST_EVENTS) * 1000 > limit;
     return near ? 1 : BAREPROF_REQUEST_EVENTS;
+}
+
+uint32_t bareprof_launch_attend(void)
+{
+    uint32_t duration_ms = bareprof_settings()->duration_ms;
+    return duration_ms == 0 ? BAREPROF_REQUEST_EVENTS : bareprof_check_duration(duration_ms);
 }
 
 #endif

@@ -3,10 +3,10 @@
 
 #if defined(BAREPROF_TIMER_CMSDK) && !defined(BAREPROF_OFF)
 
+#include "cmsdk.h"
+
 #define CONTROL TIMER_REGISTER(0x0)
-#define VALUE TIMER_REGISTER(0x4)
 #define RELOAD TIMER_REGISTER(0x8)
-#define CLEAR_INTERRUPT TIMER_REGISTER(0xc)
 #define ENABLE_WITH_INTERRUPT 9u
 
 void bareprof_timer_start(struct bareprof_timer *timer)
@@ -20,16 +20,13 @@ void bareprof_timer_start(struct bareprof_timer *timer)
 
 int32_t bareprof_timer_advance(uint32_t ticks)
 {
-    CLEAR_INTERRUPT = 1;
-    uint32_t left = VALUE + ticks;
-    VALUE = left;
-    return (int32_t)(0 - left);
+    return bareprof_timer_advance_inline(ticks);
 }
 
 void bareprof_timer_stop(void)
 {
     CONTROL = 0;
-    CLEAR_INTERRUPT = 1;
+    CMSDK_CLEAR_INTERRUPT = 1;
 }
 
 #endif

@@ -7,6 +7,8 @@
 
 #if defined(BAREPROF_TIMER_CLINT)
 #include "clint.h"
+#elif defined(BAREPROF_TIMER_CMSDK)
+#include "cmsdk.h"
 #elif defined(BAREPROF_TIMER_A9_PRIVATE)
 #include "a9_private.h"
 #else
