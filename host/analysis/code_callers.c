@@ -6,7 +6,8 @@
 #define LONGEST_TAIL_CHAIN 16U
 #define RESET_LINK 0xfffffffeU /* LR after a reset; some kernels start a task with it too */
 
-/* For Thumb-1, GCC saves r8 to r11 by way of LR, and only then calls the hook. */
+/* For Thumb-1, GCC saves r8 to r11 by way of LR, and only then calls the hook. clang may use LR
+ * too, but it keeps a copy and puts that back. */
 static bool clobbers_link(struct code_reader *reader, uint32_t function)
 {
     uint8_t *traits = &reader->traits[function];
@@ -14,9 +15,13 @@ static bool clobbers_link(struct code_reader *reader, uint32_t function)
         (reader->functions[function].flags & IMAGE_FUNCTION_THUMB)) {
         *traits |= TRAIT_PROLOGUE_KNOWN;
         image_decode(reader->image, function, LONGEST_PROLOGUE, &reader->scratch);
+        bool saved = false;
         bool written = false;
         VECTOR_FOR_EACH (const struct instruction, instruction, reader->scratch.list) {
-            written |= instruction->kind == INSTRUCTION_SET && instruction->reg == REGISTER_LINK;
+            if (instruction->kind == INSTRUCTION_SET && instruction->reg == REGISTER_LINK) {
+                written = !saved && instruction->source >= 8 && instruction->source <= 11;
+            }
+            saved |= instruction->source == REGISTER_LINK;
             if (instruction->kind == INSTRUCTION_CALL) {
                 bool hook = code_target_flags(reader, instruction) & IMAGE_FUNCTION_CALL_HOOK;
                 *traits |= written && hook ? TRAIT_CLOBBERS_LINK : 0;

@@ -61,7 +61,7 @@ static void list_tenants(struct builder *builder, uint64_t line, struct tenants 
 static double likely_most(double part)
 {
     part = MAX(part, LEAST_PART);
-    return MIN(part + Z_95 * sqrt(part * (1 - part)), 1);
+    return MIN(part + sqrt(part * (1 - part)), 1);
 }
 
 void intervals_add_line(struct builder *builder, uint64_t pc, double seconds)

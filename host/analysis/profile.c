@@ -33,6 +33,7 @@ static int compare_ties(const void *left, const void *right)
 static void rank_rows(struct profile *profile)
 {
     VECTOR(struct rank) ranks = {0};
+    VECTOR_RESERVE(ranks, profile->rows.count);
     VECTOR_FOR_EACH (const struct profile_row, row, profile->rows) {
         if (row->events > 0 || row->self_calls > 0 || row->callers.count > 0 ||
             row->callees.count > 0) {
@@ -46,6 +47,7 @@ static void rank_rows(struct profile *profile)
         }
         qsort(ranks.items + first, end - first, sizeof *ranks.items, compare_ties);
     }
+    VECTOR_RESERVE(profile->ranking, ranks.count);
     VECTOR_FOR_EACH (const struct rank, rank, ranks) {
         VECTOR_PUSH(profile->ranking, (uint32_t)(rank->row - profile->rows.items));
     }

@@ -129,6 +129,7 @@ static void add_line_rows(struct builder *builder, const uint32_t *owners, const
     size_t line_count;
     const struct image_line *lines = image_lines(profile->image, &line_count);
     VECTOR_RESERVE(profile->rows, line_count + builder->code.function_count + PROFILE_CUT);
+    VECTOR_RESERVE(profile->store->units, profile->rows.capacity);
     size_t next = 0; /* the first line that starts after `at` */
     for (uint32_t i = 0; i < builder->code.function_count; i++) {
         const struct image_function *function = &builder->code.functions[i];

@@ -7,10 +7,15 @@ enum {
     PC = 15
 };
 
+static uint8_t register_code(uint32_t reg)
+{
+    return (uint8_t)(reg < 2 ? REGISTER_ARGUMENT_0 + reg : reg == LR ? REGISTER_LINK : reg);
+}
+
 static void with_register(struct instruction *out, enum instruction_kind kind, uint32_t reg)
 {
     out->kind = (uint8_t)kind;
-    out->reg = (uint8_t)(reg < 2 ? REGISTER_ARGUMENT_0 + reg : reg == LR ? REGISTER_LINK : reg);
+    out->reg = register_code(reg);
 }
 
 static void with_target(struct instruction *out, enum instruction_kind kind, uint64_t target)
@@ -70,6 +75,7 @@ static void decode_narrow(uint32_t op, struct instruction *out)
             out->kind = INSTRUCTION_BARRIER;
         } else if (op >> 8 == 0x46) {
             copy_or_load(out, bits(op, 7, 1) << 3 | (op & 7), source == LR);
+            out->source = register_code(source);
         } else if (op >> 7 == 0x8e) { /* BX */
             copy_or_load(out, PC, source == LR);
         } else if (op >> 7 == 0x8f) { /* BLX */

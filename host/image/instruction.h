@@ -35,6 +35,7 @@ struct instruction {
     uint8_t size;
     uint8_t kind;
     uint8_t reg;
+    uint8_t source; /* where a short Thumb move copies from; else 0 */
     bool thumb;
 };
 

@@ -168,6 +168,7 @@ def test_masked_time_away_from_an_unmask_points_to_the_priority(thumb):
         ("after_left", "stop", "<unknown>"),  # a call, but of another function
         ("after_pointer", "borrows_lr", "<unknown>"),
         (EXC_RETURN, "borrows_lr", "<unknown>"),
+        ("after_pointer", "restores_lr", "main"),
         (0x20000100, "leaf", "<unknown>"),
     ],
 )

@@ -1,6 +1,5 @@
 #include "report/gprof/graph.h"
 
-#include "analysis/store.h"
 #include "base/memory.h"
 #include "base/sort.h"
 #include "report/gprof/columns.h"

@@ -103,6 +103,17 @@ borrows_lr_body:
     pop {r4, pc}
     end borrows_lr
 
+    function restores_lr
+    push {r4, lr}
+    mov r4, lr
+    mov lr, r8
+    mov lr, r4
+    push {lr}
+    bl __gnu_mcount_nc
+restores_lr_body:
+    pop {r4, pc}
+    end restores_lr
+
     function timed
     push {r4, lr}
 timed_call:
