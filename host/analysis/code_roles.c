@@ -7,7 +7,7 @@
 
 #define LONGEST_SLEEPER 24U       /* instructions, with an unoptimized frame and hooks */
 #define LONGEST_HOOK_ARGUMENTS 6U /* instructions that build two addresses */
-#define LONGEST_WAKE_UP 4U        /* instructions between a masked sleep and its unmask */
+#define LONGEST_WAKE_UP 6U        /* instructions from a masked sleep to its unmask */
 #define UNMASK_LATENCY 2U         /* instructions that may still run after an unmask */
 #define HOOKS (IMAGE_FUNCTION_CALL_HOOK | IMAGE_FUNCTION_TIMING_HOOK)
 
@@ -98,14 +98,20 @@ static size_t mark_landing(struct code_reader *reader, size_t at, enum code_role
     return at;
 }
 
-/* A core that sleeps with interrupts masked takes them only at the unmask that follows. */
-static void mark_masked_wake_up(struct code_reader *reader, size_t sleep)
+/* A core that sleeps with interrupts masked takes them only at the unmask that follows, within
+ * `steps` instructions from `at`. Compilers often put the sleep aside, and jump back from it. */
+static void mark_masked_wake_up(struct code_reader *reader, size_t at, unsigned steps)
 {
     const struct instruction *list = reader->instructions.list.items;
-    for (size_t at = sleep + 1; at < MIN(reader->roles.count, sleep + 2 + LONGEST_WAKE_UP); at++) {
+    for (; at < reader->roles.count && steps-- > 0; at++) {
         uint8_t kind = list[at].kind;
         if (kind == INSTRUCTION_UNMASK) {
             mark_landing(reader, at + 1, CODE_IDLE);
+        } else if (kind == INSTRUCTION_JUMP) {
+            size_t count = VECTOR_COUNT_UP_TO(reader->instructions.list, list[at].target);
+            if (count > 0 && list[count - 1].address == list[at].target) {
+                mark_masked_wake_up(reader, count - 1, steps);
+            }
         }
         if (kind != INSTRUCTION_BARRIER && kind != INSTRUCTION_SET && kind != INSTRUCTION_OTHER) {
             return;
@@ -139,7 +145,7 @@ static void mark_call(struct code_reader *reader, size_t at)
     if (reader->functions[target].flags & HOOKS) {
         mark_hook_call(reader, at, reader->functions[target].flags);
     } else if (call->kind == INSTRUCTION_CALL && only_sleeps(reader, target)) {
-        mark_masked_wake_up(reader, at);
+        mark_masked_wake_up(reader, at + 1, LONGEST_WAKE_UP);
     }
 }
 
@@ -162,7 +168,7 @@ static void assign_roles(struct code_reader *reader, uint32_t function)
         case INSTRUCTION_SLEEP:
             reader->roles.items[at] = CODE_IDLE;
             mark_landing(reader, at + 1, CODE_IDLE);
-            mark_masked_wake_up(reader, at);
+            mark_masked_wake_up(reader, at + 1, LONGEST_WAKE_UP);
             break;
         case INSTRUCTION_UNMASK:
             mark_unmask(reader, at);

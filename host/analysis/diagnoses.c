@@ -22,7 +22,7 @@ static void diagnose_timer(struct builder *builder)
             string_copy("The sampling timer was already in use, so it was left alone and there are "
                         "no samples. Give the profiler a timer of its own."));
     } else if (summary->samples == 0 && summary->idle_seconds == 0 &&
-               builder->blocked_events == summary->events &&
+
                (summary->facts.sample_table_bytes > 0 || summary->facts.timer_hz > 0)) {
         add(profile, PROFILE_TIMER_NEVER_FIRED,
             string_copy(

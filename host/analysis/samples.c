@@ -71,7 +71,7 @@ static uint32_t charge(struct charging *charging, const struct piece *piece)
         summary->overhead_seconds += seconds;
         return NO_INDEX;
     }
-    if (piece->masked && role != CODE_IDLE && role != CODE_AFTER_UNMASK) {
+    if (piece->masked && role == CODE_ORDINARY) {
         builder->blocked_seconds += seconds;
         builder->blocked_events += piece->events;
     }

@@ -137,8 +137,9 @@ def test_the_handlers_time_is_taken_from_the_samples_that_it_ran_for(thumb):
 @pytest.mark.parametrize("masked", [False, True])
 def test_a_core_that_was_asleep_is_idle(thumb, masked):
     asleep = [thumb.after_wfi, thumb.after_masked_wfi, thumb.after_masked_nap, thumb.nap + 2]
+    asleep += [thumb.after_wfi_aside]
     awake = [thumb.sleeps_awake, thumb.after_waking, thumb.after_unmask, thumb.after_false_wfi]
-    expected = {"<idle>": 4, "<masked>" if masked else "sleeps": 4}
+    expected = {"<idle>": 5, "<masked>" if masked else "sleeps": 4}
     assert thumb.events(*asleep, *awake, masked=masked) == expected
 
 

@@ -143,6 +143,14 @@ after_masked_wfi:
     bl nap
     cpsie i
 after_masked_nap:
+    adds r0, #1
+    cpsid i
+    cbz r0, 2f
+1:  cpsie i
+after_wfi_aside:
+    bx lr
+2:  wfi
+    b 1b
     cpsid i
     adds r0, #1
     msr primask, r1
