@@ -9,7 +9,5 @@ function(bareprof_stage name)
 endfunction()
 
 foreach(stage base os transport capture image analysis report cli)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${stage}/CMakeLists.txt)
-    add_subdirectory(${stage})
-  endif()
+  add_subdirectory(${stage})
 endforeach()

@@ -14,9 +14,20 @@ TEST_PACKAGES=(
     qemu-system-misc gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf picolibc-arm-none-eabi
     clang lld llvm libclang-rt-dev gcc-mingw-w64-x86-64
     duktape-dev libstb-dev libxxhash-dev
-    openocd graphviz valgrind chromium chromium-driver python3-selenium
-    clang-format clang-tidy shellcheck shfmt black flake8
+    openocd graphviz valgrind strace golang-go chromium chromium-driver python3-selenium
+    clang-format clang-tidy shellcheck shfmt black flake8 nodejs npm
 )
+
+# Programs that often come from somewhere other than the system's packages.
+package_is_on_path() {
+    case $1 in
+    nodejs) command -v node ;;
+    npm) command -v npx ;;
+    golang-go) command -v go ;;
+    cmake) command -v cmake ;;
+    *) false ;;
+    esac >/dev/null
+}
 
 package_is_installed() {
     [[ $(dpkg-query --show --showformat '${db:Status-Status}\n' "$1" 2>/dev/null) == installed* ]]
@@ -35,7 +46,7 @@ require_packages() {
     fi
 
     for package in "${wanted[@]}"; do
-        package_is_installed "$package" || missing+=("$package")
+        package_is_installed "$package" || package_is_on_path "$package" || missing+=("$package")
     done
     if ((${#missing[@]} == 0)); then
         return

@@ -3,9 +3,7 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 # Tests may reach any stage below the command line.
 add_library(bareprof_stages INTERFACE)
-foreach(stage base os transport capture image analysis report)
-  target_link_libraries(bareprof_stages INTERFACE $<TARGET_NAME_IF_EXISTS:bareprof_${stage}>)
-endforeach()
+target_link_libraries(bareprof_stages INTERFACE bareprof_report bareprof_capture)
 target_include_directories(bareprof_stages INTERFACE . ${PROJECT_SOURCE_DIR}/target)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
@@ -25,12 +23,8 @@ if(BAREPROF_FUZZ)
     add_executable(${name} ${source})
     target_link_libraries(${name} PRIVATE bareprof_stages -fsanitize=fuzzer)
   endforeach()
-else()
-  foreach(instrument ${PROJECT_SOURCE_DIR}/qemu/plugin ${PROJECT_SOURCE_DIR}/tests/probe
-                     ${PROJECT_SOURCE_DIR}/tests/image)
-    if(EXISTS ${instrument}/CMakeLists.txt)
-      cmake_path(GET instrument FILENAME name)
-      add_subdirectory(${instrument} ${name})
-    endif()
-  endforeach()
 endif()
+
+add_subdirectory(${PROJECT_SOURCE_DIR}/qemu/plugin plugin)
+add_subdirectory(probe)
+add_subdirectory(image)

@@ -18,7 +18,9 @@ foreach(page report diff)
     VERBATIM)
 endforeach()
 
-bareprof_stage(report USES bareprof_base $<TARGET_NAME_IF_EXISTS:bareprof_os>
-               $<TARGET_NAME_IF_EXISTS:bareprof_analysis> PkgConfig::REPORT_LIBRARIES)
+add_custom_target(generated_sources DEPENDS pprof.pb-c.c report_html.c diff_html.c)
+
+bareprof_stage(report USES bareprof_os bareprof_analysis PkgConfig::REPORT_LIBRARIES)
+add_dependencies(bareprof_report generated_sources)
 target_sources(bareprof_report PRIVATE pprof.pb-c.c report_html.c diff_html.c)
 target_include_directories(bareprof_report SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
