@@ -1,8 +1,8 @@
 /* The A32 instruction set. */
-#include "image/unwind/instruction.h"
+#include "image/unwind/effect.h"
 
-void arm_set_multiple(struct instruction *out, bool load, unsigned base, uint32_t registers,
-                      bool up, bool before, bool write_back)
+void arm_set_multiple(struct effect *out, bool load, unsigned base, uint32_t registers, bool up,
+                      bool before, bool write_back)
 {
     set_transfer(out, load, 0, arm_register(base), 0);
     out->list_count = 0;
@@ -16,7 +16,7 @@ void arm_set_multiple(struct instruction *out, bool load, unsigned base, uint32_
     out->advance = write_back ? step : 0;
 }
 
-void arm_decode_coprocessor(struct instruction *out, uint32_t bits)
+void arm_decode_coprocessor(struct effect *out, uint32_t bits)
 {
     bool to_core = field(bits, 20, 20);
     unsigned base = field(bits, 19, 16);
@@ -38,7 +38,7 @@ void arm_decode_coprocessor(struct instruction *out, uint32_t bits)
     }
 }
 
-static void decode_data(struct instruction *out, uint32_t bits)
+static void decode_data(struct effect *out, uint32_t bits)
 {
     enum {
         SUB = 2,
@@ -74,7 +74,7 @@ static void decode_data(struct instruction *out, uint32_t bits)
 }
 
 /* `words` is 0 for bytes and halfwords. */
-static void decode_transfer(struct instruction *out, uint32_t bits, bool load, unsigned words,
+static void decode_transfer(struct effect *out, uint32_t bits, bool load, unsigned words,
                             bool immediate, uint32_t distance)
 {
     unsigned reg = field(bits, 15, 12);
@@ -100,7 +100,7 @@ static void decode_transfer(struct instruction *out, uint32_t bits, bool load, u
 }
 
 /* Multiplies, exclusives, and transfers of halfwords and pairs. */
-static void decode_extra(struct instruction *out, uint32_t bits)
+static void decode_extra(struct effect *out, uint32_t bits)
 {
     unsigned kind = field(bits, 6, 5);
     bool load = field(bits, 20, 20);
@@ -120,7 +120,7 @@ static void decode_extra(struct instruction *out, uint32_t bits)
 }
 
 /* What lies among the comparisons, where they would set no flags. */
-static void decode_miscellaneous(struct instruction *out, uint32_t bits)
+static void decode_miscellaneous(struct effect *out, uint32_t bits)
 {
     unsigned target = field(bits, 15, 12);
     uint32_t half = field(bits, 19, 16) << 12 | field(bits, 11, 0);
@@ -147,7 +147,7 @@ static void decode_miscellaneous(struct instruction *out, uint32_t bits)
     }
 }
 
-static void decode_media(struct instruction *out, uint32_t bits)
+static void decode_media(struct effect *out, uint32_t bits)
 {
     unsigned opcode = field(bits, 24, 20);
     if (opcode == 0x1f && field(bits, 7, 4) == 0xf) {
@@ -161,12 +161,12 @@ static void decode_media(struct instruction *out, uint32_t bits)
     }
 }
 
-static uint32_t branch_target(const struct instruction *out, uint32_t bits)
+static uint32_t branch_target(const struct effect *out, uint32_t bits)
 {
     return out->pc_value + sign_extend(field(bits, 23, 0) << 2, 26);
 }
 
-static void decode_unconditional(struct instruction *out, uint32_t bits)
+static void decode_unconditional(struct effect *out, uint32_t bits)
 {
     if (field(bits, 27, 25) == 5) {
         set_jump(out, branch_target(out, bits) + 2 * field(bits, 24, 24), CONDITION_ALWAYS);
@@ -178,9 +178,9 @@ static void decode_unconditional(struct instruction *out, uint32_t bits)
     }
 }
 
-struct instruction arm_decode(uint32_t address, uint32_t bits)
+struct effect arm_decode(uint32_t address, uint32_t bits)
 {
-    struct instruction out = instruction_blank(4, address + 8);
+    struct effect out = effect_blank(4, address + 8);
     if (field(bits, 31, 28) == 15) {
         decode_unconditional(&out, bits);
         return out;

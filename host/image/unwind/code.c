@@ -113,7 +113,7 @@ static enum contents contents_at(const struct code *code, uint32_t address)
     return function->flags & IMAGE_FUNCTION_THUMB ? CONTENTS_THUMB : CONTENTS_ARM;
 }
 
-bool code_decode(const struct code *code, uint32_t address, struct instruction *instruction)
+bool code_decode(const struct code *code, uint32_t address, struct effect *instruction)
 {
     enum contents contents = contents_at(code, address);
     uint64_t bits;

@@ -5,7 +5,7 @@
 #include "bareprof_stacks_format.h"
 #include "base/vector.h"
 #include "image/image.h"
-#include "image/unwind/instruction.h"
+#include "image/unwind/effect.h"
 
 /* The registers that a calling convention gives a part in the frame. REGISTER_ZERO fills a list. */
 struct convention {
@@ -42,7 +42,7 @@ bool code_open(struct code *code, const struct image *image, struct error *error
 void code_close(struct code *code);
 
 /* False where there is data, or nothing. */
-bool code_decode(const struct code *code, uint32_t address, struct instruction *instruction);
+bool code_decode(const struct code *code, uint32_t address, struct effect *instruction);
 
 /* A word that the program loads from its own code. */
 bool code_literal(const struct code *code, uint32_t address, uint32_t *value);

@@ -76,7 +76,7 @@ static bool frames_clash(const struct flow *flow, const struct frame *a, const s
 static void reach(struct flow *flow, struct place place, const struct frame *frame)
 {
     /* Paths stay apart only through a run of conditional instructions. */
-    struct instruction next;
+    struct effect next;
     if (place.assumed != CONDITION_ALWAYS && place.it_state == 0 &&
         !(code_decode(flow->code, place.key, &next) && next.condition < CONDITION_ALWAYS)) {
         place.assumed = CONDITION_ALWAYS;
@@ -124,7 +124,7 @@ static void go_to(struct flow *flow, struct place place, const struct frame *fra
     reach(flow, place, frame);
 }
 
-static void call(struct flow *flow, const struct instruction *instruction, uint32_t back,
+static void call(struct flow *flow, const struct effect *instruction, uint32_t back,
                  struct frame *frame)
 {
     const struct convention *convention = flow->code->convention;
@@ -152,7 +152,7 @@ static void call(struct flow *flow, const struct instruction *instruction, uint3
     reach(flow, plain_place(back + 1), frame);
 }
 
-static void execute(struct flow *flow, uint32_t index, const struct instruction *instruction,
+static void execute(struct flow *flow, uint32_t index, const struct effect *instruction,
                     struct place next)
 {
     struct frame frame = flow->nodes.items[index].frame;
@@ -183,7 +183,7 @@ static void execute(struct flow *flow, uint32_t index, const struct instruction 
 static void visit(struct flow *flow, uint32_t index)
 {
     struct place place = flow->nodes.items[index].place;
-    struct instruction instruction;
+    struct effect instruction;
     if (!code_decode(flow->code, place.key, &instruction)) {
         return;
     }
@@ -216,7 +216,7 @@ static void come_back(struct flow *flow, uint32_t index)
 {
     struct frame frame = flow->nodes.items[index].frame;
     uint32_t back = flow->nodes.items[index].place.key - 1;
-    struct instruction instruction;
+    struct effect instruction;
     for (uint32_t address = back;; address += instruction.size) {
         const struct node *known = find_node(flow, address);
         if (!code_decode(flow->code, address, &instruction) || starts_function(flow, address) ||
@@ -248,7 +248,7 @@ static void run(struct flow *flow)
 /* Runs one path from `address`, to see whether it contradicts `frame`. */
 static bool frame_fits(const struct flow *flow, uint32_t address, struct frame frame)
 {
-    struct instruction instruction;
+    struct effect instruction;
     unsigned conditional = 0;
     for (int step = 0; step < PROBE_STEPS && code_decode(flow->code, address, &instruction);
          step++) {
@@ -322,7 +322,7 @@ static void reach_hidden_blocks(struct flow *flow)
     struct suspects suspects = {0};
     bool *reached = memory_allocate(flow->size / 2 + 1, sizeof *reached);
     size_t marked = 0;
-    struct instruction instruction;
+    struct effect instruction;
     for (uint32_t offset = 0; offset < flow->size && !flow->broken; offset += instruction.size) {
         uint32_t address = flow->start + offset;
         for (; marked < flow->nodes.count; marked++) {

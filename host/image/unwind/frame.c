@@ -29,7 +29,7 @@ static struct value plus(struct value value, uint32_t amount)
     return amount == 0 ? value : unknown;
 }
 
-static struct value compute(const struct frame *frame, const struct instruction *instruction)
+static struct value compute(const struct frame *frame, const struct effect *instruction)
 {
     struct value first = frame->registers[instruction->first];
     struct value second = frame->registers[instruction->second];
@@ -95,7 +95,7 @@ static void drop_freed_slots(struct frame *frame, const struct convention *conve
 
 /* Returns a bit for each register written. */
 static uint64_t transfer(struct frame *frame, const struct code *code,
-                         const struct instruction *instruction)
+                         const struct effect *instruction)
 {
     struct value address = plus(frame->registers[instruction->first], instruction->constant);
     uint64_t written = 0;
@@ -117,8 +117,7 @@ static uint64_t transfer(struct frame *frame, const struct code *code,
     return written;
 }
 
-bool frame_execute(struct frame *frame, const struct code *code,
-                   const struct instruction *instruction)
+bool frame_execute(struct frame *frame, const struct code *code, const struct effect *instruction)
 {
     struct value *registers = frame->registers;
     unsigned sp = code->convention->sp;

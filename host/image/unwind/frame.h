@@ -36,8 +36,7 @@ struct frame {
 struct frame frame_at_entry(const struct convention *convention, unsigned link);
 
 /* Carries out an instruction. Returns whether it jumps; then registers[REGISTER_PC] says where. */
-bool frame_execute(struct frame *frame, const struct code *code,
-                   const struct instruction *instruction);
+bool frame_execute(struct frame *frame, const struct code *code, const struct effect *instruction);
 
 /* What a call does. The -pg hook of Arm also pops the word that was pushed for it. */
 void frame_after_call(struct frame *frame, const struct convention *convention, bool is_hook);

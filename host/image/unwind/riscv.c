@@ -1,5 +1,5 @@
 /* RV32 and RV64, with compressed instructions. */
-#include "image/unwind/instruction.h"
+#include "image/unwind/effect.h"
 
 static unsigned full_register(uint32_t bits, unsigned low)
 {
@@ -27,7 +27,7 @@ static uint32_t gather(uint32_t bits, unsigned high, const char *places)
 
 /* ---- 16 bits ---- */
 
-static void decode_quadrant_0(struct instruction *out, uint32_t bits, bool rv64)
+static void decode_quadrant_0(struct effect *out, uint32_t bits, bool rv64)
 {
     unsigned opcode = field(bits, 15, 13);
     unsigned reg = short_register(bits, 2);
@@ -41,7 +41,7 @@ static void decode_quadrant_0(struct instruction *out, uint32_t bits, bool rv64)
     }
 }
 
-static void decode_quadrant_1(struct instruction *out, uint32_t bits, bool rv64)
+static void decode_quadrant_1(struct effect *out, uint32_t bits, bool rv64)
 {
     unsigned opcode = field(bits, 15, 13);
     unsigned reg = full_register(bits, 7);
@@ -64,7 +64,7 @@ static void decode_quadrant_1(struct instruction *out, uint32_t bits, bool rv64)
     }
 }
 
-static void decode_quadrant_2(struct instruction *out, uint32_t bits, bool rv64)
+static void decode_quadrant_2(struct effect *out, uint32_t bits, bool rv64)
 {
     unsigned opcode = field(bits, 15, 13);
     unsigned reg = full_register(bits, 7);
@@ -125,7 +125,7 @@ static bool writes_integer_register(uint32_t bits)
            (opcode < FIRST_FUSED || opcode > LAST_FUSED);
 }
 
-static void decode_long(struct instruction *out, uint32_t bits, bool rv64)
+static void decode_long(struct effect *out, uint32_t bits, bool rv64)
 {
     unsigned opcode = field(bits, 6, 0);
     unsigned function = field(bits, 14, 12);
@@ -168,10 +168,10 @@ static void decode_long(struct instruction *out, uint32_t bits, bool rv64)
     }
 }
 
-struct instruction riscv_decode(uint32_t address, uint32_t bits, bool rv64)
+struct effect riscv_decode(uint32_t address, uint32_t bits, bool rv64)
 {
     unsigned quadrant = field(bits, 1, 0);
-    struct instruction out = instruction_blank(quadrant == 3 ? 4 : 2, address);
+    struct effect out = effect_blank(quadrant == 3 ? 4 : 2, address);
     if (bits == IMMEDIATE || field(bits, 15, 0) <= 1) {
         out.operation = OPERATION_NOP; /* linkers pad with zeros too */
     } else if (quadrant == 3) {

@@ -64,7 +64,7 @@ static void scan_function(struct surveyor *surveyor, const struct image_function
     if (strncmp(function->name, "__riscv_save_", strlen("__riscv_save_")) == 0) {
         own->link = RISCV_T0; /* they share their code, so this goes for the unused ones too */
     }
-    struct instruction instruction;
+    struct effect instruction;
     uint32_t upper = 0; /* what an AUIPC just before has made */
     for (uint64_t offset = 0; offset < function->size; offset += instruction.size) {
         uint32_t address = start + (uint32_t)offset;

@@ -1,14 +1,14 @@
 /* The T32 instruction set, from ARMv6-M to ARMv8.1-M and ARMv7-A. */
-#include "image/unwind/instruction.h"
+#include "image/unwind/effect.h"
 
-static void set_literal_load(struct instruction *out, unsigned reg, uint32_t offset)
+static void set_literal_load(struct effect *out, unsigned reg, uint32_t offset)
 {
     set_transfer(out, true, arm_register(reg), REGISTER_PC, offset - out->pc_value % 4);
 }
 
 /* ---- 16 bits ---- */
 
-static void decode_short_arithmetic(struct instruction *out, uint32_t bits)
+static void decode_short_arithmetic(struct effect *out, uint32_t bits)
 {
     unsigned opcode = field(bits, 13, 11);
     unsigned low = field(bits, 2, 0);
@@ -30,7 +30,7 @@ static void decode_short_arithmetic(struct instruction *out, uint32_t bits)
     }
 }
 
-static void decode_short_registers(struct instruction *out, uint32_t bits)
+static void decode_short_registers(struct effect *out, uint32_t bits)
 {
     enum {
         TST = 8,
@@ -61,7 +61,7 @@ static void decode_short_registers(struct instruction *out, uint32_t bits)
     }
 }
 
-static void decode_short_miscellaneous(struct instruction *out, uint32_t bits)
+static void decode_short_miscellaneous(struct effect *out, uint32_t bits)
 {
     unsigned opcode = field(bits, 11, 8);
     if (opcode == 0) {
@@ -84,7 +84,7 @@ static void decode_short_miscellaneous(struct instruction *out, uint32_t bits)
     }
 }
 
-static void decode_short(struct instruction *out, uint32_t bits)
+static void decode_short(struct effect *out, uint32_t bits)
 {
     unsigned group = field(bits, 15, 12);
     bool load = field(bits, 11, 11);
@@ -126,7 +126,7 @@ static void decode_short(struct instruction *out, uint32_t bits)
 
 /* ---- 32 bits: the first halfword is the upper one ---- */
 
-static void decode_pair_or_exclusive(struct instruction *out, uint32_t bits)
+static void decode_pair_or_exclusive(struct effect *out, uint32_t bits)
 {
     bool load = field(bits, 20, 20);
     unsigned base = field(bits, 19, 16);
@@ -160,7 +160,7 @@ static uint32_t expand_immediate(uint32_t code)
     return (0x80 | field(code, 6, 0)) << (32 - (code >> 7));
 }
 
-static void decode_data(struct instruction *out, uint32_t bits, bool immediate)
+static void decode_data(struct effect *out, uint32_t bits, bool immediate)
 {
     enum {
         BIC = 1,
@@ -196,7 +196,7 @@ static void decode_data(struct instruction *out, uint32_t bits, bool immediate)
     }
 }
 
-static void decode_plain_immediate(struct instruction *out, uint32_t bits)
+static void decode_plain_immediate(struct effect *out, uint32_t bits)
 {
     enum {
         ADDW = 0,
@@ -220,7 +220,7 @@ static void decode_plain_immediate(struct instruction *out, uint32_t bits)
 }
 
 /* ARMv8.1-M's low-overhead loops, which count in lr. */
-static void decode_loop(struct instruction *out, uint32_t bits)
+static void decode_loop(struct effect *out, uint32_t bits)
 {
     uint32_t distance = field(bits, 10, 1) << 2 | field(bits, 11, 11) << 1;
     bool ends_loop = field(bits, 19, 16) == ARM_PC;
@@ -233,7 +233,7 @@ static void decode_loop(struct instruction *out, uint32_t bits)
     }
 }
 
-static void decode_control(struct instruction *out, uint32_t bits)
+static void decode_control(struct effect *out, uint32_t bits)
 {
     uint32_t sign = field(bits, 26, 26);
     uint32_t j1 = field(bits, 13, 13);
@@ -264,7 +264,7 @@ static void decode_control(struct instruction *out, uint32_t bits)
     }
 }
 
-static void decode_single_transfer(struct instruction *out, uint32_t bits)
+static void decode_single_transfer(struct effect *out, uint32_t bits)
 {
     bool load = field(bits, 20, 20);
     bool word = field(bits, 22, 21) == 2;
@@ -295,7 +295,7 @@ static void decode_single_transfer(struct instruction *out, uint32_t bits)
     }
 }
 
-static void decode_long(struct instruction *out, uint32_t bits)
+static void decode_long(struct effect *out, uint32_t bits)
 {
     unsigned group = field(bits, 28, 25);
     bool load = field(bits, 20, 20);
@@ -326,10 +326,10 @@ static void decode_long(struct instruction *out, uint32_t bits)
     }
 }
 
-struct instruction thumb_decode(uint32_t address, uint32_t bits)
+struct effect thumb_decode(uint32_t address, uint32_t bits)
 {
     bool is_long = field(bits, 15, 11) >= 0x1d;
-    struct instruction out = instruction_blank(is_long ? 4 : 2, address + 4);
+    struct effect out = effect_blank(is_long ? 4 : 2, address + 4);
     if (is_long) {
         decode_long(&out, bits << 16 | bits >> 16);
     } else {

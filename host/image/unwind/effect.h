@@ -1,6 +1,6 @@
 /* As much of a machine instruction as bears on the call frame. */
-#ifndef IMAGE_UNWIND_INSTRUCTION_H
-#define IMAGE_UNWIND_INSTRUCTION_H
+#ifndef IMAGE_UNWIND_EFFECT_H
+#define IMAGE_UNWIND_EFFECT_H
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -45,7 +45,7 @@ enum operation {
     OPERATION_LEAVE_TRAP, /* the return from an exception, on cores that have one */
 };
 
-struct instruction {
+struct effect {
     uint8_t size;
     uint8_t operation;
     uint8_t condition;
@@ -62,9 +62,9 @@ struct instruction {
 };
 
 /* `bits` are the four bytes at `address`, or as many as there are. */
-struct instruction thumb_decode(uint32_t address, uint32_t bits);
-struct instruction arm_decode(uint32_t address, uint32_t bits);
-struct instruction riscv_decode(uint32_t address, uint32_t bits, bool rv64);
+struct effect thumb_decode(uint32_t address, uint32_t bits);
+struct effect arm_decode(uint32_t address, uint32_t bits);
+struct effect riscv_decode(uint32_t address, uint32_t bits, bool rv64);
 
 /* ---- For the decoders ---- */
 
@@ -78,18 +78,18 @@ static inline uint32_t sign_extend(uint32_t value, unsigned width)
     return (value ^ 1U << (width - 1)) - (1U << (width - 1));
 }
 
-static inline struct instruction instruction_blank(unsigned size, uint32_t pc_value)
+static inline struct effect effect_blank(unsigned size, uint32_t pc_value)
 {
-    return (struct instruction){.size = (uint8_t)size,
-                                .condition = CONDITION_ALWAYS,
-                                .target = REGISTER_ZERO,
-                                .first = REGISTER_ZERO,
-                                .second = REGISTER_ZERO,
-                                .link = REGISTER_ZERO,
-                                .pc_value = pc_value};
+    return (struct effect){.size = (uint8_t)size,
+                           .condition = CONDITION_ALWAYS,
+                           .target = REGISTER_ZERO,
+                           .first = REGISTER_ZERO,
+                           .second = REGISTER_ZERO,
+                           .link = REGISTER_ZERO,
+                           .pc_value = pc_value};
 }
 
-static inline void set_operation(struct instruction *out, enum operation operation, unsigned target,
+static inline void set_operation(struct effect *out, enum operation operation, unsigned target,
                                  unsigned first, unsigned second, uint32_t constant)
 {
     out->operation = (uint8_t)operation;
@@ -99,19 +99,18 @@ static inline void set_operation(struct instruction *out, enum operation operati
     out->constant = constant;
 }
 
-static inline void set_sum(struct instruction *out, unsigned target, unsigned first,
-                           uint32_t constant)
+static inline void set_sum(struct effect *out, unsigned target, unsigned first, uint32_t constant)
 {
     set_operation(out, OPERATION_ADD, target, first, REGISTER_ZERO, constant);
 }
 
-static inline void set_jump(struct instruction *out, uint32_t address, unsigned condition)
+static inline void set_jump(struct effect *out, uint32_t address, unsigned condition)
 {
     set_sum(out, REGISTER_PC, REGISTER_ZERO, address);
     out->condition = (uint8_t)condition;
 }
 
-static inline void set_transfer(struct instruction *out, bool load, unsigned reg, unsigned base,
+static inline void set_transfer(struct effect *out, bool load, unsigned reg, unsigned base,
                                 uint32_t offset)
 {
     set_operation(out, load ? OPERATION_LOAD : OPERATION_STORE, REGISTER_ZERO, base, REGISTER_ZERO,
@@ -120,7 +119,7 @@ static inline void set_transfer(struct instruction *out, bool load, unsigned reg
     out->list_count = 1;
 }
 
-static inline void set_clobber(struct instruction *out, unsigned reg)
+static inline void set_clobber(struct effect *out, unsigned reg)
 {
     out->clobbers |= (uint64_t)1 << reg;
 }
@@ -133,7 +132,7 @@ static inline unsigned arm_register(unsigned number)
 }
 
 /* For fields in which 15 means "none". */
-static inline void arm_clobber(struct instruction *out, unsigned number)
+static inline void arm_clobber(struct effect *out, unsigned number)
 {
     if (number != ARM_PC) {
         set_clobber(out, number);
@@ -141,10 +140,10 @@ static inline void arm_clobber(struct instruction *out, unsigned number)
 }
 
 /* LDM and STM. `up` and `before` are the U and P bits. */
-void arm_set_multiple(struct instruction *out, bool load, unsigned base, uint32_t registers,
-                      bool up, bool before, bool write_back);
+void arm_set_multiple(struct effect *out, bool load, unsigned base, uint32_t registers, bool up,
+                      bool before, bool write_back);
 
 /* Floating-point and other coprocessor instructions, whose low 28 bits both sets share. */
-void arm_decode_coprocessor(struct instruction *out, uint32_t bits);
+void arm_decode_coprocessor(struct effect *out, uint32_t bits);
 
 #endif
