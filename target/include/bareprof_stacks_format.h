@@ -63,8 +63,9 @@ struct bareprof_unwind_rule {
 #define BAREPROF_RULE_FROM_POINTER 12u /* either */
 #define BAREPROF_RULE_UNKNOWN 16u
 #define BAREPROF_RULE_ROOT 32u
-#define BAREPROF_RULE_HOOK 64u /* see `hooked`, to which a register adds BAREPROF_HOOKED_REGISTER  \
-                                */
+#define BAREPROF_RULE_HOOK                                                                         \
+    64u /* see `hooked`, to which a register adds BAREPROF_HOOKED_REGISTER                         \
+         */
 #define BAREPROF_RULE_MAY_START 128u /* a task may start here, returning to 0, -1 or a function */
 #define BAREPROF_RULE_ENDLESS 256u   /* or with anything at all, since it never returns */
 #define BAREPROF_RULE_FIRST 512u     /* a function begins with this row */
@@ -87,8 +88,11 @@ struct bareprof_bank_header {
     uint16_t live;
     uint16_t first_free;
     uint16_t cursor; /* where the search for light samples goes on */
+    uint16_t open;   /* the sample that a full table adds strangers to */
+    uint16_t padding;
     uint32_t events; /* in all, modulo 2^32 */
-    uint32_t light;  /* the events of the last light sample found */
+
+    uint32_t light; /* what a light sample weighed at the last eviction */
 };
 
 /* A cell is a sample, a caller or a root. Its `count` is a sample's events, the number of cells
