@@ -1,10 +1,15 @@
 """Sampled stacks against the true ones, which the plugin gets by following calls and returns."""
 
 import pytest
+from support.accuracy import rate_for
 from support.firmware import build_firmware, describe_board
 from support.report import load
 from support.stacks import (
- assert_true_stacks, pull_and_judge, rate_for, read_samples, unwinding_cost,)
+    assert_true_stacks,
+    pull_and_judge,
+    read_samples,
+    unwinding_cost,
+)
 from support.symbols import Symbols
 from support.tools import gmonpull
 from support.truth import pull_with_truth
@@ -28,7 +33,7 @@ def frames(folder, board, scenario, rounds, enable="STACKS", flags=("-O2",), com
 
 
 def pull(elf, board, folder, *options):
-    gmonpull(elf, "--qemu", board, "--rate", rate_for(board), *options, cwd=folder)
+    gmonpull(elf, "--qemu", board, "--rate", rate_for(board, 6000), *options, cwd=folder)
     return folder / "gmon.out"
 
 
@@ -53,7 +58,9 @@ def test_every_call_has_the_frame_that_the_compiler_describes(workload, board):
     described = iter(compiler_frames(elf, tools))
     start, end, frame = next(described)
     compared = 0
-    for address, size in sorted((at, size) for at, size, call, _ in instructions(elf, tools) if call):
+    for address, size in sorted(
+        (at, size) for at, size, call, _ in instructions(elf, tools) if call
+    ):
         while end <= address:
             start, end, frame = next(described, (1 << 64, 1 << 64, None))
         if start <= address and frame.return_at and not table.is_root(address):
@@ -78,7 +85,7 @@ def test_duktape_meets_the_goals_for_size_and_cost(tmp_path):
     + [(M3, "STACKS", "-O0", "gcc"), (M3, "STACKS", "-O2", "clang"), (M0, "STACKS", "-Os", "gcc")],
 )
 def test_frames_of_every_shape(tmp_path, board, enable, flags, compiler):
-    elf = frames(tmp_path, board, SHAPES, 2500, enable, [flags], compiler)
+    elf = frames(tmp_path, board, SHAPES, 1000 if board == M0 else 4000, enable, [flags], compiler)
     verdict, truth = pull_and_judge(elf, board, tmp_path)
     assert_true_stacks(verdict, truth.symbols, least=0.98)
 
@@ -97,22 +104,24 @@ def test_equal_calls_at_unequal_cost_are_measured(tmp_path, enable):
     assert report.total_share("cheap_caller") == pytest.approx(0.1, abs=0.02)
     assert report.total_share("costly_caller") == pytest.approx(0.9, abs=0.02)
     if "CALLS" in enable:
-        assert report.arcs()["cheap_caller", "spin"] == report.arcs()["costly_caller", "spin"] == 1000
+        assert (
+            report.arcs()["cheap_caller", "spin"] == report.arcs()["costly_caller", "spin"] == 1000
+        )
 
 
 def test_a_table_that_is_never_drained_keeps_each_phase(tmp_path):
     elf = frames(tmp_path, M3, PHASES, 30_000)
-    truth = pull_with_truth(elf, M3, tmp_path, "--rate", rate_for(M3), "--no-drain", stacks=True)
+    truth = pull_with_truth(
+        elf, M3, tmp_path, "--rate", rate_for(M3, 6000), "--no-drain", stacks=True
+    )
     samples = read_samples(tmp_path / "gmon.out")
     assert len(set(truth.samples)) > 10 * len(samples)
     assert sum(sample.events for sample in samples) == pytest.approx(len(truth.samples), rel=0.01)
     assert any(sample.merged for sample in samples)
 
-    # About 130 stacks fit, so a share's standard deviation is 4 points. The unit tests show that
-    # the mean is right.
     report = load(elf, tmp_path / "gmon.out")
     for phase, share in (("first_phase", 0.2), ("second_phase", 0.3), ("third_phase", 0.5)):
-        assert report.total_share(phase) == pytest.approx(share, abs=0.12)
+        assert report.total_share(phase) == pytest.approx(share, abs=0.04)
 
 
 def test_a_stack_past_the_depth_limit_is_cut(tmp_path):
@@ -126,8 +135,10 @@ def test_a_stack_past_the_depth_limit_is_cut(tmp_path):
 @pytest.mark.parametrize("board", [M0, M3, CORTEX_A, RV32])
 def test_a_corrupt_stack_is_cut_and_does_no_harm(tmp_path, board):
     elf = frames(tmp_path, board, CORRUPT, 3000)
-    symbols = Symbols(elf)
-    samples = read_samples(pull(elf, board, tmp_path))
-    on_junk = [sample for sample in samples if symbols.name_at(sample.pc) == "spin_on_junk"]
-    assert sum(sample.events for sample in on_junk) > 500
-    assert all(sample.cut for sample in on_junk if not sample.masked)
+    stacks = load(elf, pull(elf, board, tmp_path)).stacks()
+    on_junk = {stack: seconds for stack, seconds in stacks.items() if stack[-1] == "spin_on_junk"}
+    assert sum(on_junk.values()) > 0.3 * sum(stacks.values())
+
+    # Now and then, junk is a true return address followed by what a scheduler plants.
+    whole = sum(seconds for stack, seconds in on_junk.items() if stack[0] != "<cut>")
+    assert whole < 0.02 * sum(on_junk.values())

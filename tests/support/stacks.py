@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from support.firmware import describe_board
+from support.accuracy import rate_for
 from support.truth import PROFILER, pull_with_truth
 
 _CALL, _INTERRUPTED, _CUT = range(3)
@@ -105,11 +105,6 @@ def describe(stacks, symbols, most=8):
         + " < ".join(f"{symbols.name_at(at - (i > 0))}@{at:x}" for i, at in enumerate(stack))
         for stack, events in stacks.most_common(most)
     )
-
-
-def rate_for(board, instructions=6000):
-    """The sampling rate that takes a sample every so many instructions, or as near as it can."""
-    return min(100_000, 10**9 // instructions >> describe_board(board).shift)
 
 
 def pull_and_judge(elf, board, folder, *options, every=6000):

@@ -25,7 +25,9 @@ class UnwindTable:
         self.ram = list(struct.iter_unpack("<II", table[12 + 20 * segments :][: 8 * rams]))
         self.segments = segments
         self.keys, self.rules = [], []
-        for base, _, pages, rows, rules in struct.iter_unpack("<5I", table[12 : 12 + 20 * segments]):
+        for base, _, pages, rows, rules in struct.iter_unpack(
+            "<5I", table[12 : 12 + 20 * segments]
+        ):
             ends = [end for (end,) in struct.iter_unpack("<H", table[pages:rows])]
             for index, (offset, rule) in enumerate(struct.iter_unpack("BB", table[rows:rules])):
                 self.keys.append(base + 256 * bisect.bisect_right(ends, index) + offset)
@@ -54,7 +56,9 @@ def compiler_frames(elf, tools):
         if extent is None or int(extent[1], 16) == 0:
             continue
         columns = extent[3].split()
-        rows = [re.sub(r" \(\w+\)", "", line).split() for line in entry[extent.end() :].splitlines()]
+        rows = [
+            re.sub(r" \(\w+\)", "", line).split() for line in entry[extent.end() :].splitlines()
+        ]
         ends = [row[0] for row in rows[1:]] + [extent[2]]
         for row, end in zip(rows, ends):
             register, _, size = row[1].partition("+")
