@@ -172,19 +172,20 @@ static bool is_blank(const struct buffer *table)
 static bool read_totals(struct drain *drain, bool still, struct error *error)
 {
     if (!drain_arcs_read_all(drain, still, error) ||
-        !drain_read_table(drain->memory, &drain->snapshot, BAREPROF_TABLE_TIMING, error)) {
+        !drain_read_table(drain->memory, &drain->snapshot, BAREPROF_TABLE_TIMING, still, error)) {
         return false;
     }
     /* A table of zeros is valid, and nothing vouches for it but its being so on several visits. */
     const struct buffer *tables = drain->snapshot.tables;
     bool blank = is_blank(&tables[BAREPROF_TABLE_ARCS]) || is_blank(&tables[BAREPROF_TABLE_TIMING]);
-    return !blank || ++drain->blank_reads > BLANK_READS || error_set(error, "a table reads as zeros");
+    return !blank || ++drain->blank_reads > BLANK_READS ||
+           error_set(error, "a table reads as zeros");
 }
 
 bool drain_refresh(struct drain *drain, struct error *error)
 {
     return drain_arcs_refresh(drain, error) &&
-           drain_read_table(drain->memory, &drain->snapshot, BAREPROF_TABLE_TIMING, error);
+           drain_read_table(drain->memory, &drain->snapshot, BAREPROF_TABLE_TIMING, false, error);
 }
 
 struct region {
@@ -192,19 +193,28 @@ struct region {
     size_t size;
 };
 
-enum { SAMPLES, ARC_SLOTS, ARC_HEADER, TIMINGS, REGION_COUNT };
+enum {
+    SAMPLES,
+    ARC_SLOTS,
+    ARC_HEADER,
+    TIMINGS,
+    REGION_COUNT
+};
 
 static struct region table_from(const struct drain *drain, enum bareprof_table_id id, size_t start)
 {
     size_t size = drain->control.tables[id].bytes;
-    return (struct region){drain_table_address(&drain->control, id) + start, size - MIN(size, start)};
+    return (struct region){drain_table_address(&drain->control, id) + start,
+                           size - MIN(size, start)};
 }
 
-/* What a fresh profile needs zeroed. Names of tasks stay, as does the multiplier of the arcs' hash. */
+/* What a fresh profile needs zeroed. Names of tasks stay, as does the multiplier of the arcs' hash.
+ */
 static void list_regions(const struct drain *drain, struct region regions[REGION_COUNT])
 {
     regions[SAMPLES] = table_from(drain, snapshot_sample_table(&drain->control), 0);
-    regions[ARC_SLOTS] = table_from(drain, BAREPROF_TABLE_ARCS, sizeof(struct bareprof_arcs_header));
+    regions[ARC_SLOTS] =
+        table_from(drain, BAREPROF_TABLE_ARCS, sizeof(struct bareprof_arcs_header));
     regions[ARC_HEADER] = table_from(drain, BAREPROF_TABLE_ARCS, 0);
     regions[ARC_HEADER].size =
         MIN(regions[ARC_HEADER].size, offsetof(struct bareprof_arcs_header, multiplier));

@@ -30,7 +30,8 @@ static uint64_t tally(const uint8_t *slot)
 
 static uint32_t slots_used(const struct buffer *table)
 {
-    struct cursor cursor = cursor_over(table->data + offsetof(struct bareprof_arcs_header, used), 4);
+    struct cursor cursor =
+        cursor_over(table->data + offsetof(struct bareprof_arcs_header, used), 4);
     return cursor_u32(&cursor);
 }
 
@@ -65,24 +66,24 @@ bool drain_arcs_next_span(const struct drain *drain, size_t *start, size_t *size
     return next_span(table->data, table->size, start, size);
 }
 
-static bool is_header_counter(size_t offset)
+static enum drain_motion header_motion(size_t offset)
 {
-    return offset == offsetof(struct bareprof_arcs_header, lost);
+    return offset == offsetof(struct bareprof_arcs_header, lost) ? DRAIN_GROWS : DRAIN_STEADY;
 }
 
-static bool is_slot_counter(size_t offset)
+static enum drain_motion slot_motion(size_t offset)
 {
-    return offset % SLOT_BYTES == offsetof(struct bareprof_arc, count);
+    return offset % SLOT_BYTES == offsetof(struct bareprof_arc, count) ? DRAIN_GROWS : DRAIN_STEADY;
 }
 
 /* Reads the header or a span of slots into the copy. */
 static bool update(struct drain *drain, size_t start, size_t size, bool still, struct error *error)
 {
     uint8_t *known = copy_of(drain)->data + start;
-    drain_counter_test *is_counter = start == 0 ? is_header_counter : is_slot_counter;
+    drain_motion_test *motion_at = start == 0 ? header_motion : slot_motion;
     uint64_t address = drain_table_address(&drain->control, BAREPROF_TABLE_ARCS) + start;
     struct buffer seen = {0};
-    bool ok = drain_read(drain->memory, address, size, still ? NULL : is_counter, &seen, error);
+    bool ok = drain_read(drain->memory, address, size, still ? NULL : motion_at, &seen, error);
 
     /* Zeros that came twice running. */
     bool shrank = ok && start == 0 && slots_used(&seen) + 2 < slots_known(copy_of(drain));
@@ -116,7 +117,7 @@ static bool search_slice(struct drain *drain, bool still, struct error *error)
     size_t length = MIN(table->size - first, SLICE_BYTES);
     uint64_t address = drain_table_address(&drain->control, BAREPROF_TABLE_ARCS) + first;
     uint8_t slice[SLICE_BYTES];
-    bool ok = drain->memory->read(drain->memory->context, address, slice, length, error);
+    bool ok = drain_read_unchecked(drain->memory, address, slice, length, error);
     for (size_t slot = 0; ok && slot + SLOT_BYTES <= length; slot += SLOT_BYTES) {
         if (tally(table->data + first + slot) != 0) {
             memset(slice + slot, 0, SLOT_BYTES);

@@ -28,7 +28,7 @@ static bool read_bank(struct drain *drain, uint32_t which, struct bank *bank, st
     bank->address =
         drain_table_address(&drain->control, id) + (which == BAREPROF_BANK_HIGH ? size : 0);
     return drain_read(drain->memory, bank->address, size, NULL, &bank->bytes, error) &&
-           drain_read_table(drain->memory, &drain->snapshot, BAREPROF_TABLE_TASKS, error) &&
+           drain_read_table(drain->memory, &drain->snapshot, BAREPROF_TABLE_TASKS, true, error) &&
            snapshot_add_samples(&drain->snapshot, bank->bytes.data, size, found, error);
 }
 

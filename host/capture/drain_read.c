@@ -9,7 +9,8 @@
 enum {
     BLOCK_BYTES = 64, /* what is read again when two reads differ; no arc's slot straddles two */
     MOST_READS = 12,
-    MOST_GROWTH = 1 << 24, /* of a counter, between two reads */
+    ATTEMPTS = 3,          /* at a read that the server says has failed */
+    MOST_MOTION = 1 << 24, /* of a word, between two reads */
 };
 
 static uint32_t word_at(const uint8_t *bytes, size_t offset)
@@ -18,35 +19,48 @@ static uint32_t word_at(const uint8_t *bytes, size_t offset)
     return cursor_u32(&cursor);
 }
 
-/* The earlier value of a counter is then at least no more than the truth. */
+/* The earlier value of a word that grows is then no more than the truth. */
 static bool blocks_agree(const uint8_t *earlier, const uint8_t *later, size_t start, size_t size,
-                         drain_counter_test *is_counter)
+                         drain_motion_test *motion_at)
 {
     for (size_t offset = start; offset < start + size; offset += 4) {
         uint32_t first = word_at(earlier, offset);
         uint32_t second = word_at(later, offset);
-        bool grew = first != 0 && first < second && second - first < MOST_GROWTH;
-        if (first != second && !(grew && is_counter != NULL && is_counter(offset))) {
+        enum drain_motion motion = motion_at != NULL ? motion_at(offset) : DRAIN_STEADY;
+        bool near =
+            first != 0 && second != 0 && MAX(first, second) - MIN(first, second) < MOST_MOTION;
+        bool moved = near && (motion == DRAIN_DRIFTS || (motion == DRAIN_GROWS && first < second));
+        if (first != second && !moved) {
             return false;
         }
     }
     return true;
 }
 
+bool drain_read_unchecked(const struct target_memory *memory, uint64_t address, void *data,
+                          size_t size, struct error *error)
+{
+    bool ok = false;
+    for (unsigned attempt = 0; attempt < ATTEMPTS && !ok; attempt++) {
+        ok = memory->read(memory->context, address, data, size, error);
+    }
+    return ok;
+}
+
 bool drain_read(const struct target_memory *memory, uint64_t address, size_t size,
-                drain_counter_test *is_counter, struct buffer *result, struct error *error)
+                drain_motion_test *motion_at, struct buffer *result, struct error *error)
 {
     result->size = 0;
     uint8_t *bytes = buffer_extend(result, size);
     uint8_t *later = memory_allocate(size, 1);
-    bool ok = memory->read(memory->context, address, bytes, size, error) &&
-              memory->read(memory->context, address, later, size, error);
+    bool ok = drain_read_unchecked(memory, address, bytes, size, error) &&
+              drain_read_unchecked(memory, address, later, size, error);
     for (size_t start = 0; ok && start < size; start += BLOCK_BYTES) {
         size_t length = MIN(size - start, BLOCK_BYTES);
-        for (unsigned reads = 2; ok && !blocks_agree(bytes, later, start, length, is_counter);) {
+        for (unsigned reads = 2; ok && !blocks_agree(bytes, later, start, length, motion_at);) {
             memcpy(bytes + start, later + start, length);
             ok = reads++ < MOST_READS
-                     ? memory->read(memory->context, address + start, later + start, length, error)
+                     ? drain_read_unchecked(memory, address + start, later + start, length, error)
                      : error_set(error, "no two reads at 0x%08" PRIx64 " agree", address + start);
         }
     }
@@ -54,17 +68,27 @@ bool drain_read(const struct target_memory *memory, uint64_t address, size_t siz
     return ok;
 }
 
-static bool is_control_counter(size_t offset)
+static enum drain_motion control_motion(size_t offset)
 {
-    return offset >= offsetof(struct bareprof_control, totals) &&
-           offset != offsetof(struct bareprof_control, totals.closed_events);
+    bool counts = offset >= offsetof(struct bareprof_control, totals) &&
+                  offset != offsetof(struct bareprof_control, totals.closed_events);
+    return counts ? DRAIN_GROWS : DRAIN_STEADY;
+}
+
+static enum drain_motion timing_motion(size_t offset)
+{
+    size_t header = sizeof(struct bareprof_timing_header);
+    size_t field = (offset - header) % sizeof(struct bareprof_timed);
+    bool names = offset >= header && (field == offsetof(struct bareprof_timed, key) ||
+                                      field == offsetof(struct bareprof_timed, address));
+    return names ? DRAIN_STEADY : DRAIN_DRIFTS;
 }
 
 bool drain_read_control(const struct target_memory *memory, uint64_t address,
                         struct bareprof_control *control, struct error *error)
 {
     struct buffer bytes = {0};
-    bool ok = drain_read(memory, address, sizeof *control, is_control_counter, &bytes, error) &&
+    bool ok = drain_read(memory, address, sizeof *control, control_motion, &bytes, error) &&
               snapshot_parse_control(bytes.data, address, control, error);
     buffer_free(&bytes);
     return ok;
@@ -76,11 +100,12 @@ uint64_t drain_table_address(const struct bareprof_control *control, enum barepr
 }
 
 bool drain_read_table(const struct target_memory *memory, struct snapshot *snapshot,
-                      enum bareprof_table_id id, struct error *error)
+                      enum bareprof_table_id id, bool still, struct error *error)
 {
     size_t size = snapshot->control.tables[id].bytes;
     struct buffer table = {0};
-    if (size > 0 && !drain_read(memory, drain_table_address(&snapshot->control, id), size, NULL, &table, error)) {
+    if (size > 0 && !drain_read(memory, drain_table_address(&snapshot->control, id), size,
+                                still ? NULL : timing_motion, &table, error)) {
         buffer_free(&table);
         return false;
     }

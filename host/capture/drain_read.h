@@ -5,19 +5,27 @@
 
 #include "capture/snapshot.h"
 
-/* Whether the word at an offset may grow as it is read. */
-typedef bool drain_counter_test(size_t offset);
+/* What a word may do as it is read. */
+enum drain_motion {
+    DRAIN_STEADY,
+    DRAIN_GROWS,
+    DRAIN_DRIFTS,
+};
+typedef enum drain_motion drain_motion_test(size_t offset);
 
-/* Replaces `result` with what two reads agree on. `is_counter` is NULL where nothing changes. */
+bool drain_read_unchecked(const struct target_memory *memory, uint64_t address, void *data,
+                          size_t size, struct error *error);
+
+/* Replaces `result` with what two reads agree on. `motion_at` is NULL where nothing changes. */
 bool drain_read(const struct target_memory *memory, uint64_t address, size_t size,
-                drain_counter_test *is_counter, struct buffer *result, struct error *error);
+                drain_motion_test *motion_at, struct buffer *result, struct error *error);
 
 bool drain_read_control(const struct target_memory *memory, uint64_t address,
                         struct bareprof_control *control, struct error *error);
 
 /* Brings the tasks or the timings of a snapshot up to date, or leaves them as they were. */
 bool drain_read_table(const struct target_memory *memory, struct snapshot *snapshot,
-                      enum bareprof_table_id id, struct error *error);
+                      enum bareprof_table_id id, bool still, struct error *error);
 
 uint64_t drain_table_address(const struct bareprof_control *control, enum bareprof_table_id id);
 

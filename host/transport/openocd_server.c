@@ -49,10 +49,19 @@ void openocd_server_explain(const struct openocd_server *server, struct error *e
     }
 }
 
-static bool await_ready(struct openocd_server *server, struct error *error)
+static bool listens(const struct server_address *address, double deadline)
+{
+    struct error ignored;
+    struct stream *stream = stream_connect(address->host, address->port, deadline, &ignored);
+    stream_close(stream);
+    return stream != NULL;
+}
+
+static bool await_ready(struct openocd_server *server, const struct server_address *address,
+                        struct error *error)
 {
     double deadline = clock_now() + START_SECONDS;
-    while (!logged(server, READY)) {
+    while (!logged(server, READY) || !listens(address, deadline)) {
         struct child_exit outcome;
         bool ended = child_wait(server->child, 0, &outcome);
         if (ended || clock_now() > deadline || interrupt_requested()) {
@@ -79,7 +88,7 @@ static void put_commands(struct buffer *commands, const char *const *scripts, si
         tcl_put_word(commands, scripts[i]);
         buffer_printf(commands, "; ");
     }
-    buffer_printf(commands, "catch {%s}; init; echo {" READY "}", ports);
+    buffer_printf(commands, "if {[command mode] eq {config}} {%s}; init; echo {" READY "}", ports);
     free(ports);
 }
 
@@ -101,7 +110,7 @@ struct openocd_server *openocd_server_start(const char *const *scripts, size_t c
         .arguments = arguments, .output = take_output, .context = server};
     server->child = child_start(&options, error);
     buffer_free(&commands);
-    if (server->child == NULL || !await_ready(server, error)) {
+    if (server->child == NULL || !await_ready(server, address, error)) {
         openocd_server_stop(server);
         return NULL;
     }

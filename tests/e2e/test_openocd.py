@@ -97,6 +97,19 @@ def test_the_runtime_writes_its_own_dump_through_openocd(tmp_path, gmon):
     assert load(elf, gmon).calls("hot") == 1500
 
 
+def test_timings_are_pulled_and_survive_a_lost_cable(gmon):
+    elf = firmware(M3, "TIMING TIMING_SLOTS 16")
+    with virtual_probe(M3, elf) as probe, openocd(probe) as server:
+        pull(elf, server, gmon, "--duration", "300ms")
+        whole = load(elf, gmon).timings
+        with gathering(elf, server, gmon) as run:
+            probe.command("unplug")
+            finish(run, 1)
+    assert "early" not in whole and abs(whole["hot"].hits - 3 * whole["warm"].hits) <= 3
+    for timings in (whole, load(elf, gmon).timings):
+        assert math.isclose(timings["hot"].mean, 800 * 128e-9, rel_tol=0.05)
+
+
 def test_no_drain_reads_once_and_leaves_the_profile(bench, gmon):
     pull(firmware(), bench.server, gmon, "--duration", "400ms", "--no-drain")
     report = load(firmware(), gmon)

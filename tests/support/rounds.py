@@ -18,9 +18,9 @@ RATE = 4000
 ENDINGS = ["never", "stop", "exit", "fault", "hang_masked", "forget", "blink", "break"]
 
 # The control block's words from `timer` on, as bareprof_format.h lays them out.
-CONTROL_FIELDS = """timer_hz longest state fault_pc generation period0 period1 period2 period3 rate_slot
-paused bank acknowledged request_paused request_bank request_rate request_restart serial events
-closed_events timed_samples timed_ticks""".split()
+CONTROL_FIELDS = """timer_hz longest state fault_pc generation period0 period1 period2 period3
+rate_slot paused bank acknowledged request_paused request_bank request_rate request_restart serial
+events closed_events timed_samples timed_ticks""".split()
 
 
 @functools.cache

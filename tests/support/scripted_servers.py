@@ -157,7 +157,7 @@ class QuirkyServer:
             return b"OK"
         if request.startswith(b"qRcmd,"):
             self._scanned = bytes.fromhex(request[6:].decode()) == b"swdp_scan"
-            self._send(b"O" + b"Available Targets:\n".hex().encode())
+            self._client.connection.sendall(packet(b"O" + b"Targets:\n".hex().encode()))
             return b"1 ARM Cortex-M\n".hex().encode()
         if request == b"vAttach;1" and self._scanned:
             self._attached = True

@@ -14,7 +14,10 @@
 #define REFRESH_SECONDS 0.5
 #define CLOCK_TOLERANCE 0.1
 
-enum { MOST_REBOOTS = 2, SAFE_BYTES_A_SAMPLE = 48 };
+enum {
+    MOST_REBOOTS = 2,
+    SAFE_BYTES_A_SAMPLE = 48
+};
 
 struct clock_comparison {
     double target;  /* by the timer's stated rate */
@@ -29,7 +32,7 @@ struct session {
     unsigned reboots;
     bool read_standing;
     bool finishing;
-    bool failed; /* in a way that no retry mends */
+    bool failed;     /* in a way that no retry mends */
     double interval; /* between drains */
     double refresh_due;
     struct clock_comparison clocks;
@@ -94,12 +97,12 @@ static void check_clock(const struct session *session)
         return;
     }
     uint32_t hz = session->drain.control.timer.hz;
-    program_say("the stated clock disagrees with the host's: the target counted %.2f s in %.2f s, so "
-                "its timer runs at about %.3g MHz, not %.3g MHz. Shares are right, but seconds are "
-                "not: check TIMER_HZ. (A timer that stops in sleep or in semihosting calls, or an "
-                "emulator, does this too.)",
-                clocks->target, clocks->running, hz * clocks->target / clocks->running / 1e6,
-                hz / 1e6);
+    program_say(
+        "the stated clock disagrees with the host's: the target counted %.2f s in %.2f s, so "
+        "its timer runs at about %.3g MHz, not %.3g MHz. Shares are right, but seconds are "
+        "not: check TIMER_HZ. (A timer that stops in sleep or in semihosting calls, or an "
+        "emulator, does this too.)",
+        clocks->target, clocks->running, hz * clocks->target / clocks->running / 1e6, hz / 1e6);
 }
 
 static bool stands_still(const struct session *session)
@@ -139,10 +142,11 @@ static void refresh(struct session *session)
 {
     double start = clock_now();
     struct error ignored;
-    if (start >= session->refresh_due && session->drain.settings.split &&
-        drain_refresh(&session->drain, &ignored)) {
+    if (start >= session->refresh_due && session->drain.settings.split) {
+        drain_refresh(&session->drain, &ignored);
         bool first_search = session->drain.arc_bytes_searched > 0 && !session->drain.arcs_surveyed;
-        session->refresh_due = first_search ? 0 : start + MAX(REFRESH_SECONDS, 20 * (clock_now() - start));
+        session->refresh_due =
+            first_search ? 0 : start + MAX(REFRESH_SECONDS, 20 * (clock_now() - start));
     }
 }
 
@@ -162,7 +166,8 @@ static bool advance(struct session *session, struct error *error)
     if (drain->phase == DRAIN_GATHERING && drain->taken_events != taken) {
         double seconds = (drain->taken_events - taken) * drain_period_seconds(drain);
         double last = MIN(seconds, session->interval);
-        set_interval(session, MIN(last * IDEAL_FILL / MAX(drain->fill, 0.01), 4 * session->interval));
+        set_interval(session,
+                     MIN(last * IDEAL_FILL / MAX(drain->fill, 0.01), 4 * session->interval));
         refresh(session);
     }
     return true;
@@ -174,7 +179,8 @@ static void begin(struct session *session, const struct drain_settings *settings
     drain_init(&session->drain, &session->probe->link->memory, settings, control, prepared);
     session->began = session->looked = session->last_life = probe_clock(session->probe);
     session->looked_wall = clock_now();
-    double period = settings->rate_hz ? 1.0 / settings->rate_hz : drain_period_seconds(&session->drain);
+    double period =
+        settings->rate_hz ? 1.0 / settings->rate_hz : drain_period_seconds(&session->drain);
     uint32_t half = control->tables[snapshot_sample_table(control)].bytes / 2;
     set_interval(session, settings->split ? period * half / SAFE_BYTES_A_SAMPLE : 1);
 }

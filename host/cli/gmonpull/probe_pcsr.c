@@ -9,6 +9,7 @@
 #define DWT_PCSR 0xe000101cU
 #define DEMCR 0xe000edfcU
 #define BATCH_SECONDS 0.1
+#define LONGEST_BURST_SECONDS 10.0 /* Ctrl-C has to wait for one */
 
 enum {
     TRCENA_BYTE = 3,
@@ -125,7 +126,8 @@ static bool add_bins(const struct gmon_file *file, uint64_t reads, struct tally 
 bool pcsr_burst(struct pcsr *pcsr, double seconds_left, struct tally *tally)
 {
     /* A read that is in no bin may be of a boot ROM or of a halted core. Single reads can tell. */
-    pcsr->bursts &= tally->unanswered == 0 && pcsr->burst_seconds <= seconds_left;
+    pcsr->bursts &=
+        tally->unanswered == 0 && pcsr->burst_seconds <= MIN(seconds_left, LONGEST_BURST_SECONDS);
     if (!pcsr->bursts) {
         return false;
     }

@@ -83,6 +83,7 @@ static bool gather(struct sampler *sampler, struct error *error)
     double duration = probe->pull->options->duration;
     double end = duration == 0 ? INFINITY : clock_now() + duration;
     while (probe->link->state != DEBUG_STOPPED && !interrupt_requested() && clock_now() < end) {
+        show_progress(sampler);
         double start = probe_clock(probe);
         struct tally *tally = &sampler->bursts;
         if (!pcsr_burst(&sampler->pcsr, end - clock_now(), tally)) {
@@ -94,7 +95,6 @@ static bool gather(struct sampler *sampler, struct error *error)
             }
         }
         tally->seconds += probe_clock(probe) - start;
-        show_progress(sampler);
     }
     return true;
 }

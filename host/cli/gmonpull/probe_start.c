@@ -24,10 +24,8 @@ static bool lacks_magic(struct probe *probe)
 {
     struct buffer word = {0};
     struct error ignored;
-    bool read = false;
-    for (unsigned attempt = 0; attempt < 3 && !read; attempt++) {
-        read = drain_read(&probe->link->memory, probe->pull->control_address, 4, NULL, &word, &ignored);
-    }
+    bool read =
+        drain_read(&probe->link->memory, probe->pull->control_address, 4, NULL, &word, &ignored);
     struct cursor cursor = cursor_over(word.data, word.size);
     uint32_t magic = cursor_u32(&cursor);
     buffer_free(&word);
@@ -37,9 +35,9 @@ static bool lacks_magic(struct probe *probe)
 /* Lets the firmware run until it is at bareprof_start, or is seen to be past it. */
 static bool run_to_start(struct probe *probe, struct error *error)
 {
-    double deadline = probe_clock(probe) + (probe->flashed
-                                               ? MAX(BOOT_SECONDS, probe->pull->options->duration)
-                                               : PROBE_RETRY_SECONDS / 2);
+    double deadline =
+        probe_clock(probe) + (probe->flashed ? MAX(BOOT_SECONDS, probe->pull->options->duration)
+                                             : PROBE_RETRY_SECONDS / 2);
     do {
         if (!probe_run(probe, probe->flashed ? POLL_SECONDS : HALTING_POLL_SECONDS, error) ||
             !probe_visit(probe, error)) {
