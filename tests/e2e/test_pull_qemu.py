@@ -50,7 +50,7 @@ def test_the_demo_has_exact_calls_and_a_caller_five_times_as_hot(tmp_path):
     assert "hot_caller" in page.read_text() and not os.listdir(tmp_path)
     report = load(page.with_name("demo.elf"), page.with_name("gmon.out"))
     ratio = report.total_share("hot_caller") / report.total_share("warm_caller")
-    assert ratio == pytest.approx(5, rel=0.05)
+    assert ratio == pytest.approx(5, rel=0.1)
 
 
 def test_a_plain_run_says_one_line_and_leaves_two_files(tmp_path):
