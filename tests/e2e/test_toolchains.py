@@ -1,11 +1,13 @@
 """Other compilers, C libraries, CPUs and timers than a board's own."""
 
+import re
+
 import pytest
 
 from support import conformance
-from support.firmware import build_firmware
+from support.firmware import FIRMWARE, build_firmware
 from support.report import load
-from support.tools import gmonpull
+from support.tools import ROOT, gmonpull, run
 
 ROUNDS = 10
 
@@ -85,3 +87,25 @@ def test_secure_and_non_secure_frames(tmp_path):
     report = load(elf, tmp_path / "gmon.out")
     for name in ("secure", "on_main_stack", "on_process_stack"):
         assert report.share(name) == pytest.approx(1 / 3, abs=0.02)
+
+
+def test_a_non_secure_profiler_keeps_the_time_of_secure_code(tmp_path):
+    flags = ["-mcpu=cortex-m33", "-O2", "-nostdlib", f"-I{ROOT}/target/include"]
+    flags += ["-DBAREPROF_SEMIHOSTING", "-DBAREPROF_TIMER_SYSTICK", "-DBAREPROF_TIMER_HZ=20000000"]
+    sources = [FIRMWARE / "boards/non_secure.c", *(ROOT / "target").rglob("*.[cS]")]
+    elf = tmp_path / "app.elf"
+    run("arm-none-eabi-gcc", *flags, *sources, "-T", FIRMWARE / "boards/non_secure.ld", "-o", elf)
+    gmonpull(elf, "--qemu", "mps2-an505", "--rate", 10000, cwd=tmp_path, timeout=30)
+    report = load(elf, tmp_path / "gmon.out")
+    assert report.share("visible") == pytest.approx(0.5, abs=0.02)
+    assert report.share("<outside>") == pytest.approx(0.5, abs=0.02)
+
+
+def test_a_stop_writes_the_tables_back_from_the_data_cache(tmp_path):
+    board = "virt-a15"
+    done = conformance.profile(conformance.build(board), board, tmp_path, "work", rounds=1)
+    listing = run("arm-none-eabi-objdump", "-d", done.elf).stdout
+    cleans = re.findall(r"(?m)^ *(\w+):.*mcr\t15, 0, \w+, cr7, cr10, \{1\}", listing)
+    lines = sum(done.truth.executed.get(int(address, 16), 0) for address in cleans)
+    tables = ("bareprof_control", "bareprof_samples", "bareprof_arcs")
+    assert lines >= sum(done.truth.symbols[name].size for name in tables) / 32
