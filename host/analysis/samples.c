@@ -142,7 +142,7 @@ static void charge_samples(struct charging *charging)
         profile->summary.handler_seconds += handler;
         uint32_t row = charge(charging, &piece);
         if ((sample->flags & CAPTURE_SAMPLE_MERGED) && !piece.masked &&
-            profile->contexts.items[sample->context].selected) {
+            !profile->summary.measured && profile->contexts.items[sample->context].selected) {
             intervals_add_line(charging->builder, sample->pc,
                                piece.seconds * MIN(charging->heavy_events / piece.events, 1));
         }

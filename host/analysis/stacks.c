@@ -3,6 +3,18 @@
 #include "analysis/store.h"
 #include "base/memory.h"
 
+/* A corrupt stack can hold a word that points into code. The unwinder cannot afford to check it. */
+static bool is_false_frame(const struct builder *builder, const struct capture_frame *frame)
+{
+    struct instruction call;
+    const struct image *image = builder->profile->image;
+    bool unwound_by_us =
+        builder->code.exact_arcs || (builder->capture->facts.features & CAPTURE_BY_HALTING);
+    return unwound_by_us && frame->kind == CAPTURE_FRAME_CALL &&
+           image_function_at(image, frame->address - 1) != NO_INDEX &&
+           !image_call_before(image, frame->address, &call);
+}
+
 static uint32_t row_of_frame(const struct builder *builder, const struct capture_frame *frame)
 {
     const struct profile *profile = builder->profile;
@@ -22,7 +34,10 @@ static void place_frames(struct builder *builder)
 {
     struct profile *profile = builder->profile;
     bool *cut = memory_allocate(builder->capture->frames.count, sizeof *cut);
-    VECTOR_FOR_EACH (const struct capture_frame, frame, builder->capture->frames) {
+    VECTOR_FOR_EACH (const struct capture_frame, recorded, builder->capture->frames) {
+        static const struct capture_frame cut_root = {.kind = CAPTURE_FRAME_CUT};
+        const struct capture_frame *frame =
+            is_false_frame(builder, recorded) ? &cut_root : recorded;
         uint32_t parent = frame->kind == CAPTURE_FRAME_CALL ? frame->parent : NO_INDEX;
         cut[profile->store->frames.count] =
             parent != NO_INDEX ? cut[parent] : frame->kind == CAPTURE_FRAME_CUT;

@@ -82,7 +82,7 @@ const char *profile_keep(struct profile *profile, char *text);
 const struct unit *profile_unit_at(const struct profile *profile, uint64_t address);
 
 /* What a full table adds to the sampling noise: a variance in seconds squared, and the doubt about
- * time that was given to one PC on behalf of its whole line of code. */
+ * time that a histogram gave to one PC on behalf of its whole line of code. */
 void intervals_add_variance(struct profile_row *row, double variance);
 void intervals_add_line(struct builder *builder, uint64_t pc, double seconds);
 void intervals_finish(struct profile *profile, double count);

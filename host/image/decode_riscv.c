@@ -24,10 +24,12 @@ static void with_register(struct instruction *out, enum instruction_kind kind, u
                                      : reg);
 }
 
-/* A link in t0 is a call to a register-saving routine, which is part of the prologue. */
+/* Routines that save registers are called with the link in t0. */
 static void transfer(struct instruction *out, uint32_t link, uint64_t offset)
 {
-    out->kind = link == RA ? INSTRUCTION_CALL : link == 0 ? INSTRUCTION_JUMP : INSTRUCTION_OTHER;
+    out->kind = link == RA || link == T0 ? INSTRUCTION_CALL
+                : link == 0              ? INSTRUCTION_JUMP
+                                         : INSTRUCTION_OTHER;
     out->target = out->address + offset;
 }
 

@@ -289,6 +289,13 @@ def test_measured_times_count_recursion_once(thumb):
     assert report.summary.cut_seconds == approx(0.015)
 
 
+def test_a_stack_is_cut_at_a_frame_that_follows_no_call(thumb):
+    capture = Capture(features=made.STACKS)
+    stack = [thumb.after_main, thumb.after_no_call, thumb.after_leaf_in_left]
+    capture.sample(thumb.leaf_body, 5, stack)
+    assert thumb.report(capture).stacks() == approx({("<cut>", "left", "leaf"): 0.005})
+
+
 def test_a_stack_100000_deep(thumb):
     capture = Capture(features=made.STACKS)
     capture.sample(

@@ -16,7 +16,7 @@ ARM_KINDS = {
     "data": r"\.(word|short|byte)",
 }
 RISCV_KINDS = {
-    "call": r"jal [0-9a-f]+ <|jalr .*\(ra\)|jalr ra\b",
+    "call": r"jal (t0,)?[0-9a-f]+ <|jalr (t0,|ra\b|.*\(ra\))",
     "indirect-call": r"jalr \w+$",
     "jump": r"(j |b[a-z]+ .*,)[0-9a-f]+ <|jr .*#",
 }
