@@ -18,8 +18,8 @@
 #define FASTEST_HZ 100000u
 #define TIMED_SAMPLES_KEPT 4096u
 
-/* A period shorter than this many readings of the timer could leave the firmware no time at all. */
-#define SHORTEST_IN_READS 24u
+/* A period shorter than this many readings of the timer would leave the firmware little time. */
+#define SHORTEST_IN_READS 56u
 
 /* What a sample that times itself takes beyond a routine one. */
 #define MEASURING_IN_READS 2u
@@ -133,8 +133,7 @@ BAREPROF_INLINE void bareprof_do_chores(void)
 {
     uint32_t events = bareprof_control.totals.events;
     bareprof_histogram_weigh(&bareprof_sampler.histogram, events);
-    bareprof_sampler.chores_at =
-        events + bareprof_launch_attend(); /* if it wraps, they come early */
+    bareprof_sampler.chores_at = events + bareprof_launch_attend();
     bareprof_sampler_obey();
 }
 
@@ -185,7 +184,9 @@ BAREPROF_COLD static void bareprof_sample_fully(uint32_t pc, uint32_t tally, uin
     if (routine && cost < step) {
         bareprof_note_cost(cost);
     }
-    bareprof_do_chores();
+    if (bareprof_control.totals.events - sampler->chores_at <= INT32_MAX) {
+        bareprof_do_chores();
+    }
 }
 
 BAREPROF_INLINE void bareprof_take_sample(uint32_t pc, uint32_t context, const void *registers)
@@ -201,7 +202,7 @@ BAREPROF_INLINE void bareprof_take_sample(uint32_t pc, uint32_t context, const v
     uint32_t tally = sampler->one_event | context;
     uint32_t events = bareprof_control.totals.events + 1;
     if (BAREPROF_SELDOM(late >= sampler->routine || step < sampler->near ||
-                        events >= sampler->chores_at)) {
+                        events == sampler->chores_at)) {
         bareprof_sample_fully(pc, tally, late, step, registers);
         return;
     }
@@ -307,6 +308,7 @@ BAREPROF_COLD void bareprof_sampler_start(void)
     sampler->period = control->periods[current];
     sampler->masked = sampler->period / 4 + 2;
     sampler->near = UINT32_MAX;
+    sampler->chores_at = control->totals.events;
     sampler->rest = sampler->routine = 0;
     bareprof_catch_up(bareprof_next_step());
 }

@@ -124,6 +124,22 @@ def test_exceptions_end_the_calls_that_they_leave(compiler, tmp_path):
     assert timings["main"].total == pytest.approx(parts, rel=0.001)
 
 
+def test_other_tasks_are_not_charged_to_their_victim(tmp_path):
+    """Tasks get 1, 2 and 4 ticks in turn, and share spin() with each other and with two handlers."""
+    board = "mps2-an385"
+    sources = ["stacks/scheduler.c"]
+    truth = pull_with_truth(build_firmware(board, sources), board, tmp_path)
+    elf = build_firmware(board, sources, "TIMING TASK_POINTER running_task")
+    timings = pull_timings(elf, board, tmp_path).timings
+    longest = truth.exception_cost("TIMER0_IRQHandler").mean * 2  # 1,000 turns against 500
+    assert timings["spin"].maximum == pytest.approx(longest, rel=0.03)
+    assert timings["TIMER0_IRQHandler"].hits == 700
+    assert timings["log_forever"].total / timings["compute"].total == pytest.approx(
+        4.5 / 2, rel=0.05
+    )
+    assert timings["main"].total < 5000
+
+
 def test_regions_need_no_compiler_flag(tmp_path):
     elf = build_firmware("mps2-an385", SOURCES, "REGIONS", flags("mps2-an385"))
     timings = pull_timings(elf, "mps2-an385", tmp_path).timings
