@@ -188,6 +188,7 @@ def test_firmware_that_profiles_only_a_region(tmp_path, gmon):
     elf = ending(tmp_path, "blink", 0)
     with virtual_probe(M3, elf) as probe, openocd(probe) as server:
         pull(elf, server, gmon, "--duration", "600ms")
+        assert_as_found(server, elf)
     report = load(elf, gmon)
     assert report.calls("early") == 0 and report.share("early") == 0
     assert abs(report.calls("hot") - 3 * report.calls("warm")) <= 3 < report.calls("warm")
@@ -241,6 +242,13 @@ def test_a_wrong_clock_is_diagnosed(bench, gmon):
     bench.server.ask(f"write_memory {rounds.field_address(firmware(), 'timer_hz')} 32 50000000")
     done = pull(firmware(), bench.server, gmon, "--duration", "800ms")
     assert "disagrees with the host's" in done.stderr and "not 50 MHz" in done.stderr
+
+
+def test_the_debugger_is_made_to_see_a_data_cache(gmon):
+    """The Cortex-M7 of this board has the same memory and timers as the M3."""
+    with virtual_probe("mps2-an500", firmware()) as probe, openocd(probe) as server:
+        pull(firmware(), server, gmon, "--duration", "100ms")
+        assert int(server.ask("chip.dap apcsw").split()[-1], 16) & 1 << 27
 
 
 def test_a_script_that_fails_is_quoted(tmp_path, gmon):

@@ -3,8 +3,7 @@
 #include <math.h>
 
 #include "base/memory.h"
-#include "capture/drain.h"
-#include "cli/gmonpull/probe.h"
+#include "cli/gmonpull/probe_pace.h"
 #include "cli/gmonpull/progress.h"
 #include "cli/program.h"
 #include "os/clock.h"
@@ -12,18 +11,11 @@
 #define PATIENCE_SECONDS 1.5 /* without a sign of life, beyond what the rate explains */
 #define IDEAL_FILL 0.25      /* of a half; its sets start to overflow at about twice that */
 #define REFRESH_SECONDS 0.5
-#define CLOCK_TOLERANCE 0.1
+#define STOPPED_SECONDS 0.25 /* firmware that is stopped for less may be profiling a region */
 
 enum {
     MOST_REBOOTS = 2,
     SAFE_BYTES_A_SAMPLE = 48
-};
-
-struct clock_comparison {
-    double target;  /* by the timer's stated rate */
-    double running; /* by the host's clock, without our halts */
-    double wall;
-    bool spoiled;
 };
 
 struct session {
@@ -35,12 +27,10 @@ struct session {
     bool failed;     /* in a way that no retry mends */
     double interval; /* between drains */
     double refresh_due;
-    struct clock_comparison clocks;
-    double looked_wall;
+    struct pace pace;
 
     /* By probe_clock. */
     double began;
-    double looked;
     double last_life;
 };
 
@@ -62,49 +52,6 @@ static void set_interval(struct session *session, double seconds)
     session->interval = MAX(MIN(seconds, halts ? 1.0 : 0.25), shortest);
 }
 
-/* Returns whether the runtime has shown any life since the look before. */
-static bool note_look(struct session *session, const struct bareprof_control *before)
-{
-    const struct bareprof_control *now = &session->drain.control;
-    struct clock_comparison *clocks = &session->clocks;
-    double time = probe_clock(session->probe);
-    bool alive = now->totals.events != before->totals.events ||
-                 now->acknowledged != before->acknowledged || now->generation != before->generation;
-    if (alive) {
-        session->last_life = time;
-    }
-    clocks->spoiled |= now->state != BAREPROF_RUNNING;
-    if (session->drain.phase == DRAIN_GATHERING && !before->paused &&
-        now->generation == before->generation && now->rate_slot == before->rate_slot) {
-        uint32_t events = now->totals.events - before->totals.events;
-        clocks->target += events * drain_period_seconds(&session->drain);
-        clocks->running += time - session->looked;
-        clocks->wall += clock_now() - session->looked_wall;
-    }
-    session->looked = time;
-    session->looked_wall = clock_now();
-    return alive;
-}
-
-static void check_clock(const struct session *session)
-{
-    const struct clock_comparison *clocks = &session->clocks;
-    double period = drain_period_seconds(&session->drain);
-    if (clocks->spoiled || session->read_standing || clocks->running < 0.5 ||
-        clocks->target < 100 * period ||
-        (clocks->target > clocks->running * (1 - CLOCK_TOLERANCE) &&
-         clocks->target < clocks->wall * (1 + CLOCK_TOLERANCE))) {
-        return;
-    }
-    uint32_t hz = session->drain.control.timer.hz;
-    program_say(
-        "the stated clock disagrees with the host's: the target counted %.2f s in %.2f s, so "
-        "its timer runs at about %.3g MHz, not %.3g MHz. Shares are right, but seconds are "
-        "not: check TIMER_HZ. (A timer that stops in sleep or in semihosting calls, or an "
-        "emulator, does this too.)",
-        clocks->target, clocks->running, hz * clocks->target / clocks->running / 1e6, hz / 1e6);
-}
-
 static bool stands_still(const struct session *session)
 {
     const struct drain *drain = &session->drain;
@@ -116,9 +63,8 @@ static bool stands_still(const struct session *session)
         /* Firmware may stop its profile for a while, and a duration says how long to wait. */
         return session->probe->pull->options->duration == 0 && quiet > 2 * patience(session);
     }
-    bool never_ticks = drain->control.timer.hz == 0 ||
-                       (drain->control.state == BAREPROF_STOPPED && session->finishing);
-    return never_ticks || quiet > patience(session);
+    bool stopped = drain->control.state == BAREPROF_STOPPED && session->finishing;
+    return drain->control.timer.hz == 0 || quiet > (stopped ? STOPPED_SECONDS : patience(session));
 }
 
 static bool read_as_it_stands(struct session *session, struct error *error)
@@ -177,8 +123,7 @@ static void begin(struct session *session, const struct drain_settings *settings
                   const struct bareprof_control *control, bool prepared)
 {
     drain_init(&session->drain, &session->probe->link->memory, settings, control, prepared);
-    session->began = session->looked = session->last_life = probe_clock(session->probe);
-    session->looked_wall = clock_now();
+    session->began = session->last_life = probe_clock(session->probe);
     double period =
         settings->rate_hz ? 1.0 / settings->rate_hz : drain_period_seconds(&session->drain);
     uint32_t half = control->tables[snapshot_sample_table(control)].bytes / 2;
@@ -212,7 +157,13 @@ static bool step(struct session *session, struct error *error)
     if (rebooted) {
         return note_reboot(session, error);
     }
-    bool alive = note_look(session, &before);
+    pace_note(&session->pace, session->probe, drain, &before);
+    bool alive = drain->control.totals.events != before.totals.events ||
+                 drain->control.acknowledged != before.acknowledged ||
+                 drain->control.generation != before.generation;
+    if (alive) {
+        session->last_life = probe_clock(session->probe);
+    }
     bool running = drain->control.state == BAREPROF_RUNNING;
     if (stands_still(session)) {
         return read_as_it_stands(session, error);
@@ -292,6 +243,9 @@ static bool gather(struct session *session, struct error *error)
         if (!wait_for_next_visit(session, error)) {
             return drain->phase >= DRAIN_RESTORING;
         }
+        if (interrupt_requested() && drain->phase < DRAIN_GATHERING && drain->bytes_cleared == 0) {
+            return error_set(error, "interrupted before the profile began");
+        }
         session->finishing |= interrupt_requested() || time_left(session) <= 0;
         if (!probe_retry(probe, visit, session, error)) {
             if (!probe->link->broken) {
@@ -349,17 +303,17 @@ bool probe_drain(struct probe *probe, struct error *error)
     progress_clear();
     if (session.read_standing) {
         say_why_it_stood(&session);
+    } else {
+        pace_report(&session.pace, &session.drain);
     }
-    check_clock(&session);
 
     bool decoded = drain_result(&session.drain, &pull->capture, ok ? error : &ignored);
     pull->gathered = decoded && (ok || pull->capture.samples.count > 0);
     if (!ok && pull->gathered) {
         error_append(error, ". The profile goes up to the last drain");
     }
-    if (!session.read_standing) {
-        pull->capture.facts.features |= CAPTURE_STOPPED;
-    }
+    bool ended_itself = session.read_standing && session.drain.control.state != BAREPROF_RUNNING;
+    pull->capture.facts.features |= ended_itself ? 0 : CAPTURE_STOPPED;
     drain_free(&session.drain);
     return ok && decoded;
 }
