@@ -30,5 +30,5 @@
 /* A fault may come from the stack itself, so its handler has another. */
     .section .noinit.board_fault_stack, "aw", %nobits
     .balign 16
-    .space 128 * __SIZEOF_POINTER__
+    .space 192 * __SIZEOF_POINTER__
 board_fault_stack_top:
