@@ -123,7 +123,7 @@ SEPARATE void shared(void)
 
 SEPARATE void handler_work(void)
 {
-    SPIN(ticks % 61)
+    SPIN(ticks % 64)
 }
 
 void on_tick(void)
