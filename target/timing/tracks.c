@@ -294,6 +294,7 @@ BAREPROF_UNTRACED static void bareprof_detach(struct bareprof_track *track)
 {
     for (struct bareprof_call *call = track->top; call != &track->root; call = call->parent) {
         bareprof_book(call, track->time);
+        call->state = BAREPROF_CALL_BROKEN;
         call->slot->depth = call->depth;
         call->slot = bareprof_untimed(bareprof_is_region(call->slot));
     }

@@ -125,7 +125,7 @@ def test_exceptions_end_the_calls_that_they_leave(compiler, tmp_path):
 
 
 def test_other_tasks_are_not_charged_to_their_victim(tmp_path):
-    """Tasks get 1, 2 and 4 ticks in turn, and share spin() with each other and with two handlers."""
+    """Tasks get 1, 2 and 4 ticks in turn, and all share spin() with two handlers."""
     board = "mps2-an385"
     sources = ["stacks/scheduler.c"]
     truth = pull_with_truth(build_firmware(board, sources), board, tmp_path)
