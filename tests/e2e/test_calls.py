@@ -73,7 +73,7 @@ def every_kind(request, tmp_path_factory):
     builder, board, *flags = BUILDS[request.param]
     folder = tmp_path_factory.mktemp("calls")
     elf = choose(builder(board, *flags), board, EVERY_KIND, folder)
-    return compare(elf, board, folder, "--rate", rate_for(board, 3000), "--no-drain", stacks=True)
+    return compare(elf, board, folder, "--rate", rate_for(board, 3000), stacks=True)
 
 
 def test_counts_are_those_of_the_source(every_kind):

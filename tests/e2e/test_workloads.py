@@ -89,7 +89,7 @@ def test_a_drained_profile_has_sampling_noise_alone(profile, workload):
 
 
 def test_a_full_histogram_beats_a_dense_one_of_its_size(profile):
-    run = profile("duktape", "", "no-drain", instructions=50e6)
+    run = profile("duktape", "", "no-drain", rate=25000, instructions=115e6)
     assert run.report.summary.samples == approx(100000, rel=0.15)
     assert run.misplaced_time() < distance(dense_shares(run.truth, 4096), run.truth.shares()) / 3
 
