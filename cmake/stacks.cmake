@@ -15,6 +15,7 @@ function(_bareprof_build_gmonstacks result root)
   if(NOT failed)
     execute_process(
       COMMAND ${clean} ${CMAKE_COMMAND} --build ${folder} --target gmonstacks --config MinSizeRel
+              --parallel 4
       RESULT_VARIABLE failed OUTPUT_VARIABLE log ERROR_VARIABLE log)
   endif()
   if(failed)

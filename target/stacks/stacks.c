@@ -95,7 +95,8 @@ bareprof_take_stack(uint32_t pc, uint32_t tag, const struct bareprof_registers *
     walk.end = walk.next + BAREPROF_STACK_DEPTH + 1;
     walk.in_handler = false;
 
-    bool whole = registers != NULL && bareprof_walk_from(&walk, registers);
+    bool whole = registers != NULL && walk.table->magic == BAREPROF_UNWIND_MAGIC &&
+                 bareprof_walk_from(&walk, registers);
     if (walk.next == walk.end) {
         walk.next--; /* the spare word, for the return address that ends a whole stack */
         whole = false;
@@ -110,7 +111,8 @@ BAREPROF_INLINE struct bareprof_vicinity bareprof_vicinity_of(uint32_t pc)
     const uint32_t page_bytes = 1U << BAREPROF_UNWIND_PAGE_BITS;
     const uint32_t line = pc >> BAREPROF_LINE_BITS;
     const struct bareprof_unwind_header *table = &bareprof_unwind_table;
-    const struct bareprof_unwind_segment *segment = bareprof_find_segment(table, pc);
+    const struct bareprof_unwind_segment *segment =
+        table->magic == BAREPROF_UNWIND_MAGIC ? bareprof_find_segment(table, pc) : NULL;
     struct bareprof_vicinity vicinity;
     vicinity.start = pc;
     vicinity.size = 1;

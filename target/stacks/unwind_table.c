@@ -1,5 +1,5 @@
-/* Room for the unwind table, which gmonstacks fills in after the link. While it is all zero, it has
- * no segments, and every stack is cut. */
+/* Room for the unwind table, which gmonstacks fills in after the link. Until then, every stack is
+ * cut. */
 #include "../runtime.h"
 
 #ifdef BAREPROF_STACKS

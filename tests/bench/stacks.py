@@ -85,8 +85,8 @@ def full_table_rows(folder):
 
 with tempfile.TemporaryDirectory() as name:
     print(
-        "Each sample is compared, address by address, with the true stack at that instruction. Costs"
-        " are instructions: a frame's is the walk's, and a sample's is the whole interrupt's."
+        "Each sample is compared, address by address, with the true stack at that instruction."
+        " Costs are instructions: a frame's is the walk's, and a sample's is the whole interrupt's."
         " Overhead is at one sample in 64,000 instructions. Duktape is too large for the micro:bit,"
         " so its Cortex-M0 build runs on the Cortex-M3 board. The goals, on Cortex-M3: 60 a frame,"
         " 2% overhead, and a table of 5% of the code.\n"
