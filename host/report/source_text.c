@@ -5,16 +5,17 @@
 #include "base/memory.h"
 #include "os/file.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+size_t source_mark_length(const char *text, size_t length)
+{
+    return length >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+}
 
 /* LF, CR LF and a lone CR each end a line, as they do for the compiler. */
 static void split_lines(struct source_text *text)
 {
     const char *next = (const char *)text->bytes.data;
     const char *end = next + text->bytes.size;
-    if (strncmp(next, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0) {
-        next += strlen(BYTE_ORDER_MARK);
-    }
+    next += source_mark_length(next, text->bytes.size);
     while (next < end) {
         const char *start = next;
         while (next < end && *next != '\n' && *next != '\r') {

@@ -5,8 +5,7 @@
 
 #include "base/memory.h"
 #include "os/file.h"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#include "report/source_text.h"
 
 struct expansion {
     word_list *words;
@@ -16,8 +15,7 @@ struct expansion {
 
 void words_split(const char *text, size_t length, word_list *words)
 {
-    size_t mark = strlen(BYTE_ORDER_MARK);
-    size_t at = length >= mark && memcmp(text, BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
+    size_t at = source_mark_length(text, length);
     char *word = memory_allocate(length + 1, 1);
     for (; at < length; at++) {
         size_t start = at;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "os/file.h"
+#include "report/source_text.h"
 
 #define BLANKS " \t"
 #define HEX_DIGITS "0123456789abcdefABCDEF"
@@ -48,13 +49,14 @@ static bool parse_line(char *line, struct nm_function *function)
 
 void nm_list_parse(struct nm_list *list)
 {
-    for (size_t at = 0; at < list->text.size;) {
+    size_t at = source_mark_length((const char *)list->text.data, list->text.size);
+    while (at < list->text.size) {
         char *line = (char *)list->text.data + at;
         size_t length = strcspn(line, "\r\n");
         line[length] = '\0';
         at += length + 1;
         struct nm_function function;
-        if (parse_line(line + strspn(line, BLANKS "\xef\xbb\xbf"), &function)) {
+        if (parse_line(line + strspn(line, BLANKS), &function)) {
             VECTOR_PUSH(list->functions, function);
         }
     }
