@@ -41,6 +41,11 @@ BAREPROF_UNTRACED void bareprof_sample(uint32_t pc, uint32_t context, const void
 /* Cortex-M: enables an interrupt at the highest priority, for a timer driver. */
 BAREPROF_UNTRACED void bareprof_irq_enable(unsigned irq);
 
+/* In builds with BAREPROF_TIMING_VECTORS, a dispatcher calls each handler through this, so that no
+ * timed code is charged for it. Cortex-M needs no dispatcher. */
+typedef void bareprof_handler_fn(void);
+BAREPROF_UNTRACED void bareprof_run_handler(bareprof_handler_fn *handler);
+
 /* ---- Semihosting, in builds that define BAREPROF_SEMIHOSTING ---- */
 
 BAREPROF_UNTRACED intptr_t bareprof_semihost(uintptr_t operation, const void *arguments);

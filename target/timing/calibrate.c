@@ -138,6 +138,7 @@ BAREPROF_COLD void bareprof_timing_calibrate(void)
     bareprof_timing_enable(true);
     bareprof_measure_hooks();
     bareprof_timing_enable(false);
+    bareprof_divert_vectors();
     bareprof_unmask(masked);
 
     bareprof_zero_table(BAREPROF_TABLE_TIMING);

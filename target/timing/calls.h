@@ -138,6 +138,13 @@ BAREPROF_UNTRACED void bareprof_detour_exit(uintptr_t address);
  * functions that are inlined in it. */
 BAREPROF_UNTRACED void bareprof_timing_jump(uintptr_t sp, bool inlined);
 
+/* Sends interrupts through bareprof_run_handler, by a copy of the vector table. */
+#if defined(BAREPROF_TIMING_VECTORS) && defined(BAREPROF_CORTEX_M)
+BAREPROF_UNTRACED void bareprof_divert_vectors(void);
+#else
+#define bareprof_divert_vectors() ((void)0)
+#endif
+
 /* Gives the hooks their first track. */
 BAREPROF_UNTRACED void bareprof_tracks_open(void);
 

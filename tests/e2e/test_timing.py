@@ -9,6 +9,7 @@ from support.tools import gmonpull, gmonreport
 from support.truth import pull_with_truth
 
 SOURCES = ["timing/main.c", "conformance/cpu.c"]
+BOARDS = ["microbit", "mps2-an385", "virt-a15", "virt-rv32"]
 DEPTH = 20
 
 
@@ -31,7 +32,7 @@ def pull_timings(elf, board, folder):
     return report
 
 
-@pytest.fixture(scope="module", params=["microbit", "mps2-an385", "virt-a15", "virt-rv32"])
+@pytest.fixture(scope="module", params=BOARDS)
 def run(request, tmp_path_factory):
     board = request.param
     folder = tmp_path_factory.mktemp(board)
@@ -140,11 +141,14 @@ def test_other_tasks_are_not_charged_to_their_victim(tmp_path):
     assert timings["main"].total < 5000
 
 
-def test_regions_need_no_compiler_flag(tmp_path):
-    elf = build_firmware("mps2-an385", SOURCES, "REGIONS", flags("mps2-an385"))
-    timings = pull_timings(elf, "mps2-an385", tmp_path).timings
-    assert sorted(timings) == ["inner region", "outer region"]
+@pytest.mark.parametrize("board", BOARDS)
+def test_regions_need_no_compiler_flag_and_leave_out_untimed_handlers(board, tmp_path):
+    elf = build_firmware(board, SOURCES, "REGIONS", flags(board))
+    timings = pull_timings(elf, board, tmp_path).timings
+    assert {timing.kind for timing in timings.values()} == {"region"}
     assert timings["inner region"].mean == pytest.approx(40, abs=3)
+    assert timings["<interrupts>"].hits > 100
+    assert timings["busy region"].own == pytest.approx(timings["quiet region"].own, rel=0.005)
 
 
 def test_a_full_table_counts_what_it_loses(tmp_path):

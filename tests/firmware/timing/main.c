@@ -180,13 +180,17 @@ int main(void)
         recursive(9);
     }
 
+    bareprof_region_begin("quiet region");
     for (int i = 0; i < 10; i++) {
         left_alone();
     }
+    bareprof_region_end("quiet region");
     ticker_start(TICK_NANOSECONDS);
+    bareprof_region_begin("busy region");
     for (int i = 0; i < 10; i++) {
         interrupted();
     }
+    bareprof_region_end("busy region");
     ticker_stop();
 
     for (int i = 0; i < 100; i++) {
