@@ -30,7 +30,7 @@ static bool blocks_agree(const uint8_t *earlier, const uint8_t *later, size_t st
         bool near =
             first != 0 && second != 0 && MAX(first, second) - MIN(first, second) < MOST_MOTION;
         bool moved = near && (motion == DRAIN_DRIFTS || (motion == DRAIN_GROWS && first < second));
-        if (first != second && !moved) {
+        if (first != second && !moved && motion != DRAIN_IGNORED) {
             return false;
         }
     }
@@ -79,6 +79,9 @@ static enum drain_motion timing_motion(size_t offset)
 {
     size_t header = sizeof(struct bareprof_timing_header);
     size_t field = (offset - header) % sizeof(struct bareprof_timed);
+    if (offset >= header && field == offsetof(struct bareprof_timed, depth)) {
+        return DRAIN_IGNORED;
+    }
     bool names = offset >= header && (field == offsetof(struct bareprof_timed, key) ||
                                       field == offsetof(struct bareprof_timed, address));
     return names ? DRAIN_STEADY : DRAIN_DRIFTS;

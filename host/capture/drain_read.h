@@ -10,6 +10,7 @@ enum drain_motion {
     DRAIN_STEADY,
     DRAIN_GROWS,
     DRAIN_DRIFTS,
+    DRAIN_IGNORED,
 };
 typedef enum drain_motion drain_motion_test(size_t offset);
 

@@ -90,7 +90,8 @@ static void refresh(struct session *session)
     struct error ignored;
     if (start >= session->refresh_due && session->drain.settings.split) {
         drain_refresh(&session->drain, &ignored);
-        bool first_search = session->drain.arc_bytes_searched > 0 && !session->drain.arcs_surveyed;
+        bool first_search = session->drain.arc_bytes_searched > 0 &&
+                            !session->drain.arcs_surveyed && session->drain.fill < 2 * IDEAL_FILL;
         session->refresh_due =
             first_search ? 0 : start + MAX(REFRESH_SECONDS, 20 * (clock_now() - start));
     }

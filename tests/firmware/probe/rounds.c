@@ -31,22 +31,25 @@ volatile uint32_t rounds_done;
 #endif
 #define SPIN() __asm__ volatile(TURN : "+r"((uint32_t){400}) : : "cc")
 
-__attribute__((noipa)) void hot(void)
+/* A probe on a busy machine lets the table fill, and then samples of one 64-byte line merge. */
+#define APART __attribute__((noipa, aligned(64)))
+
+APART void hot(void)
 {
     SPIN();
 }
 
-__attribute__((noipa)) void warm(void)
+APART void warm(void)
 {
     SPIN();
 }
 
-__attribute__((noipa)) void early(void)
+APART void early(void)
 {
     SPIN();
 }
 
-__attribute__((noipa)) void one_round(void)
+APART void one_round(void)
 {
     hot();
     hot();
