@@ -14,6 +14,7 @@ option(BAREPROF_FUZZ "Build the libFuzzer targets (clang; implies the sanitizers
 
 include(cmake/host_flags.cmake)
 add_subdirectory(host)
+add_subdirectory(packaging)
 
 if(BAREPROF_TESTS)
   enable_testing()

@@ -1,0 +1,3 @@
+name: bareprof
+build:
+  cmake: zephyr
