@@ -58,7 +58,7 @@ if(EXISTS /etc/debian_version)
 endif()
 set(CPACK_PACKAGE_FILE_NAME
     bareprof-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
-set(CPACK_PACKAGE_CONTACT "The bareprof project")
+set(CPACK_PACKAGE_CONTACT "The bareprof authors")
 set(CPACK_PACKAGE_DESCRIPTION "gmonpull gets a profile from a chip or from QEMU, and gmonreport shows it.
 The runtime's sources, the boards and a CMake package are included.")
 set(CPACK_STRIP_FILES ON)

@@ -15,6 +15,7 @@ TEST_PACKAGES=(
     clang lld llvm libclang-rt-dev gcc-mingw-w64-x86-64
     duktape-dev libstb-dev libxxhash-dev
     openocd graphviz valgrind strace golang-go chromium chromium-driver python3-selenium
+    dpkg-dev file mandoc zsh
     clang-format clang-tidy shellcheck shfmt black flake8 nodejs npm
 )
 

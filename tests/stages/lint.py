@@ -9,7 +9,7 @@ from stages.host import compile_commands
 from support.tools import BUILD, ROOT, run
 
 BIOME = "@biomejs/biome@2.6.12"
-FOLDERS = ".ci boards cmake examples host qemu scripts target tests"
+FOLDERS = ".ci boards examples host packaging qemu scripts target tests"
 TIDY = ["clang-tidy", "--quiet", "--extra-arg=-fno-caret-diagnostics"]
 
 # The CPU under which a firmware file has something to say, if not a Cortex-M3.
@@ -38,7 +38,8 @@ def _scripts(suffix, interpreter):
 
 def style(job):
     """clang-format, shfmt, shellcheck, black, flake8 and Biome"""
-    shell, python = _scripts(".sh", b"#!.*sh$"), _scripts(".py", b"#!.*python")
+    shell = _scripts(".sh", b"#!.*sh$") + _files(FOLDERS, ".bash")
+    python = _scripts(".py", b"#!.*python")
     job.check("clang-format", "--dry-run", "--Werror", *_files(FOLDERS, ".c", ".h", ".cpp"))
     job.check("shfmt", "--diff", "--indent", 4, *shell)
     job.check("shellcheck", "--external-sources", *shell)
