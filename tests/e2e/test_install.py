@@ -2,8 +2,12 @@
 
 import json
 import os
+import pty
 import re
+import select
 import shutil
+import subprocess
+import termios
 
 import pytest
 
@@ -116,7 +120,9 @@ def test_fetchcontent_from_a_git_url(tmp_path):
 def test_zephyr_module_in_a_build_of_zephyrs_shape(prefix, tmp_path):
     """As in Zephyr, the application is a library, and the module is a folder that is added."""
     bring = f"add_subdirectory([[{prefix}/share/bareprof/zephyr]] module)"
-    build_own_project(tmp_path, bring, "bareprof_enable_zephyr(app ${keywords})")
+    enable = "bareprof_enable_zephyr(app ${keywords})\n"
+    enable += f"target_include_directories(app.elf PRIVATE {ROOT}/target/include)"
+    build_own_project(tmp_path, bring, enable)
 
 
 def test_platformio_manifest_describes_this_version():
@@ -166,32 +172,49 @@ def test_manual_page_is_well_formed_and_has_every_option(prefix, program):
         assert sorted(tag for tag in tags if not tag.startswith("-")) == formats()
 
 
-# Presses Tab twice in a real shell, which then prints its choices.
-PRESS_TAB = """
-zmodload zsh/zpty
-zpty shell $1
-zpty -w shell "stty columns 200 rows 500; PS1=; $2; echo REA''DY"
-zpty -r shell text '*READY*'
-zpty -w shell $3$'\\t\\t\\x15'"echo DO''NE"
-zpty -r shell text '*DONE*'
-print -r -- $text
-zpty -d shell
-"""
 SHELLS = {
     "bash": ("bash --norc", 'source "$SHARE/bash-completion/completions/gmonpull"'),
     "zsh": ("zsh -f", 'fpath+="$SHARE/zsh/site-functions"; autoload compinit; compinit -Du'),
 }
 
 
+def type_until(terminal, keys, expected):
+    os.write(terminal, keys.encode())
+    screen = ""
+    while missing := [word for word in expected if word not in screen]:
+        assert select.select([terminal], [], [], 60)[0], f"{missing} did not appear in\n{screen}"
+        screen += os.read(terminal, 65536).decode()
+
+
 @pytest.mark.parametrize("shell", SHELLS)
 def test_completion_offers_options_boards_formats_and_files(prefix, tmp_path, shell):
-    environment = dict(os.environ, PATH=f"{prefix / 'bin'}{os.pathsep}{os.environ['PATH']}")
-    environment.update(SHARE=str(prefix / "share"), TERM="vt100", HOME=str(tmp_path))
     (tmp_path / "firmware.elf").touch()
     expected = {f"{program} --": long_options(program) for program in PROGRAMS}
     expected |= {"gmonpull a.elf --qemu ": BOARDS, "gmonreport --format ": formats()}
-    expected |= {"gmonreport --format=ht": ["html"], "gmonpull fi": ["firmware.elf"]}
-    for line, choices in expected.items():
-        press = ["zsh", "-fc", PRESS_TAB, "-", *SHELLS[shell], line]
-        screen = run(*press, env=environment, cwd=tmp_path).stdout
-        assert [choice for choice in choices if choice not in screen] == [], screen
+    expected |= {"gmonreport --format=dis": ["assembly"], "gmonpull fi": ["rmware.elf"]}
+
+    path = f"{prefix / 'bin'}{os.pathsep}{os.environ['PATH']}"
+    variables = {"PATH": path, "SHARE": prefix / "share", "TERM": "vt100", "HOME": tmp_path}
+    terminal, inside = pty.openpty()
+    termios.tcsetwinsize(inside, (500, 200))
+    command, set_up = SHELLS[shell]
+    with subprocess.Popen(
+        ["setsid", "--ctty", *command.split()],
+        stdin=inside,
+        stdout=inside,
+        stderr=inside,
+        cwd=tmp_path,
+        env=variables,
+    ) as process:
+        try:
+            type_until(terminal, f"{set_up}\n", [])
+            for number, (line, choices) in enumerate(expected.items()):
+                # Ctrl-U clears the line. The new prompt shows that the line editor is listening.
+                type_until(
+                    terminal, "\x15" * bool(number) + f"PS1=ready''{number}:\n", [f"ready{number}:"]
+                )
+                type_until(terminal, f"{line}\t\t", choices)
+        finally:
+            process.kill()
+            os.close(terminal)
+            os.close(inside)
