@@ -80,7 +80,7 @@ def test_main_job_from_an_installed_copy(prefix, tmp_path):
     shutil.copy(DEMO, tmp_path)
     project = DEMO_PROJECT.format(bring="find_package(bareprof REQUIRED)", keywords="CALLS STACKS")
     toolchain = prefix / "share" / "bareprof" / "boards" / BOARD / "toolchain.cmake"
-    elf, commands = build(tmp_path, project, toolchain)
+    elf, commands = build(tmp_path, project, toolchain, f"-DCMAKE_PREFIX_PATH={prefix}")
     assert str(prefix / "bin" / "gmonstacks") in commands
     assert str(ROOT) not in commands
 
