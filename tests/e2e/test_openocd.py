@@ -240,7 +240,7 @@ def test_another_build_is_refused(bench, tmp_path, gmon):
 def test_a_wrong_clock_is_diagnosed(bench, gmon):
     """The driver is made to state twice the true frequency, so its time runs at half speed."""
     bench.server.ask(f"write_memory {rounds.field_address(firmware(), 'timer_hz')} 32 50000000")
-    done = pull(firmware(), bench.server, gmon, "--duration", "800ms")
+    done = pull(firmware(), bench.server, gmon, "--duration", "1500ms")
     assert "disagrees with the host's" in done.stderr and "not 50 MHz" in done.stderr
 
 

@@ -8,7 +8,10 @@
 
 #define PERIPHERAL_BASE 0x40000000U
 
-enum { WORDS_AHEAD = 64, MOST_POSTED = 64 };
+enum {
+    WORDS_AHEAD = 64,
+    MOST_POSTED = 64
+};
 
 static FILE *gdb;
 static FILE *qtest;

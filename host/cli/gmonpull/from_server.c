@@ -20,8 +20,10 @@ static bool find_family(const struct pull *pull, enum debug_family *family, stru
 {
     const struct image_facts *facts = image_facts(pull->image);
     if (pull->options->stacks && pull->has_runtime) {
-        return error_set(error, "--stacks is for firmware with no runtime: %s has one, so build it "
-                                "with bareprof_enable(... STACKS)", facts->path);
+        return error_set(error,
+                         "--stacks is for firmware with no runtime: %s has one, so build it "
+                         "with bareprof_enable(... STACKS)",
+                         facts->path);
     }
     if (facts->machine == IMAGE_ARM) {
         *family = facts->cortex_m ? DEBUG_CORTEX_M : DEBUG_CORTEX_A;
@@ -47,7 +49,8 @@ static bool flash(struct probe *probe, struct error *error)
         ok = strpbrk(copy, "{}") == NULL ||
              error_set(error, "%s: OpenOCD cannot take a path with braces; set TMPDIR", copy);
     }
-    ok = ok && file_replace(copy, elf.data, elf.size, error) && openocd_flash(probe->link, copy, error);
+    ok = ok && file_replace(copy, elf.data, elf.size, error) &&
+         openocd_flash(probe->link, copy, error);
     free(copy);
     file_view_close(&elf);
     temporary_folder_remove(&folder);
@@ -83,8 +86,9 @@ bool pull_from_openocd(struct pull *pull, struct error *error)
     }
 
     progress_status("starting OpenOCD");
-    struct openocd_server *server = openocd_server_start(
-        options->openocd_configs.items, options->openocd_configs.count, show_console, &address, error);
+    struct openocd_server *server =
+        openocd_server_start(options->openocd_configs.items, options->openocd_configs.count,
+                             show_console, &address, error);
     bool ok = server != NULL && pull_through(openocd_connect(&address, family, error), pull, error);
     if (server != NULL && !ok) {
         openocd_server_explain(server, error);

@@ -8,8 +8,13 @@
 
 #define RETRY_PAUSE_SECONDS 0.005 /* and longer each time */
 
-enum { LEAST_ATTEMPTS = 8 }; /* however slow the probe is */
-enum { THUMB_SEMIHOSTING_CALL = 0xbeab, RISCV_A0 = 10 };
+enum {
+    LEAST_ATTEMPTS = 8
+}; /* however slow the probe is */
+enum {
+    THUMB_SEMIHOSTING_CALL = 0xbeab,
+    RISCV_A0 = 10
+};
 
 void probe_begin(struct probe *probe, struct pull *pull, struct debug_link *link)
 {
@@ -28,7 +33,8 @@ void probe_end(struct probe *probe)
 
 double probe_clock(const struct probe *probe)
 {
-    return (probe->link->state == DEBUG_HELD ? probe->held_since : clock_now()) - probe->held_seconds;
+    return (probe->link->state == DEBUG_HELD ? probe->held_since : clock_now()) -
+           probe->held_seconds;
 }
 
 bool probe_hold(struct probe *probe, struct error *error)
@@ -73,9 +79,11 @@ bool probe_retry(struct probe *probe, bool (*attempt)(void *context, struct erro
                  void *context, struct error *error)
 {
     double deadline = clock_now() + PROBE_RETRY_SECONDS;
-    for (unsigned attempts = 1; !probe_visit(probe, error) || !attempt(context, error); attempts++) {
+    for (unsigned attempts = 1; !probe_visit(probe, error) || !attempt(context, error);
+         attempts++) {
         bool spent = attempts >= LEAST_ATTEMPTS && clock_now() > deadline;
-        if (probe->link->broken || spent || !probe_run(probe, RETRY_PAUSE_SECONDS * attempts, error)) {
+        if (probe->link->broken || spent ||
+            !probe_run(probe, RETRY_PAUSE_SECONDS * attempts, error)) {
             return false;
         }
     }
@@ -106,7 +114,8 @@ void probe_unbreak(struct probe *probe, struct probe_breakpoint *breakpoint)
 void probe_catch_exit(struct probe *probe)
 {
     struct image_symbol symbol;
-    bool has_librdimon = image_find_symbol(probe->pull->image, "initialise_monitor_handles", &symbol);
+    bool has_librdimon =
+        image_find_symbol(probe->pull->image, "initialise_monitor_handles", &symbol);
     if (probe->link->state != DEBUG_STOPPED && !probe->at_exit.set) {
         probe_break_at(probe, &probe->at_exit, has_librdimon ? "_exit" : "bareprof_semihost_exit");
     }

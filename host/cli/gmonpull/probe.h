@@ -1,4 +1,5 @@
-/* A pull through a debug server: what draining a runtime and sampling without one have in common. */
+/* A pull through a debug server: what draining a runtime and sampling without one have in common.
+ */
 #ifndef CLI_GMONPULL_PROBE_H
 #define CLI_GMONPULL_PROBE_H
 

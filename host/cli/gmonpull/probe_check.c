@@ -11,7 +11,11 @@
 
 /* More code than this is compared in blocks spread over all of it: a change that matters to a
  * profile moves everything after it. */
-enum { COMPARED_BYTES = 65536, BLOCK_BYTES = 1024, BLOCKS_A_VISIT = 8 };
+enum {
+    COMPARED_BYTES = 65536,
+    BLOCK_BYTES = 1024,
+    BLOCKS_A_VISIT = 8
+};
 
 struct comparison {
     struct probe *probe;
@@ -106,7 +110,8 @@ bool probe_check_code(struct probe *probe, uint64_t skip_start, uint64_t skip_en
         struct image_range range = facts->code[i];
 
         /* The rest may be in RAM or behind a controller, and not be there yet. */
-        bool boots = facts->code_count == 1 || (facts->entry >= range.start && facts->entry < range.end);
+        bool boots =
+            facts->code_count == 1 || (facts->entry >= range.start && facts->entry < range.end);
         if (!boots && probe->at_rest) {
             continue;
         }

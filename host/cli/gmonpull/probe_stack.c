@@ -4,7 +4,9 @@
 #include "base/memory.h"
 #include "image/unwind.h"
 
-enum { BLOCK_BYTES = 128 }; /* aligned, so that a block never reaches past the end of RAM */
+enum {
+    BLOCK_BYTES = 128
+}; /* aligned, so that a block never reaches past the end of RAM */
 
 struct stack_reader {
     const struct target_memory *memory;
@@ -14,8 +16,8 @@ struct stack_reader {
     uint8_t block[BLOCK_BYTES];
 };
 
-struct stack_reader *stack_reader_create(const struct image *image, const struct target_memory *memory,
-                                         struct error *error)
+struct stack_reader *stack_reader_create(const struct image *image,
+                                         const struct target_memory *memory, struct error *error)
 {
     struct unwinder *unwinder = unwinder_create(image, error);
     if (unwinder == NULL) {
@@ -43,7 +45,8 @@ static bool read_word(void *context, uint64_t address, uint32_t *word)
     if (!reader->has_block || start != reader->block_address) {
         struct error ignored;
         reader->block_address = start;
-        reader->has_block = memory->read(memory->context, start, reader->block, BLOCK_BYTES, &ignored);
+        reader->has_block =
+            memory->read(memory->context, start, reader->block, BLOCK_BYTES, &ignored);
     }
     struct cursor cursor = cursor_over(reader->block, BLOCK_BYTES);
     cursor_seek(&cursor, address - start);
@@ -67,8 +70,10 @@ uint32_t stack_reader_walk(struct stack_reader *reader, const struct debug_regis
         caller = capture_add_frame(capture, (struct capture_frame){0, NO_INDEX, CAPTURE_FRAME_CUT});
     }
     for (uint32_t i = stack.count; i-- > 0;) {
-        uint32_t kind = stack.frames[i].interrupted ? CAPTURE_FRAME_INTERRUPTED : CAPTURE_FRAME_CALL;
-        caller = capture_add_frame(capture, (struct capture_frame){stack.frames[i].address, caller, kind});
+        uint32_t kind =
+            stack.frames[i].interrupted ? CAPTURE_FRAME_INTERRUPTED : CAPTURE_FRAME_CALL;
+        caller = capture_add_frame(capture,
+                                   (struct capture_frame){stack.frames[i].address, caller, kind});
     }
     return caller;
 }

@@ -8,8 +8,8 @@
 
 struct stack_reader;
 
-struct stack_reader *stack_reader_create(const struct image *image, const struct target_memory *memory,
-                                         struct error *error);
+struct stack_reader *stack_reader_create(const struct image *image,
+                                         const struct target_memory *memory, struct error *error);
 
 /* Takes NULL too. */
 void stack_reader_destroy(struct stack_reader *reader);

@@ -4,7 +4,9 @@
 #include "base/memory.h"
 #include "cli/gmonpull/pull.h"
 
-#define SERVER_ABILITIES (PULL_TAKES_DURATION | PULL_TAKES_RATE | PULL_TAKES_LIVE | PULL_TAKES_NO_DRAIN | PULL_TAKES_STACKS | PULL_NEEDS_NO_RUNTIME)
+#define SERVER_ABILITIES                                                                           \
+    (PULL_TAKES_DURATION | PULL_TAKES_RATE | PULL_TAKES_LIVE | PULL_TAKES_NO_DRAIN |               \
+     PULL_TAKES_STACKS | PULL_NEEDS_NO_RUNTIME)
 
 static const struct pull_source sources[] = {
     {"qemu",
