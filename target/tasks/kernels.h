@@ -58,7 +58,6 @@ BAREPROF_UNTRACED static const StaticTask_t *bareprof_freertos_task(void)
 }
 #define BAREPROF_RUNNING_TASK bareprof_freertos_task()
 #define BAREPROF_RUNNING_NAME (bareprof_freertos_task()->ucDummy7)
-#define BAREPROF_NAME_LIMIT configMAX_TASK_NAME_LEN
 
 #elif __has_include("tx_api.h")
 
@@ -75,9 +74,6 @@ extern TX_THREAD *_tx_thread_current_ptr __attribute__((weak));
 
 #ifndef BAREPROF_RUNNING_NAME
 #define BAREPROF_RUNNING_NAME 0
-#endif
-#ifndef BAREPROF_NAME_LIMIT
-#define BAREPROF_NAME_LIMIT BAREPROF_NAME_BYTES
 #endif
 
 #endif

@@ -13,14 +13,11 @@
 #error "BAREPROF_TASK_SLOTS must be from 1 to 63"
 #endif
 
-#define BAREPROF_NAME_LENGTH                                                                       \
-    (BAREPROF_NAME_LIMIT < BAREPROF_NAME_BYTES ? BAREPROF_NAME_LIMIT : BAREPROF_NAME_BYTES)
-
 struct bareprof_task bareprof_tasks[BAREPROF_TASK_SLOTS];
 
 BAREPROF_UNTRACED static bool bareprof_has_name(const struct bareprof_task *task, const char *name)
 {
-    for (uint32_t i = 0; i < BAREPROF_NAME_LENGTH; i++) {
+    for (uint32_t i = 0; i < BAREPROF_NAME_BYTES; i++) {
         if (task->name[i] != name[i]) {
             return false;
         }
@@ -46,7 +43,7 @@ uint32_t bareprof_task_context(void)
         if (task->handle == 0) {
             /* Volatile, so that the name is there before the handle, and no memcpy is called. */
             volatile struct bareprof_task *fresh = task;
-            for (uint32_t i = 0; i < BAREPROF_NAME_LENGTH && name[i] != '\0'; i++) {
+            for (uint32_t i = 0; i < BAREPROF_NAME_BYTES && name[i] != '\0'; i++) {
                 fresh->name[i] = name[i];
             }
             fresh->handle = handle;

@@ -78,10 +78,10 @@ def test_stacks_run_through_nested_handlers_into_tasks(tmp_path, board):
 KERNELS = {
     "FreeRTOS": (
         {
-            "FreeRTOSConfig.h": "#define configMAX_TASK_NAME_LEN 6",
+            "FreeRTOSConfig.h": "",
             "FreeRTOS.h": """#include <stddef.h>
                 #include "FreeRTOSConfig.h"
-                typedef struct { void *pxDummy6; unsigned char ucDummy7[6]; } StaticTask_t;""",
+                typedef struct { void *pxDummy6; unsigned char ucDummy7[24]; } StaticTask_t;""",
         },
         """StaticTask_t task; struct tskTaskControlBlock *volatile pxCurrentTCB;
         #define RUN(text) (strcpy((char *)task.ucDummy7, text), pxCurrentTCB = (void *)&task)""",
