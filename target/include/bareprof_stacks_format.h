@@ -66,9 +66,10 @@ struct bareprof_unwind_rule {
 #define BAREPROF_RULE_HOOK                                                                         \
     64u /* see `hooked`, to which a register adds BAREPROF_HOOKED_REGISTER                         \
          */
-#define BAREPROF_RULE_MAY_START 128u /* a task may start here, returning to 0, -1 or a function */
-#define BAREPROF_RULE_ENDLESS 256u   /* or with anything at all, since it never returns */
-#define BAREPROF_RULE_FIRST 512u     /* a function begins with this row */
+#define BAREPROF_RULE_ONE_CALLER 128u /* the rule's last four bytes are the return address */
+#define BAREPROF_RULE_MAY_START 256u  /* a task may start here, returning to 0, -1 or a function */
+#define BAREPROF_RULE_ENDLESS 512u    /* or with anything at all, since it never returns */
+#define BAREPROF_RULE_FIRST 1024u     /* a function begins with this row */
 
 /* ---- A stack, as words: the payload of BAREPROF_RECORD_STACK ---- */
 

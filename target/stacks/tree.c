@@ -6,7 +6,7 @@
 #include "cells.h"
 
 #define BAREPROF_CROWDED 12u          /* cells in a line's bucket before new samples scatter */
-#define BAREPROF_CAREFUL_EVICTIONS 3u /* for one sample; the rest are hasty */
+#define BAREPROF_CAREFUL_EVICTIONS 2u /* for one sample; the rest are hasty */
 
 /* A lottery within one function moves no self time, so the partner may be this many times as heavy
  * as a stranger. It does move time between callers, so it stays below so many cells' share. */

@@ -195,11 +195,18 @@ BAREPROF_INLINE bool bareprof_take_frame(struct bareprof_walk *walk,
     }
     walk->sp += bytes;
     walk->outer = rule;
-    bareprof_restore_pointers(walk, rule, walk->sp);
-    walk->key =
-        BAREPROF_CALLER_RETURNS | (rule->flags & BAREPROF_RULE_IN_REGISTER
-                                       ? walk->links[rule->link]
-                                       : *bareprof_view(walk, walk->sp - 4U * rule->link, 1));
+    uint32_t link;
+    if (rule->flags & BAREPROF_RULE_ONE_CALLER) {
+        link = rule->link | (uint32_t)rule->saved[0] << 8 | (uint32_t)rule->saved[1] << 16 |
+               (uint32_t)rule->hooked << 24;
+        walk->pointers[0] = walk->pointers[1] = 0;
+    } else {
+        bareprof_restore_pointers(walk, rule, walk->sp);
+        link = rule->flags & BAREPROF_RULE_IN_REGISTER
+                   ? walk->links[rule->link]
+                   : *bareprof_view(walk, walk->sp - 4U * rule->link, 1);
+    }
+    walk->key = link | BAREPROF_CALLER_RETURNS;
     if (rule->flags & BAREPROF_RULE_HOOK) {
         /* A leaf function leaves its own return address with the hook, which puts it back in lr. */
         walk->hooked_links[BAREPROF_LINK_REGISTERS - 1] =

@@ -64,7 +64,7 @@ def shares(stacks, symbols):
 
 def full_table_rows(folder):
     for size in (4096, 8192, 32768):
-        elf = build_workload("duktape", M3, f"STACKS STACK_BYTES {size}", folder, 100e6)
+        elf = build_workload("duktape", M3, f"STACKS STACK_BYTES {size}", folder, 200e6)
         _, truth = pull_and_judge(elf, M3, folder, "--no-drain")
         kept = Counter()
         for sample in read_samples(folder / "gmon.out"):

@@ -82,7 +82,7 @@ def test_duktape_meets_the_goals_for_size_and_cost(tmp_path):
     "board, enable, flags, compiler",
     [(board, "STACKS", "-O2", "gcc") for board in (M0, M3, CORTEX_A, RV32)]
     + [(board, "STACKS CALLS", "-O2", "gcc") for board in (M0, M3, RV32)]
-    + [(M3, "STACKS", "-O0", "gcc"), (M3, "STACKS", "-O2", "clang"), (M0, "STACKS", "-Os", "gcc")],
+    + [(M3, "STACKS", "-O0", "gcc"), (M0, "STACKS", "-Oz", "clang"), (M0, "STACKS", "-Os", "gcc")],
 )
 def test_frames_of_every_shape(tmp_path, board, enable, flags, compiler):
     elf = frames(tmp_path, board, SHAPES, 1000 if board == M0 else 4000, enable, [flags], compiler)
@@ -94,6 +94,14 @@ def test_frames_of_every_shape(tmp_path, board, enable, flags, compiler):
     assert {"add_up", "choose", "run_from_ram", "end_in_call"} <= seen
     if "CALLS" in enable:
         assert any("mcount" in truth.symbols.name_at(stack[0]) for stack in verdict.right)
+
+
+def test_landing_pads_of_exceptions(tmp_path):
+    elf = build_firmware(M3, "stacks/exceptions.cpp", "STACKS")
+    verdict, truth = pull_and_judge(elf, M3, tmp_path)
+    in_spin = {stack for stack in verdict.right if truth.symbols.name_at(stack[0]) == "spin"}
+    assert {truth.symbols.name_at(stack[1]) for stack in in_spin} == {"clean_up", "main"}
+    assert verdict.share_right > 0.97
 
 
 @pytest.mark.parametrize("enable", ["STACKS", "STACKS CALLS"])

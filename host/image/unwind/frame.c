@@ -196,7 +196,7 @@ bool frame_join(struct frame *frame, const struct frame *other)
 
 /* ---- Ways to unwind ---- */
 
-static bool measures_frame(struct value value)
+bool frame_is_measured_by(struct value value)
 {
     return value.kind == VALUE_STACK && value.number <= 0 && value.number % 4 == 0 &&
            value.number >= -4 * UINT16_MAX;
@@ -207,11 +207,11 @@ struct ways frame_ways(const struct frame *frame, const struct convention *conve
     static const struct ways none = {.flags = BAREPROF_RULE_UNKNOWN};
     struct ways ways = {0};
     struct value base = frame->registers[convention->sp];
-    for (unsigned i = 0; i < BAREPROF_FRAME_POINTERS && !measures_frame(base); i++) {
+    for (unsigned i = 0; i < BAREPROF_FRAME_POINTERS && !frame_is_measured_by(base); i++) {
         base = frame->registers[convention->pointers[i]];
         ways.flags = (uint16_t)(BAREPROF_RULE_FROM_FIRST_POINTER << i);
     }
-    if (!measures_frame(base)) {
+    if (!frame_is_measured_by(base)) {
         return none;
     }
     ways.words = (uint16_t)(-base.number / 4);

@@ -60,7 +60,11 @@ struct ways {
     uint16_t words;
     uint8_t registers[KEPT_COUNT]; /* a bit for each link register; for a pointer, 1 if unchanged */
     uint8_t slots[KEPT_COUNT];     /* 0: none */
+    uint32_t caller;               /* with BAREPROF_RULE_ONE_CALLER */
 };
+
+/* Whether a rule can say how far the value is from the top of the frame. */
+bool frame_is_measured_by(struct value value);
 
 /* BAREPROF_RULE_UNKNOWN if there are none. */
 struct ways frame_ways(const struct frame *frame, const struct convention *convention);

@@ -11,6 +11,7 @@ struct entry {
     uint32_t address;
     uint8_t link;
     bool called;
+    uint32_t only_caller; /* the return address, if there is just one call of it; else 0 */
     bool tail_called;
     bool returns;
     size_t first_site; /* its sites reach to the next entry's */
@@ -26,7 +27,8 @@ struct surveyor {
 
 bool ways_narrow(struct ways *ways, const struct ways *other)
 {
-    if (ways->flags != other->flags || ways->words != other->words) {
+    if (ways->flags != other->flags || ways->words != other->words ||
+        ways->caller != other->caller) {
         return false;
     }
     struct ways common = *ways;
@@ -85,6 +87,7 @@ static void scan_function(struct surveyor *surveyor, const struct image_function
             const struct image_function *callee = code_function_at(code, target);
             if (callee != NULL && (callee != function || target == start)) {
                 struct entry *entry = entry_at(surveyor, target);
+                entry->only_caller = entry->called ? 0 : address + instruction.size;
                 entry->called = true;
                 entry->link = instruction.link;
             }
@@ -108,8 +111,15 @@ static struct ways ways_at(const struct flow *flow, const struct entry *entry,
     }
     struct ways ways = frame_ways(&node->frame, code->convention);
     if (ways.flags & BAREPROF_RULE_UNKNOWN) {
+        /* Clang saves no return address in a function that never returns, such as many a main. */
+        struct value sp = node->frame.registers[code->convention->sp];
+        if (frame_is_measured_by(sp) && !flow->returns && entry->only_caller != 0) {
+            return (struct ways){.flags = BAREPROF_RULE_ONE_CALLER,
+                                 .words = (uint16_t)(-sp.number / 4),
+                                 .caller = entry->only_caller};
+        }
         /* Start-up code and context switches drop their return address on purpose. */
-        bool known_sp = node->frame.registers[code->convention->sp].kind == VALUE_STACK;
+        bool known_sp = frame_is_measured_by(sp);
         bool on_purpose =
             node->frame.new_stack ? is_return_site || !entry->called : known_sp && !entry->called;
         return on_purpose && !flow->returns ? root : ways;
@@ -162,7 +172,9 @@ static void mark_task_entries(struct surveyor *surveyor)
         flags |= flags != 0 && !entry->returns ? BAREPROF_RULE_ENDLESS : 0;
         for (; end > entry->first_site; end--) {
             struct ways *ways = &survey->sites.items[end - 1].ways;
-            if (!(ways->flags & (BAREPROF_RULE_UNKNOWN | BAREPROF_RULE_ROOT))) {
+            if (ways->flags & BAREPROF_RULE_ONE_CALLER && entry->tail_called) {
+                *ways = (struct ways){.flags = BAREPROF_RULE_UNKNOWN};
+            } else if (!(ways->flags & (BAREPROF_RULE_UNKNOWN | BAREPROF_RULE_ROOT))) {
                 ways->flags |= (uint16_t)flags;
             }
         }
@@ -206,7 +218,7 @@ static void combine(struct ways *ways, struct ways other)
         ways->flags |= (uint16_t)task_flags;
     } else {
         ways->flags = BAREPROF_RULE_UNKNOWN;
-        ways->words = 0;
+        ways->caller = ways->words = 0;
     }
 }
 

@@ -60,6 +60,9 @@ static uint64_t choose_rule(const struct row *row)
     if (ways->flags & (BAREPROF_RULE_UNKNOWN | BAREPROF_RULE_ROOT)) {
         return (flags & (BAREPROF_RULE_UNKNOWN | BAREPROF_RULE_ROOT | BAREPROF_RULE_FIRST)) << 16;
     }
+    if (flags & BAREPROF_RULE_ONE_CALLER) {
+        return ways->words | flags << 16 | (uint64_t)ways->caller << 32;
+    }
     uint64_t link = ways->slots[KEPT_RETURN];
     if (link == 0) {
         flags |= BAREPROF_RULE_IN_REGISTER;
