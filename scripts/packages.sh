@@ -1,18 +1,19 @@
 # shellcheck shell=bash
-# Source this, then call `require_packages demo` or `require_packages tests`.
+# Source this, then call `require_packages` with demo, riscv-demo or tests.
 
 DEMO_PACKAGES=(
-    gcc g++ cmake ninja-build pkg-config
+    gcc g++ make cmake ninja-build pkg-config
     libdwarf-dev libuv1-dev libjansson-dev libprotobuf-c-dev protobuf-c-compiler zlib1g-dev
     libcapstone-dev libutf8proc-dev
     gcc-arm-none-eabi libnewlib-arm-none-eabi libstdc++-arm-none-eabi-newlib qemu-system-arm
 )
 
+RISCV_PACKAGES=(qemu-system-misc gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf)
+
 TEST_PACKAGES=(
-    "${DEMO_PACKAGES[@]}"
-    git make ccache libcmocka-dev python3-pytest python3-pytest-xdist
-    qemu-system-misc gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf picolibc-arm-none-eabi
-    clang lld llvm libclang-rt-dev gcc-mingw-w64-x86-64
+    "${DEMO_PACKAGES[@]}" "${RISCV_PACKAGES[@]}"
+    git ccache libcmocka-dev python3-pytest python3-pytest-xdist
+    clang lld llvm libclang-rt-dev gcc-mingw-w64-x86-64-win32 picolibc-arm-none-eabi
     duktape-dev libstb-dev libxxhash-dev
     openocd graphviz valgrind strace golang-go chromium chromium-driver python3-selenium
     dpkg-dev file mandoc zsh
@@ -26,6 +27,8 @@ package_is_on_path() {
     npm) command -v npx ;;
     golang-go) command -v go ;;
     cmake) command -v cmake ;;
+    chromium) command -v chromium || command -v chromium-browser ;;
+    chromium-driver) command -v chromedriver ;;
     *) false ;;
     esac >/dev/null
 }
@@ -36,9 +39,10 @@ package_is_installed() {
 
 require_packages() {
     local wanted=("${DEMO_PACKAGES[@]}") missing=() as_root=() package
-    if [[ $1 == tests ]]; then
-        wanted=("${TEST_PACKAGES[@]}")
-    fi
+    case $1 in
+    riscv-demo) wanted+=("${RISCV_PACKAGES[@]}") ;;
+    tests) wanted=("${TEST_PACKAGES[@]}") ;;
+    esac
 
     if ! command -v apt-get >/dev/null; then
         echo "This is not Debian or Ubuntu, so nothing is installed for you. If the build fails," >&2
@@ -54,6 +58,10 @@ require_packages() {
     fi
 
     if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            echo "There is no sudo here. As root, run: apt-get install ${missing[*]}" >&2
+            return 1
+        fi
         as_root=(sudo)
     fi
     echo "Installing with ${as_root[*]:+sudo }apt-get: ${missing[*]}" >&2
