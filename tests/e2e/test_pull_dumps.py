@@ -11,7 +11,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from support.endings import BOARD, calls, calls_of, console_log, firmware, ram_image, symbols
+from support.endings import BOARD, RAM, calls, calls_of, console_log, firmware, ram_image, symbols
 from support.firmware import DEMO, build_firmware, describe_board
 from support.processes import finish, read_until, started, wait_until
 from support.report import load
@@ -140,6 +140,13 @@ def test_an_image_that_lacks_a_table_says_what_to_save(made, convert):
         b"bPrf\1\0\0\0" + symbols()["bareprof_control"].address.to_bytes(4, "little")
     )
     assert "save all of RAM" in convert(made.ram[control : control + 200], status=1)
+
+
+def test_an_image_whose_table_has_lost_samples_is_refused(made, convert):
+    table = symbols()["bareprof_samples"]
+    image = bytearray(made.ram)
+    image[table.address - RAM : table.address - RAM + table.size] = bytes(table.size)
+    assert "holds 0 samples of the" in convert(image, status=1)
 
 
 @pytest.mark.parametrize("form", ["capture", "dump", "log", "ram"])

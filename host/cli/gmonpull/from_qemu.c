@@ -29,10 +29,9 @@ struct run {
 
     /* From the looks at the control block. */
     uint32_t events;
-    unsigned
-        idle_steps; /* since `events` changed; not time, which also passes when QEMU cannot run */
-    bool stalled;
-    bool finished; /* by a fault or a last dump, although the firmware has not exited */
+    unsigned idle_steps; /* since it changed; time would also pass while QEMU cannot run */
+    bool stalled;        /* for longer than the duration */
+    bool finished;       /* by a fault or a last dump, although the firmware has not exited */
 };
 
 static bool built_for(const struct image *image, const struct board *board)
