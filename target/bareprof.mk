@@ -26,7 +26,7 @@ else
 bareprof_switches := CALLS STACKS TASKS TIMING SEMIHOSTING
 bareprof_valued := RATE HISTOGRAM_BYTES ARC_SLOTS STACK_BYTES STACK_DEPTH TASK_SLOTS TASK_POINTER \
     TASK_NAME TASK_HEADER TIMING_SLOTS TIMING_DEPTH COUNTER_ADDRESS COUNTER_MASK TIMER TIMER_BASE \
-    TIMER_IRQ TIMER_HZ TIMER_HEADER TIMER_HANDLER GIC_BASE IRQ_HANDLER
+    TIMER_IRQ TIMER_HZ TIMER_HEADER TIMER_HANDLER GIC_BASE IRQ_HANDLER TIMING_VECTORS
 bareprof_unknown := \
     $(filter-out $(bareprof_switches) REGIONS $(addsuffix =%,$(bareprof_valued)),$(BAREPROF))
 ifneq ($(bareprof_unknown),)
@@ -34,11 +34,11 @@ $(error BAREPROF has the unknown keyword '$(firstword $(bareprof_unknown))')
 endif
 
 bareprof_headers := $(call bareprof_has,TIMER_HEADER=% TASK_HEADER=%)
-bareprof_settings := $(filter-out $(bareprof_headers) REGIONS,$(patsubst TIMER=%,TIMER_%,$(BAREPROF)))
+bareprof_settings := $(filter-out $(bareprof_headers) REGIONS TIMING_VECTORS=OFF,\
+    $(patsubst TIMER=%,TIMER_%,$(BAREPROF)))
 BAREPROF_CFLAGS += -g $(patsubst %,'-DBAREPROF_%',$(bareprof_settings)) \
     $(patsubst %,'-DBAREPROF_%"',$(subst =,=",$(bareprof_headers))) \
-    $(if $(call bareprof_has,REGIONS),-DBAREPROF_TIMING) \
-    $(if $(call bareprof_has,TASK_POINTER=%),-DBAREPROF_TASKS)
+    $(if $(call bareprof_has,REGIONS),-DBAREPROF_TIMING)
 
 bareprof_is_clang := $(findstring clang,$(shell $(CC) --version))
 

@@ -55,6 +55,9 @@ function bareprof_irq_entry, weak
     b IRQ_Handler
 end_function bareprof_irq_entry
 
+/* Where the runtime has this, handlers run through it. */
+    .weak bareprof_run_handler
+
 function IRQ_Handler, weak
     .cfi_undefined lr
     sub lr, lr, #4
@@ -82,6 +85,10 @@ function IRQ_Handler, weak
     vpush {d16-d31}
 #endif
 #endif
+    mov r0, r1
+    ldr r1, =bareprof_run_handler
+    cmp r1, #0
+    moveq r1, r0
     cpsie i
     blx r1
     cpsid i

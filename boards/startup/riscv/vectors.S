@@ -77,8 +77,11 @@ function board_dispatch, local
     la t0, board_vectors
     slli a0, a0, WORD_SHIFT
     add t0, t0, a0
-    LOAD t1, (t0)
-    csrsi mstatus, MSTATUS_MIE
+    LOAD a0, (t0)
+    LOAD t1, board_handler_wrapper
+    bnez t1, 1f
+    mv t1, a0
+1:  csrsi mstatus, MSTATUS_MIE
     jalr t1
     csrci mstatus, MSTATUS_MIE
     lw t1, FRAME_CONTEXT(sp)
@@ -128,6 +131,13 @@ end_function Default_Handler
     .weak bareprof_context
 bareprof_context:
     .space 4
+
+/* Where the runtime has this, handlers run through it. */
+    .section .rodata.board_handler_wrapper, "a", %progbits
+    .balign WORD
+    .weak bareprof_run_handler
+board_handler_wrapper:
+    .dc.a bareprof_run_handler
 
     .section .rodata.board_vectors, "a", %progbits
     .balign WORD

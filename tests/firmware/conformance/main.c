@@ -88,6 +88,7 @@ static float floats[16];
 SEPARATE int arguments_arrive(uint32_t a, uint32_t b, uint32_t c, uint32_t d SIXTEEN(PARAMETER))
 {
     const float arrived[] = {SIXTEEN(ELEMENT)};
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): every bit must be kept */
     return !memcmp(arrived, floats, sizeof floats) && b == ~a && c == a * 5 && d == a + 9;
 }
 
