@@ -13,8 +13,7 @@ from support.synthetic import generate_program, write_profile
 from support.tools import GMONREPORT, gmonpull, run
 from support.workloads import build_workload
 
-SECONDS_A_TOOL = 1.0
-LEAST_RUNS = 3
+SECONDS_A_TOOL = 2.0
 RECURSION = 0.01
 
 
@@ -34,7 +33,7 @@ def peak_mebibytes(command):
 
 def measure(command):
     times = []
-    while len(times) < LEAST_RUNS or sum(times) < SECONDS_A_TOOL:
+    while sum(times) < SECONDS_A_TOOL:
         times.append(cpu_seconds(command))
     return statistics.median(times), peak_mebibytes(command)
 
