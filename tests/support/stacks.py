@@ -80,10 +80,15 @@ def true_stacks(truth):
 
 def judge(samples, truth):
     """Holds every sample to the true stacks of the same run, address by address."""
-    unmatched = true_stacks(truth)
+    true = true_stacks(truth)
     by_pc = {}
-    for stack in unmatched:
+    for stack in true:
         by_pc.setdefault(stack[0], []).append(stack)
+
+    # An interrupt just after a computed jump can make the plugin lose the outermost frames.
+    root = next(iter(true))[-1]
+    rootless = {stack for stack in true if stack[-1] != root}
+    assert sum(true[stack] for stack in rootless) < 0.5 * true.total()
 
     verdict = Verdict(Counter(), Counter(), Counter())
     for sample in samples:
@@ -91,10 +96,11 @@ def judge(samples, truth):
         if sample.masked or PROFILER.match(truth.symbols.name_at(sample.pc)) and not sample.callers:
             continue
         if sample.cut:
-            begins = any(true[: len(stack)] == stack for true in by_pc.get(sample.pc, []))
+            begins = any(whole[: len(stack)] == stack for whole in by_pc.get(sample.pc, []))
             (verdict.cut if begins else verdict.wrong)[stack] += sample.events
         else:
-            (verdict.right if stack in unmatched else verdict.wrong)[stack] += sample.events
+            right = stack in true or any(stack[: len(part)] == part for part in rootless)
+            (verdict.right if right else verdict.wrong)[stack] += sample.events
     return verdict
 
 

@@ -99,6 +99,13 @@ static void scan_function(struct surveyor *surveyor, const struct image_function
 
 /* ---- Sites ---- */
 
+/* While libgcc carries out a C++ throw on Arm, it rewrites the return address above these. */
+static bool rewrites_stack(const struct image_function *function)
+{
+    return strncmp(function->name, "unwind_phase2", strlen("unwind_phase2")) == 0 ||
+           strcmp(function->name, "__gnu_Unwind_Resume") == 0;
+}
+
 static struct ways ways_at(const struct flow *flow, const struct entry *entry,
                            const struct node *node)
 {
@@ -137,7 +144,7 @@ static void trace_entry(struct surveyor *surveyor, struct flow *flow, struct ent
     entry->first_site = surveyor->survey->sites.count;
     flow_trace(flow, surveyor->code, entry->address, entry->link);
     entry->returns = flow->returns;
-    if (flow->broken) {
+    if (flow->broken || rewrites_stack(code_function_at(surveyor->code, entry->address))) {
         return;
     }
     VECTOR_FOR_EACH (const struct node, node, flow->nodes) {
