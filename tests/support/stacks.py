@@ -85,7 +85,8 @@ def judge(samples, truth):
     for stack in true:
         by_pc.setdefault(stack[0], []).append(stack)
 
-    # An interrupt just after a computed jump can make the plugin lose the outermost frames.
+    # An interrupt just after a computed jump can make the plugin lose that sample, and from then
+    # on the outermost frames.
     root = next(iter(true))[-1]
     rootless = {stack for stack in true if stack[-1] != root}
     assert sum(true[stack] for stack in rootless) < 0.5 * true.total()
@@ -94,6 +95,8 @@ def judge(samples, truth):
     for sample in samples:
         stack = (sample.pc, *sample.callers)
         if sample.masked or PROFILER.match(truth.symbols.name_at(sample.pc)) and not sample.callers:
+            continue
+        if rootless and sample.pc not in by_pc:
             continue
         if sample.cut:
             begins = any(whole[: len(stack)] == stack for whole in by_pc.get(sample.pc, []))
