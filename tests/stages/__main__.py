@@ -26,7 +26,7 @@ STAGES = {
     "build": Stage(host.build, "configure", urgent=True),
     "unit": Stage(host.unit, "build"),
     "e2e": Stage(host.end_to_end, "build", urgent=True),
-    "clang": Stage(host.clang),
+    "clang": Stage(host.clang, urgent=True),
     "sanitize": Stage(host.sanitize, "clang", urgent=True),
     "fuzz": Stage(host.fuzz, "clang"),
     "windows": Stage(host.windows, "configure"),
