@@ -22,6 +22,20 @@ function(_bareprof_write_handler_list output)
   file(CONFIGURE OUTPUT ${output} CONTENT "${lines}")
 endfunction()
 
+# GNU ld 2.39 and later warn of segments that hold both code and data, which firmware has. Other
+# linkers refuse the option that stops it.
+function(_bareprof_allow_mixed_segments)
+  if(NOT DEFINED BOARD_LINKER_WARNS)
+    separate_arguments(flags NATIVE_COMMAND "${CMAKE_C_FLAGS} ${CMAKE_EXE_LINKER_FLAGS}")
+    execute_process(COMMAND ${CMAKE_C_COMPILER} ${flags} -Wl,--help OUTPUT_VARIABLE help ERROR_QUIET)
+    string(REGEX MATCH "--no-warn-rwx-segments" option "${help}")
+    set(BOARD_LINKER_WARNS "${option}" CACHE INTERNAL "")
+  endif()
+  if(BOARD_LINKER_WARNS)
+    target_link_options(bareprof_board INTERFACE LINKER:--no-warn-rwx-segments)
+  endif()
+endfunction()
+
 function(_bareprof_add_board root)
   include(${root}/boards/boards.cmake)
   include(${root}/boards/${BAREPROF_BOARD}/board.cmake)
@@ -53,4 +67,5 @@ function(_bareprof_add_board root)
   target_link_options(bareprof_board INTERFACE -nostartfiles "SHELL:-T \"${generated}/board.ld\""
                       LINKER:--gc-sections LINKER:--undefined=_exit)
   set_property(TARGET bareprof_board PROPERTY INTERFACE_LINK_DEPENDS ${generated}/board.ld)
+  _bareprof_allow_mixed_segments()
 endfunction()
