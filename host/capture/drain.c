@@ -221,8 +221,8 @@ static void list_regions(const struct drain *drain, struct region regions[REGION
     regions[TIMINGS] = table_from(drain, BAREPROF_TABLE_TIMING, 0);
 }
 
-/* For tables that have just been read, so that it is known which slots are taken. */
-static bool zero_totals(struct drain *drain, struct error *error)
+/* Of the arcs, only the slots that were found taken. */
+static bool zero_what_was_read(struct drain *drain, struct error *error)
 {
     struct region regions[REGION_COUNT];
     list_regions(drain, regions);
@@ -230,18 +230,10 @@ static bool zero_totals(struct drain *drain, struct error *error)
     for (size_t start = 0, size = 0; ok && drain_arcs_next_span(drain, &start, &size);) {
         ok = put_zeros(drain, regions[ARC_HEADER].address + start, size, error);
     }
-    for (size_t i = ARC_HEADER; ok && i < REGION_COUNT; i++) {
-        ok = put_zeros(drain, regions[i].address, regions[i].size, error);
+    for (size_t i = 0; ok && i < REGION_COUNT; i++) {
+        ok = i == ARC_SLOTS || put_zeros(drain, regions[i].address, regions[i].size, error);
     }
     return ok;
-}
-
-static bool take_closed(struct drain *drain, struct error *error)
-{
-    uint64_t address;
-    size_t size;
-    return drain_take_closed(drain, &address, &size, error) &&
-           (!drain->settings.split || put_zeros(drain, address, size, error));
 }
 
 /* In steps, since the CPU may be halted meanwhile. */
@@ -264,15 +256,13 @@ static bool open_profile(struct drain *drain, struct error *error)
     return budget == 0 || ask(drain, DRAIN_GATHERING, opening_request(&drain->settings), error);
 }
 
-static bool swap_banks(struct drain *drain, bool finish, struct error *error)
+static bool swap_banks(struct drain *drain, struct error *error)
 {
-    bool split = drain->settings.split;
-    if (split && !drain->request.restart && !take_closed(drain, error)) {
-        return false;
-    }
-    struct bareprof_request next = {.paused = finish,
-                                    .bank = drain_other_bank(drain->request.bank)};
-    return !(split || finish) || ask(drain, finish ? DRAIN_CLOSING : DRAIN_GATHERING, next, error);
+    uint64_t address = 0;
+    size_t size = 0;
+    struct bareprof_request swap = {.bank = drain_other_bank(drain->request.bank)};
+    return (drain->request.restart || drain_take_closed(drain, &address, &size, error)) &&
+           put_zeros(drain, address, size, error) && ask(drain, DRAIN_GATHERING, swap, error);
 }
 
 /* Calls without the samples that were drained would make a false profile, so they go too. */
@@ -281,15 +271,15 @@ static bool close_profile(struct drain *drain, struct error *error)
     bool split = drain->settings.split;
     struct bareprof_request next = {
         .bank = BAREPROF_BANK_WHOLE, .rate_hz = own_rate(drain), .restart = split};
-    return read_totals(drain, true, error) && take_closed(drain, error) &&
-           (!split || zero_totals(drain, error)) && ask(drain, DRAIN_RESTORING, next, error);
+    return read_totals(drain, true, error) && drain_take_rest(drain, DRAIN_NO_SAMPLES, error) &&
+           (!split || zero_what_was_read(drain, error)) && ask(drain, DRAIN_RESTORING, next, error);
 }
 
 bool drain_advance(struct drain *drain, bool finish, struct error *error)
 {
     const struct bareprof_control *control = &drain->control;
+    struct bareprof_request pause = {.paused = 1, .bank = control->bank};
     if (drain->phase == DRAIN_WATCHING) {
-        struct bareprof_request pause = {.paused = 1, .bank = control->bank};
         return ask(drain, DRAIN_CLEARING, pause, error);
     }
     if (control->acknowledged != drain->request.serial) {
@@ -299,7 +289,10 @@ bool drain_advance(struct drain *drain, bool finish, struct error *error)
     case DRAIN_CLEARING:
         return open_profile(drain, error);
     case DRAIN_GATHERING:
-        return swap_banks(drain, finish, error);
+        if (finish) {
+            return ask(drain, DRAIN_CLOSING, pause, error);
+        }
+        return !drain->settings.split || swap_banks(drain, error);
     case DRAIN_CLOSING:
         return close_profile(drain, error);
     default:

@@ -17,7 +17,7 @@ struct bank {
 
 uint32_t drain_other_bank(uint32_t bank)
 {
-    return bank == BAREPROF_BANK_WHOLE ? bank : BAREPROF_BANK_LOW + BAREPROF_BANK_HIGH - bank;
+    return bank == BAREPROF_BANK_LOW ? BAREPROF_BANK_HIGH : BAREPROF_BANK_LOW;
 }
 
 static bool read_bank(struct drain *drain, uint32_t which, struct bank *bank, struct capture *found,

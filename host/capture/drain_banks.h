@@ -4,7 +4,6 @@
 
 #include "capture/drain.h"
 
-/* The other half. The whole table is its own other. */
 uint32_t drain_other_bank(uint32_t bank);
 
 /* Takes the bank that the last request closed. Its words in use are `*size` bytes at `*address`. */

@@ -49,10 +49,9 @@ def rates(gmon):
             if method == "Halting":
                 probe.command("no-pcsr")
             theirs, their_seconds = openocds_profile(server, gmon, seconds)
-            start = time.monotonic()
             gmonpull(elf, "--openocd", server.tcl, "-o", gmon, "--duration", seconds)
-            our_seconds = time.monotonic() - start
-        ours = load(elf, gmon).summary.samples
+        summary = load(elf, gmon).summary
+        ours, our_seconds = summary.samples, max(summary.seconds, seconds)
         numbers = seconds, ours, ours / our_seconds, theirs, theirs / their_seconds
         yield method, *(f"{number:,.0f}" for number in numbers)
 
@@ -67,7 +66,7 @@ def main():
         print_table(["Build", "Samples", "Bytes read", "Bytes written", "Halts"], traffic(gmon))
         print(
             "Firmware with no runtime, beside OpenOCD's own `profile` on the same probe. Rates are "
-            "over the whole command, by the wall clock, and say nothing of a real probe's speed.\n"
+            "by the wall clock, halts included, and say nothing of a real probe's speed.\n"
         )
         headings = ["Method", "Seconds asked", "gmonpull", "A second", "`profile`", "A second"]
         print_table(headings, rates(gmon))

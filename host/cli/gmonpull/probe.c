@@ -59,14 +59,22 @@ void probe_take_over(struct probe *probe)
     }
 }
 
-bool probe_run(struct probe *probe, double seconds, struct error *error)
+bool probe_release(struct probe *probe, struct error *error)
 {
-    struct debug_link *link = probe->link;
-    if (link->state == DEBUG_HELD) {
-        if (!link->operations->resume(link, error)) {
+    if (probe->link->state == DEBUG_HELD) {
+        if (!probe->link->operations->resume(probe->link, error)) {
             return false;
         }
         probe->held_seconds += clock_now() - probe->held_since;
+    }
+    return true;
+}
+
+bool probe_run(struct probe *probe, double seconds, struct error *error)
+{
+    struct debug_link *link = probe->link;
+    if (!probe_release(probe, error)) {
+        return false;
     }
     if (link->state == DEBUG_STOPPED) {
         clock_sleep(seconds);

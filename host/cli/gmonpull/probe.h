@@ -41,7 +41,8 @@ bool probe_visit(struct probe *probe, struct error *error);
 /* Treats a target that has stopped as one that we hold, and so will run. */
 void probe_take_over(struct probe *probe);
 
-/* Lets a target that we hold run, and waits. A target that has stopped stays so. */
+/* Both let a target that we hold run; one that has stopped stays so. The second then watches it. */
+bool probe_release(struct probe *probe, struct error *error);
 bool probe_run(struct probe *probe, double seconds, struct error *error);
 
 /* Calls `attempt` in one visit after another, until it succeeds or has failed for too long. */

@@ -10,6 +10,7 @@
 #include "os/clock.h"
 
 #define HALTING_HZ 500 /* of the time that the target runs; the halts come on top */
+#define UNWATCHED_SECONDS 0.02
 
 struct sampler {
     struct probe *probe;
@@ -66,6 +67,18 @@ static double gap_seconds(struct sampler *sampler)
     return MAX(gap, offset / 2);
 }
 
+static bool await_next_sample(struct sampler *sampler, struct error *error)
+{
+    double seconds = gap_seconds(sampler);
+    if (sampler->pcsr.present || seconds > UNWATCHED_SECONDS) {
+        return probe_run(sampler->probe, seconds, error);
+    }
+    /* The halt that follows will notice a stop, which saves an exchange with the probe. */
+    bool ok = probe_release(sampler->probe, error);
+    clock_sleep(seconds);
+    return ok;
+}
+
 static void show_progress(const struct sampler *sampler)
 {
     if (progress_due(sampler->probe->pull)) {
@@ -89,7 +102,7 @@ static bool gather(struct sampler *sampler, struct error *error)
         if (!pcsr_burst(&sampler->pcsr, end - clock_now(), tally)) {
             start = probe_clock(probe);
             tally = &sampler->singles;
-            if (!probe_run(probe, gap_seconds(sampler), error) ||
+            if (!await_next_sample(sampler, error) ||
                 !probe_retry(probe, sample_once, sampler, error)) {
                 return false;
             }
