@@ -1,1 +1,1 @@
-bareprof_stage(analysis USES bareprof_image $<TARGET_NAME_IF_EXISTS:bareprof_capture>)
+bareprof_stage(analysis USES bareprof_image bareprof_capture)

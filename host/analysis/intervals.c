@@ -21,9 +21,9 @@ struct tenants {
 
 void intervals_add_variance(struct profile_row *row, double variance)
 {
-    row->variance += variance;
-    row->share_low += Z_95 * Z_95 * variance;
-    row->share_high += Z_95 * Z_95 * variance;
+    row->variance += (float)variance;
+    row->share_low += (float)(Z_95 * Z_95 * variance);
+    row->share_high += (float)(Z_95 * Z_95 * variance);
 }
 
 static uint32_t tenant_at(struct builder *builder, const struct unit *unit, uint64_t address)
@@ -78,8 +78,9 @@ void intervals_add_line(struct builder *builder, uint64_t pc, double seconds)
         double part = (double)tenants.steps[i] / tenants.all_steps;
         bool won = tenants.rows[i] == winner;
         double margin = seconds * likely_most(won ? 1 - part : part);
-        *(won ? &row->share_low : &row->share_high) += margin * margin;
-        row->variance += seconds * seconds * MAX(part * (1 - part), LEAST_PART * (1 - LEAST_PART));
+        *(won ? &row->share_low : &row->share_high) += (float)(margin * margin);
+        row->variance +=
+            (float)(seconds * seconds * MAX(part * (1 - part), LEAST_PART * (1 - LEAST_PART)));
     }
 }
 
@@ -97,8 +98,8 @@ void intervals_finish(struct profile *profile, double count)
         double below = share - middle + half;
         double above = middle + half - share;
         row->share = share;
-        row->share_low = MAX(share - sqrt(below * below + row->share_low * scale), 0);
-        row->share_high = MIN(share + sqrt(above * above + row->share_high * scale), 1);
-        row->variance = sampling + row->variance * scale;
+        row->share_low = (float)(MAX(share - sqrt(below * below + row->share_low * scale), 0));
+        row->share_high = (float)(MIN(share + sqrt(above * above + row->share_high * scale), 1));
+        row->variance = (float)(sampling + row->variance * scale);
     }
 }

@@ -37,6 +37,13 @@ struct profile_row {
     uint32_t function; /* in image_functions(); its clones are those whose `source` is this */
     uint32_t file;     /* these two with `by_line` only */
     uint32_t line;
+
+    /* How sure `share` is, for sampling and a full table together. A row a line makes rows most of
+     * a report's memory, and these need few digits. */
+    float share_low; /* the 95% interval */
+    float share_high;
+    float variance;
+
     uint32_t cycle;              /* in `cycles` */
     struct profile_span callees; /* of `edges` */
     struct profile_span callers; /* of `edges_by_callee` */
@@ -47,9 +54,6 @@ struct profile_row {
     double events;  /* timer events; whole, unless a coarse bin was split */
     double samples; /* the events that were not made up for a timer held off */
     double share;
-    double share_low; /* the 95% interval, for sampling and a full table together */
-    double share_high;
-    double variance; /* of `share` */
 
     /* The call graph. Propagated children leave out the rest of the row's cycle, as in gprof. */
     double children;

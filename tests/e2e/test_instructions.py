@@ -72,7 +72,11 @@ def test_disassembly_splits_the_code_as_objdump_does(target):
     assert code <= set(expected)
     assert {a for a in expected if a in ours and not expected[a].startswith(".")} >= code
     calls = [
-        a for a in ours if re.fullmatch(r"(bl|jal) \w+ <(strlen|strtod_l|_strtod_l|fabs|sqrt)>", expected.get(a, ""))
+        a
+        for a in ours
+        if re.fullmatch(
+            r"(bl|jal) \w+ <(strlen|strtod_l|_strtod_l|fabs|sqrt)>", expected.get(a, "")
+        )
     ]
     assert calls and all(f"<{ours[address][2]}>" in expected[address] for address in calls)
 
