@@ -173,6 +173,15 @@ def test_a_post_mortem_writes_nothing(tmp_path, gmon, kind, status, message):
     assert_whole_rounds(report)
 
 
+def test_calls_are_read_as_they_grow_when_the_timer_is_dead(bench, gmon):
+    nvic_disable = 0xE000E180
+    bench.server.ask(f"write_memory {nvic_disable} 32 0xffffffff")
+    assert "timer has stopped firing" in pull(firmware(), bench.server, gmon).stderr
+    assert bench.probe.counts().bytes_written == 0
+    report = load(firmware(), gmon)
+    assert report.calls("early") == 1 and report.calls("hot") > report.calls("warm") > 0
+
+
 def test_the_firmware_resets_its_profile_during_a_pull(tmp_path, gmon):
     elf = ending(tmp_path, "forget", 600)
     with virtual_probe(M3, elf, blank=True) as probe, openocd(probe) as server:
