@@ -7,7 +7,7 @@
 #include "image/image.h"
 
 #define UNWIND_TABLE_SYMBOL "bareprof_unwind_table"
-#define UNWIND_MAX_CODE_BYTES (64U << 20)
+#define UNWIND_MAX_CODE_BYTES (32U << 20)
 #define UNWIND_MAX_FRAMES 256
 
 /* Fills an empty buffer. */

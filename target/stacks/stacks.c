@@ -106,24 +106,23 @@ bareprof_take_stack(uint32_t pc, uint32_t tag, const struct bareprof_registers *
 }
 
 /* The part of the PC's function that lies in its line, from the rows on either side. */
-BAREPROF_INLINE struct bareprof_vicinity bareprof_vicinity_of(uint32_t pc)
+BAREPROF_INLINE void bareprof_find_vicinity(uint32_t pc, struct bareprof_vicinity *vicinity)
 {
     const uint32_t page_bytes = 1U << BAREPROF_UNWIND_PAGE_BITS;
     const uint32_t line = pc >> BAREPROF_LINE_BITS;
     const struct bareprof_unwind_header *table = &bareprof_unwind_table;
     const struct bareprof_unwind_segment *segment =
         table->magic == BAREPROF_UNWIND_MAGIC ? bareprof_find_segment(table, pc) : NULL;
-    struct bareprof_vicinity vicinity;
-    vicinity.start = pc;
-    vicinity.size = 1;
+    vicinity->start = pc;
+    vicinity->size = 1;
     if (segment == NULL) {
-        return vicinity;
+        return;
     }
     const struct bareprof_unwind_row *rows = bareprof_rows(table, segment);
     const struct bareprof_unwind_rule *rules = bareprof_rules(table, segment);
     const struct bareprof_unwind_row *own =
         bareprof_find_row(bareprof_pages(table, segment), rows, pc - segment->start);
-    const uint32_t own_page = pc - (pc - segment->start) % page_bytes;
+    const uint32_t own_page = pc - ((pc - segment->start) & (page_bytes - 1U));
 
     const struct bareprof_unwind_row *row = own;
     uint32_t page = own_page;
@@ -135,19 +134,18 @@ BAREPROF_INLINE struct bareprof_vicinity bareprof_vicinity_of(uint32_t pc)
             page -= page_bytes;
         }
     }
-    vicinity.start = page + row->offset;
+    vicinity->start = page + row->offset;
 
     page = own_page;
     for (row = own + 1; (const void *)row != (const void *)rules;
          row++) { /* they follow the rows */
         page += row->offset == 0 ? page_bytes : 0U;
         if (rules[row->rule].flags & BAREPROF_RULE_FIRST || page >> BAREPROF_LINE_BITS > line) {
-            vicinity.size = page + row->offset - vicinity.start;
-            return vicinity;
+            vicinity->size = page + row->offset - vicinity->start;
+            return;
         }
     }
-    vicinity.size = segment->start + segment->size - vicinity.start;
-    return vicinity;
+    vicinity->size = segment->start + segment->size - vicinity->start;
 }
 
 void bareprof_stacks_add(void *bank, uint32_t bytes, uint32_t pc, uint32_t tag, uint32_t events,
@@ -161,7 +159,9 @@ void bareprof_stacks_add(void *bank, uint32_t bytes, uint32_t pc, uint32_t tag, 
     bareprof_tree_open(&tree, bank, bytes);
     if (!bareprof_tree_add(&tree) && !bareprof_spill(BAREPROF_RECORD_STACK, tree.stack,
                                                      (uint32_t)(tree.root + 1 - tree.stack))) {
-        bareprof_tree_merge(&tree, bareprof_vicinity_of(pc));
+        struct bareprof_vicinity vicinity;
+        bareprof_find_vicinity(pc, &vicinity);
+        bareprof_tree_merge(&tree, &vicinity);
     }
 }
 

@@ -167,15 +167,15 @@ bool bareprof_tree_add(struct bareprof_tree *tree)
 
 BAREPROF_INLINE bool bareprof_is_near(const struct bareprof_tree *tree,
                                       const struct bareprof_cell *cell,
-                                      struct bareprof_vicinity vicinity)
+                                      const struct bareprof_vicinity *vicinity)
 {
-    return cell->word - vicinity.start < vicinity.size &&
+    return cell->word - vicinity->start < vicinity->size &&
            ((cell->word ^ tree->stack[BAREPROF_STACK_PC]) & BAREPROF_PC_MASKED) == 0;
 }
 
 /* The lightest sample in the home bucket that lies in the same function, if light enough; or 0. */
 BAREPROF_INLINE uint32_t bareprof_find_near(const struct bareprof_tree *tree,
-                                            struct bareprof_vicinity vicinity)
+                                            const struct bareprof_vicinity *vicinity)
 {
 
     uint32_t lightest = 0;
@@ -197,7 +197,7 @@ BAREPROF_INLINE uint32_t bareprof_find_near(const struct bareprof_tree *tree,
 
 /* The partner is a sample of the same function or, failing that, the open one. That takes all
  * comers until it weighs as much as the light ones, so a run's phases seldom meet in a lottery. */
-void bareprof_tree_merge(struct bareprof_tree *tree, struct bareprof_vicinity vicinity)
+void bareprof_tree_merge(struct bareprof_tree *tree, const struct bareprof_vicinity *vicinity)
 {
     struct bareprof_bank_header *header = tree->header;
     uint32_t events = tree->stack[BAREPROF_STACK_EVENTS];

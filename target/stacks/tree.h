@@ -36,6 +36,6 @@ BAREPROF_UNTRACED bool bareprof_tree_add(struct bareprof_tree *tree);
 
 /* After that failed: adds it all the same, so that every stack keeps its expected count. */
 BAREPROF_UNTRACED void bareprof_tree_merge(struct bareprof_tree *tree,
-                                           struct bareprof_vicinity vicinity);
+                                           const struct bareprof_vicinity *vicinity);
 
 #endif

@@ -72,6 +72,12 @@ def test_a_failed_link_shows_its_errors_once_and_leaves_no_file(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["main.c"]
 
 
+def test_too_much_code_is_refused_quickly(tmp_path):
+    command = link_command(tmp_path, 512, '__asm__(".text\\n.space 33 << 20");')
+    run(*command)
+    assert "at most" in run(GMONSTACKS, command[-1], status=1, timeout=20).stderr
+
+
 def test_wrong_input_gets_one_clear_error(tmp_path):
     command = link_command(tmp_path, 512)
     run(*command, "-s")

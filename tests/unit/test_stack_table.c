@@ -40,7 +40,7 @@ static bool add(uint32_t events, uint32_t pc, const uint32_t *callers, uint32_t 
         return true;
     }
     bareprof_tree_merge(&tree,
-                        (struct bareprof_vicinity){pc - pc % FUNCTION_BYTES, FUNCTION_BYTES});
+                        &(struct bareprof_vicinity){pc - pc % FUNCTION_BYTES, FUNCTION_BYTES});
     return false;
 }
 
