@@ -6,7 +6,8 @@ function(_bareprof_own_sources target)
   set(options -O2 -g -foptimize-sibling-calls -fomit-frame-pointer
       -ffunction-sections -fdata-sections -fno-lto -fno-stack-protector
       "$<$<C_COMPILER_ID:GNU>:-fno-profile$<SEMICOLON>-fno-instrument-functions>"
-      $<$<C_COMPILER_ID:Clang>:-Qunused-arguments> $<TARGET_PROPERTY:BAREPROF_TUNING>)
+      "$<$<C_COMPILER_ID:Clang>:-mno-implicit-float$<SEMICOLON>-Qunused-arguments>"
+      $<TARGET_PROPERTY:BAREPROF_TUNING>)
   set_source_files_properties(${ARGN} TARGET_DIRECTORY ${target} PROPERTIES
     COMPILE_OPTIONS "${options}" COMPILE_DEFINITIONS $<TARGET_PROPERTY:BAREPROF_SETTINGS>
     SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)

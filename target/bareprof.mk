@@ -78,6 +78,6 @@ BAREPROF_OBJECTS := $(bareprof_sources:$(bareprof_dir)/%=$(BAREPROF_BUILD)/%.o)
 $(BAREPROF_BUILD)/%.o: $(bareprof_dir)/% $(MAKEFILE_LIST)
 	@mkdir -p $(@D)
 	$(CC) $(CPPFLAGS) $(CFLAGS) -O2 -foptimize-sibling-calls -fno-lto -ffunction-sections \
-	    -fdata-sections -c $< -o $@
+	    -fdata-sections $(if $(bareprof_is_clang),-mno-implicit-float -Qunused-arguments) -c $< -o $@
 
 endif

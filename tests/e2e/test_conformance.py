@@ -51,10 +51,7 @@ def test_arguments_and_naked_functions_are_untouched(work):
 
 
 def test_runtime_uses_no_floating_point_register(board, elf):
-    listing = run(describe_board(board).tools + "objdump", "-d", "--no-show-raw-insn", elf).stdout
-    ours = re.findall(r"<(?:bareprof_|_+(?:gnu_)?mcount)\w*>:\n(.*?)\n\n", listing, re.DOTALL)
-    assert len(ours) > 10
-    assert not re.findall(r":\t(?:v[a-z]|f(?!ence)).*", "\n".join(ours))
+    conformance.assert_runtime_has_no_floating_point(board, elf)
 
 
 def test_gnu_gprof_reads_the_profile(work):

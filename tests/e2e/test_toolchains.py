@@ -41,6 +41,7 @@ def test_compiler_and_library(board, compiler, libc, tmp_path):
     elf = conformance.build(board, compiler=compiler, libc=libc)
     assert_work_is_right(elf, board, tmp_path)
     assert_library_works(elf, board, tmp_path)
+    conformance.assert_runtime_has_no_floating_point(board, elf)
 
 
 @pytest.mark.parametrize("isa", ["rv32im", "rv32i"])

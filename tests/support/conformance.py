@@ -7,6 +7,7 @@ from support.accuracy import noise, rate_for
 from support.firmware import build_firmware, describe_board
 from support.report import load
 from support.symbols import Symbols
+from support.tools import run
 from support.truth import pull_with_truth
 
 SOURCES = ["conformance/main.c", "conformance/cpu.c"]
@@ -59,22 +60,29 @@ def work_arcs(rounds):
     return {arc: calls * rounds for arc, calls in each_round.items()} | {("main", "work"): 1}
 
 
-def assert_arcs_are_exact(run):
-    arcs = run.report.arcs()
-    assert arcs == run.truth.counted_arcs()
-    assert run.report.summary.lost_calls == 0
+def assert_arcs_are_exact(done):
+    arcs = done.report.arcs()
+    assert arcs == done.truth.counted_arcs()
+    assert done.report.summary.lost_calls == 0
 
 
-def assert_shares_are_within_noise(run):
+def assert_shares_are_within_noise(done):
     """No function is more than four standard errors, and two samples, from its true share."""
-    summary = run.report.summary
+    summary = done.report.summary
     samples = summary.events * summary.firmware_seconds / summary.seconds
     assert samples > 100
-    for name, share in run.truth.shares().items():
-        assert abs(run.report.share(name) - share) <= noise(share, samples) + 2 / samples, name
+    for name, share in done.truth.shares().items():
+        assert abs(done.report.share(name) - share) <= noise(share, samples) + 2 / samples, name
 
 
-def assert_seconds_are_right(run):
-    timed = sum(n for name, n in run.truth.instructions().items() if not UNTIMED.match(name))
-    seconds = timed * 2 ** describe_board(run.board).shift / 1e9
-    assert abs(run.report.summary.seconds / seconds - 1) < 0.01
+def assert_seconds_are_right(done):
+    timed = sum(n for name, n in done.truth.instructions().items() if not UNTIMED.match(name))
+    seconds = timed * 2 ** describe_board(done.board).shift / 1e9
+    assert abs(done.report.summary.seconds / seconds - 1) < 0.01
+
+
+def assert_runtime_has_no_floating_point(board, elf):
+    listing = run(describe_board(board).tools + "objdump", "-d", "--no-show-raw-insn", elf).stdout
+    ours = re.findall(r"<(?:bareprof_|_+(?:gnu_)?mcount)\w*>:\n(.*?)\n\n", listing, re.DOTALL)
+    assert len(ours) > 10
+    assert not re.findall(r":\t(?:v[a-z]|f(?!ence)).*", "\n".join(ours))
