@@ -302,7 +302,8 @@ def test_a_full_disk_and_a_closed_pipe_are_errors(here, option):
     for target in (os.open("/dev/full", os.O_WRONLY), closed):
         done = subprocess.run([GMONREPORT, option], stdout=target, stderr=subprocess.PIPE)
         os.close(target)
-        assert done.returncode == 1 and b"standard output: " in done.stderr
+        assert done.returncode == 1
+        assert done.stderr == b"" if target == closed else b"standard output: " in done.stderr
 
 
 def test_thirty_samples_at_10_khz_have_digits_and_an_uncertainty(program, tmp_path):

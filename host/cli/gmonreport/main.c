@@ -137,6 +137,11 @@ static bool make_diff(struct job *job, struct error *error)
                              &job->options, &job->complaint, error);
 }
 
+static int fail(const struct job *job, const struct error *error)
+{
+    return job->output.reader_left ? EXIT_FAILURE : program_fail(error);
+}
+
 static int run(struct job *job, char *const *arguments)
 {
     struct error error;
@@ -149,15 +154,14 @@ static int run(struct job *job, char *const *arguments)
         } else {
             print_help(job->command.action == COMMAND_FULL_HELP);
         }
-        return output_finish(&job->output, &job->text, &error) ? EXIT_SUCCESS
-                                                               : program_fail(&error);
+        return output_finish(&job->output, &job->text, &error) ? EXIT_SUCCESS : fail(job, &error);
     }
     if (!choose_output(job, &error)) {
         return program_misuse(&error);
     }
     if (!(job->format != NULL ? make_report : make_diff)(job, &error) ||
         !output_finish(&job->output, &job->text, &error)) {
-        return program_fail(&error);
+        return fail(job, &error);
     }
     if (job->complaint.size > 0) {
         program_say("%s", (char *)job->complaint.data);

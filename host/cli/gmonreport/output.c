@@ -26,6 +26,7 @@ void output_drain(void *destination, struct buffer *text)
         ((text->size > 0 && fwrite(text->data, text->size, 1, output->stream) != 1) ||
          fflush(output->stream) != 0)) {
         output->failed = true;
+        output->reader_left = errno == EPIPE;
         error_set(&output->failure, "%s: %s",
                   output->path != NULL ? output->path : "standard output", strerror(errno));
     }

@@ -11,6 +11,7 @@ struct output {
     FILE *stream; /* opened at the first write */
     struct draft draft;
     bool failed;
+    bool reader_left; /* the failure is a closed pipe, as after `| head`, and needs no words */
     struct error failure;
 };
 
