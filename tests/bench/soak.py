@@ -28,7 +28,7 @@ def usage(process, temporary):
 
 
 def soak(folder):
-    elf = firmware(folder, "TIMED", SECONDS)
+    elf = firmware(folder, "TIMED", SECONDS, drained=True)
     temporary = folder / "tmp"
     temporary.mkdir()
     command = [GMONPULL, elf, "--qemu", BOARD, "--rate", RATE, "--", "-icount", "shift=10"]

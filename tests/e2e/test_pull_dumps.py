@@ -60,6 +60,15 @@ def test_a_capture_and_a_semihosting_file(made, convert):
     convert(made.dump)
 
 
+def test_a_dump_made_under_gmonpull_is_whole(tmp_path):
+    """The histogram is too small for this run, so none of it may go to the host instead."""
+    elf = firmware(tmp_path, "DUMP")
+    (tmp_path / "uart.log").write_text(gmonpull(elf, "--qemu", BOARD, cwd=tmp_path).stdout)
+    gmonpull(elf, "--file", "uart.log", "-o", "log.out", cwd=tmp_path)
+    pulled, logged = (load(elf, tmp_path / name).summary for name in ("gmon.out", "log.out"))
+    assert logged.events == pytest.approx(pulled.events, rel=0.01)
+
+
 def test_a_pipe(made, tmp_path):
     gmonpull(made.elf, "--file", "/dev/stdin", cwd=tmp_path, input=made.log.decode())
     assert (tmp_path / "gmon.out").read_bytes() == made.gmon

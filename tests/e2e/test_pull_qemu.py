@@ -86,7 +86,7 @@ def test_the_rate_is_set_from_the_host(tmp_path):
 
 
 def test_draining_keeps_addresses_that_a_small_table_would_merge(tmp_path):
-    elf = firmware(tmp_path, amount=1000)
+    elf = firmware(tmp_path, amount=1000, drained=True)
     sizes = []
     for options in ([], ["--no-drain"]):
         pull(elf, *options)

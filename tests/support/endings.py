@@ -16,13 +16,13 @@ RAM = 0x20000000
 
 
 @functools.cache
-def symbols():
+def symbols(drained=False):
     enable = "CALLS RATE 10000 HISTOGRAM_BYTES 512 ARC_SLOTS 64"
-    return Symbols(build_firmware(BOARD, SOURCE, enable))
+    return Symbols(build_firmware(BOARD, SOURCE, enable, ["-O2"] + ["-DDRAINED"] * drained))
 
 
-def firmware(folder, ending="EXIT", amount=ROUNDS, name="app.elf"):
-    return symbols().patched(folder / name, ending=ENDINGS.index(ending), amount=amount)
+def firmware(folder, ending="EXIT", amount=ROUNDS, name="app.elf", drained=False):
+    return symbols(drained).patched(folder / name, ending=ENDINGS.index(ending), amount=amount)
 
 
 def calls(report):

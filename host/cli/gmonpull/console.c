@@ -10,6 +10,10 @@ bool console_gather(struct pull *pull, struct console_log *log, struct error *er
         return error_set(error, "%s; no dump is whole, so have the firmware send another",
                          log->damage.message);
     }
+    if (snapshot->control.bank != BAREPROF_BANK_WHOLE) {
+        return error_set(error, "the dump lacks the samples that a probe had drained; pull with "
+                                "--no-drain, or reset the target");
+    }
     pull->gathered = pull_decode(pull, snapshot, NULL, &pull->capture, error);
     if (pull->gathered && log->damaged) {
         progress_clear();

@@ -76,11 +76,13 @@ static bool start(struct run *run, struct error *error)
     if (qemu.board == NULL || !check_board(image, qemu.board, error)) {
         return false;
     }
+    /* Firmware that dumps by itself must keep everything in its tables, or its dumps would lie. */
+    struct image_symbol symbol;
+    bool spill = !options->no_drain && !image_find_symbol(image, "bareprof_dump", &symbol);
     struct bareprof_launch launch = {.flags = BAREPROF_LAUNCH_HOSTED |
-                                              (options->no_drain ? 0 : BAREPROF_LAUNCH_SPILL),
+                                              (spill ? BAREPROF_LAUNCH_SPILL : 0),
                                      .rate_hz = options->rate_hz,
                                      .duration_ms = (uint32_t)llround(options->duration * 1000)};
-    struct image_symbol symbol;
     run->hosted = image_find_symbol(image, "bareprof_launch", &symbol) &&
                   image_file_offset(image, symbol.address, sizeof launch, &qemu.launch_offset);
     if (!run->hosted && options->rate_hz != 0) {

@@ -98,7 +98,9 @@ static void uart_write(void *context, const void *data, size_t size)
 static void dump(void)
 {
     uart_write(NULL, "before the dump\r\n", 17);
+#ifndef DRAINED /* under gmonpull --qemu, firmware that can dump is never drained */
     bareprof_dump(uart_write, NULL);
+#endif
     uart_write(NULL, "after the dump\r\n", 16);
 }
 
