@@ -72,6 +72,24 @@ def test_a_failed_link_shows_its_errors_once_and_leaves_no_file(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["main.c"]
 
 
+@pytest.mark.parametrize(
+    "top, ranges",
+    [
+        (0x20010000, [(0x20000000, 0x10000)]),
+        (0x24080000, [(0x20000000, 0x100), (0x24000000, 0x80000)]),
+    ],
+)
+def test_a_walk_is_bounded_by_the_memory_that_holds_the_stack(tmp_path, top, ranges):
+    command = link_command(tmp_path, 0, "char variables[0x100];")
+    run(
+        GMONSTACKS,
+        "--link",
+        *command,
+        f"-Wl,-Tdata=0x20000000,-Tbss=0x20000000,--defsym=_estack={top}",
+    )
+    assert UnwindTable(Symbols(command[-1])).ram == ranges
+
+
 def test_too_much_code_is_refused_quickly(tmp_path):
     command = link_command(tmp_path, 512, '__asm__(".text\\n.space 33 << 20");')
     run(*command)

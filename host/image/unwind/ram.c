@@ -8,6 +8,9 @@
 
 #define PADDING_BYTES 1024U /* no chip has a smaller hole between two memories */
 
+/* Up to a top this near, a stack from the heap may lie across the end of the sections. */
+#define HEAP_BYTES 0x100000U
+
 /* Memories that are not adjacent start in different blocks of this size, on nearly all chips. */
 #define CORTEX_M_BLOCK 0x01000000U
 #define OTHER_BLOCK 0x40000000U
@@ -67,7 +70,8 @@ void ram_find(struct ram_ranges *ram, const struct code *code)
         uint32_t last_end = last != NULL ? last->start + last->size : 0;
         uint32_t end = range->start + range->size;
         uint32_t start = range->start;
-        if (last != NULL && (start <= last_end || start - last_end < PADDING_BYTES)) {
+        uint32_t bridged = range->size == 0 ? HEAP_BYTES : PADDING_BYTES;
+        if (last != NULL && (start <= last_end || start - last_end < bridged)) {
             last->size = MAX(end, last_end) - last->start;
             continue;
         }
