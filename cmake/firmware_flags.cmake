@@ -48,6 +48,8 @@ function(_bareprof_time_functions target)
   set(flags -finstrument-functions -fno-optimize-sibling-calls)
   if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
     list(APPEND flags -fno-tree-ter -fno-schedule-insns)
+    # The C++ library's headers are mostly one-line functions, whose hooks would swamp the profile.
+    list(APPEND flags -finstrument-functions-exclude-file-list=/c++/${CMAKE_C_COMPILER_VERSION}/)
   endif()
   foreach(kind FILE FUNCTION)
     if(DEFINED ARG_TIMING_EXCLUDE_${kind}S)

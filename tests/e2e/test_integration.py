@@ -165,3 +165,11 @@ def test_timing_is_limited_to_what_is_chosen(keywords, timed):
     hooked = {name for name, body in bodies if re.search("bl.*<__cyg_profile_func_enter>", body)}
     hooked = {name for name in hooked if not PROFILER.match(name)}
     assert hooked == timed
+
+
+def test_timing_leaves_out_the_cplusplus_librarys_headers(tmp_path):
+    elf = build_firmware("mps2-an385", "boards/library.cpp", "TIMING")
+    gmonpull(elf, "--qemu", "mps2-an385", cwd=tmp_path)
+    timings = load(elf, tmp_path / "gmon.out").timings
+    assert timings["check(int)"].hits == 4
+    assert not [name for name in timings if "std::" in name]
