@@ -9,7 +9,7 @@ from stages.job import CORES
 from support.tools import BUILD, ROOT
 
 CLANG_BUILD = BUILD / "clang"
-FUZZ_RUNS = 3000
+FUZZ_RUNS = 10000
 
 # Only these are lent to the Windows compiler, so that it cannot find a POSIX header.
 LIBRARY_HEADERS = """uv.h uv jansson.h jansson_config.h zlib.h zconf.h utf8proc.h protobuf-c

@@ -14,6 +14,8 @@ PATIENCE = 60
 def started(*command, **options):
     """A process that does not outlive the block. Its outputs are pipes of bytes, unless given."""
     pipes = dict(stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    # Under nohup or in the background, it would inherit signals that are ignored.
+    command = ["env", "--default-signal", *command]
     with subprocess.Popen([str(word) for word in command], **pipes | options) as process:
         try:
             yield process
