@@ -8,8 +8,8 @@
 #include "capture/stack_table.h"
 #include "capture/tables.h"
 
-/* Several times what the runtime can be built with. */
-#define LARGEST_TABLE (16u << 20)
+/* Twice what the runtime can be built with. */
+#define LARGEST_TABLE (8u << 20)
 
 #define CONTEXT_MASK ((1u << BAREPROF_CONTEXT_BITS) - 1)
 

@@ -36,18 +36,18 @@ static double take_extreme(struct cursor *cursor)
     return ldexp(extreme - BAREPROF_EXTREME_EXACT, BAREPROF_EXTREME_SHIFT);
 }
 
-static void decode_slot(const struct snapshot *snapshot, struct cursor *cursor,
+static void decode_slot(const struct snapshot *snapshot, struct cursor *cursor, double unit,
                         struct capture *capture)
 {
     bool used = cursor_u32(cursor) != 0;
     cursor_u32(cursor);
     uint64_t whole_calls = cursor_u64(cursor);
-    double sum = take_ticks(cursor);
-    struct capture_timing timing = {.minimum = take_extreme(cursor)};
-    timing.maximum = take_extreme(cursor);
-    double children = take_ticks(cursor);
-    double nested = take_ticks(cursor);
-    double partial = take_ticks(cursor);
+    double sum = unit * take_ticks(cursor);
+    struct capture_timing timing = {.minimum = unit * take_extreme(cursor)};
+    timing.maximum = unit * take_extreme(cursor);
+    double children = unit * take_ticks(cursor);
+    double nested = unit * take_ticks(cursor);
+    double partial = unit * take_ticks(cursor);
     uint32_t unfinished = cursor_u32(cursor);
     uint32_t address = cursor_u32(cursor);
     if (!used) {
@@ -76,9 +76,11 @@ bool timing_table_decode(const struct snapshot *snapshot, struct capture *captur
     struct cursor cursor = cursor_over(table->data, table->size);
     struct capture_facts *facts = &capture->facts;
     uint32_t counter_ticks = cursor_u32(&cursor);
-    facts->timing_hz = counter_hz(counter_ticks, cursor_u32(&cursor), snapshot->control.timer.hz);
+    uint32_t timer_ticks = cursor_u32(&cursor);
     uint32_t call_cost = cursor_u32(&cursor);
-    cursor_u32(&cursor);
+    uint32_t fraction_bits = cursor_u32(&cursor) % 32;
+    facts->timing_hz =
+        counter_hz(counter_ticks >> fraction_bits, timer_ticks, snapshot->control.timer.hz);
     facts->timing_lost_slots = cursor_u64(&cursor);
     facts->timing_lost_depth = cursor_u64(&cursor);
     facts->features |= CAPTURE_HAS_TIMING;
@@ -89,10 +91,10 @@ bool timing_table_decode(const struct snapshot *snapshot, struct capture *captur
 
     /* With no rate, the counter stood still, and the table holds no times. */
     while (facts->timing_hz != 0 && cursor_left(&cursor) >= sizeof(struct bareprof_timed)) {
-        decode_slot(snapshot, &cursor, capture);
+        decode_slot(snapshot, &cursor, ldexp(1, -(int)fraction_bits), capture);
     }
     VECTOR_FOR_EACH (const struct capture_timing, timing, capture->timings) {
-        facts->timing_hook_ticks += timing->hits * call_cost;
+        facts->timing_hook_ticks += timing->hits * call_cost >> fraction_bits;
     }
     return true;
 }

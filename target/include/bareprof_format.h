@@ -164,10 +164,10 @@ struct bareprof_task {
 struct bareprof_timing_header {
     uint32_t counter_ticks; /* these two passed in the same time, which gives the counter's rate */
     uint32_t timer_ticks;
-    uint32_t call_cost; /* taken out for each call */
-    uint32_t unused;
-    uint64_t lost_slots; /* calls not timed because the table was full, */
-    uint64_t lost_depth; /* or because too many were under way */
+    uint32_t call_cost;     /* taken out for each call */
+    uint32_t fraction_bits; /* a coarse counter is read shifted left by so many */
+    uint64_t lost_slots;    /* calls not timed because the table was full, */
+    uint64_t lost_depth;    /* or because too many were under way */
 };
 
 /* A function or region. One that was under way in two tasks or handlers at once has two slots. */

@@ -21,8 +21,8 @@
 #define DISPATCH_INSTRUCTIONS 68u
 #define SAMPLER_INSTRUCTIONS 76u
 #else
-#define DISPATCH_INSTRUCTIONS 46u
-#define SAMPLER_INSTRUCTIONS 41u
+#define DISPATCH_INSTRUCTIONS 54u
+#define SAMPLER_INSTRUCTIONS 25u
 #endif
 
 /* A look at one more slot, or the one more sum of a recursive call. */
@@ -41,13 +41,14 @@ static uint32_t bareprof_timer_ticks;
 
 typedef void bareprof_model_fn(void);
 
-/* An empty function, and the same as the compiler would instrument it. */
+/* An empty function, and the same as the compiler would instrument it. Without `hot`, its cold
+ * callers would have it compiled for size, unlike the application. */
 BAREPROF_UNTRACED static void bareprof_plain(void)
 {
     __asm__ volatile("");
 }
 
-BAREPROF_UNTRACED static void bareprof_hooked(void)
+__attribute__((hot)) BAREPROF_UNTRACED static void bareprof_hooked(void)
 {
     bareprof_timing_enter((const void *)(uintptr_t)bareprof_hooked, __builtin_return_address(0));
     bareprof_timing_exit((const void *)(uintptr_t)bareprof_hooked, __builtin_return_address(0));
@@ -155,6 +156,7 @@ void bareprof_publish_calibration(void)
 {
     bareprof_timing.header.counter_ticks = bareprof_counter_ticks;
     bareprof_timing.header.timer_ticks = bareprof_timer_ticks;
+    bareprof_timing.header.fraction_bits = BAREPROF_COUNTER_FRACTION(bareprof_clock.counter);
     bareprof_timing.header.call_cost = bareprof_clock.quick.inner + bareprof_clock.quick.outer;
 }
 

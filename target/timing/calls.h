@@ -9,6 +9,14 @@
 #include "counter.h"
 #include "timing.h"
 
+/* The stack pointer of whoever called the running function. */
+#if defined(__riscv) && defined(__clang__)
+#define BAREPROF_ENTRY_SP                                                                          \
+    ((uintptr_t)__builtin_frame_address(0)) /* clang 14 crashes on the other */
+#else
+#define BAREPROF_ENTRY_SP ((uintptr_t)__builtin_dwarf_cfa())
+#endif
+
 struct bareprof_call {
     uintptr_t quick; /* the address whose exit needs nothing but bareprof_pop, or 0 */
     struct bareprof_timed *slot;

@@ -18,6 +18,22 @@
 #define BAREPROF_COUNTER_NRF 1
 #endif
 
+/* A counter that is slower than the core is read in sixteenths, which the calibration needs. */
+#if defined(BAREPROF_COUNTER_MASK) || defined(BAREPROF_TIMER_A9_PRIVATE)
+#define BAREPROF_COUNTER_FRACTION(counter) ((counter) != NULL ? 4u : 0u)
+#else
+#define BAREPROF_COUNTER_FRACTION(counter) 0u
+#endif
+
+#if defined(__arm__) && !defined(BAREPROF_CORTEX_M)
+BAREPROF_INLINE uint32_t bareprof_pmu_cycles(void)
+{
+    uint32_t cycles;
+    __asm__ volatile("mrc p15, 0, %0, c9, c13, 0" : "=r"(cycles) : : "memory");
+    return cycles;
+}
+#endif
+
 /* Returns what bareprof_counter_read needs. */
 BAREPROF_INLINE const volatile uint32_t *bareprof_counter_start(void)
 {
@@ -28,6 +44,14 @@ BAREPROF_INLINE const volatile uint32_t *bareprof_counter_start(void)
     __asm__ volatile("mrc p15, 0, %0, c9, c12, 0" : "=r"(control));
     __asm__ volatile("mcr p15, 0, %0, c9, c12, 0" : : "r"(control | 1)); /* PMCR.E */
     __asm__ volatile("mcr p15, 0, %0, c9, c12, 1" : : "r"(1u << 31));    /* the cycle counter */
+#ifdef BAREPROF_TIMER_A9_PRIVATE
+    uint32_t before = bareprof_pmu_cycles();
+    if (bareprof_pmu_cycles() == before) {
+        volatile uint32_t *global_timer = &TIMER_REGISTER(0) - 0x100;
+        global_timer[2] |= 1;
+        return global_timer;
+    }
+#endif
     return NULL;
 #elif defined(BAREPROF_COUNTER_NRF)
     return &TIMER_REGISTER(0x548); /* CC[2] */
@@ -54,17 +78,19 @@ BAREPROF_INLINE uint32_t bareprof_counter_read(const volatile uint32_t *counter)
     (void)counter;
 #if defined(__riscv)
     __asm__ volatile("csrr %0, mcycle" : "=r"(ticks) : : "memory");
+#elif defined(BAREPROF_TIMER_A9_PRIVATE)
+    ticks =
+        counter != NULL ? *counter << BAREPROF_COUNTER_FRACTION(counter) : bareprof_pmu_cycles();
 #elif !defined(BAREPROF_CORTEX_M)
-    __asm__ volatile("mrc p15, 0, %0, c9, c13, 0" : "=r"(ticks) : : "memory");
+    ticks = bareprof_pmu_cycles();
 #elif defined(BAREPROF_COUNTER_NRF)
-    TIMER_REGISTER(0x048) = 1;     /* TASKS_CAPTURE[2] */
+    TIMER_REGISTER(0x048) = 1; /* TASKS_CAPTURE[2] */
     ticks = *counter;
 #elif defined(BAREPROF_COUNTER_MASK)
-    /* The sampler reads a narrow counter often enough to extend it. Such counters are coarse, so
-     * the result is in sixteenths, which the calibration needs. */
+    /* The sampler reads a narrow counter often enough to extend it. */
     extern uint32_t bareprof_extended_count;
     bareprof_extended_count += (*counter - bareprof_extended_count) & (BAREPROF_COUNTER_MASK);
-    ticks = bareprof_extended_count << 4;
+    ticks = bareprof_extended_count << BAREPROF_COUNTER_FRACTION(counter);
 #else
     ticks = *counter;
 #endif

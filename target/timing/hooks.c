@@ -22,7 +22,7 @@ BAREPROF_NAMED void __cyg_profile_func_enter(void *function, void *call_site)
 {
     struct bareprof_clock *clock = &bareprof_clock;
     uintptr_t address = (uintptr_t)function;
-    uintptr_t sp = (uintptr_t)__builtin_dwarf_cfa();
+    uintptr_t sp = BAREPROF_ENTRY_SP;
     uintptr_t masked = bareprof_mask();
     if ((clock->entry_gate ^ bareprof_running_handler()) == BAREPROF_GATE_OPEN &&
         bareprof_same_task()) {

@@ -30,7 +30,7 @@ BAREPROF_NAMED void __wrap_longjmp(const uintptr_t *buffer, int value)
 
 BAREPROF_NAMED void *__wrap___cxa_begin_catch(void *exception)
 {
-    bareprof_timing_jump((uintptr_t)__builtin_dwarf_cfa(), false);
+    bareprof_timing_jump(BAREPROF_ENTRY_SP, false);
     return __real___cxa_begin_catch(exception);
 }
 

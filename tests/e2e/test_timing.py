@@ -125,6 +125,14 @@ def test_exceptions_end_the_calls_that_they_leave(compiler, tmp_path):
     assert timings["main"].total == pytest.approx(parts, rel=0.001)
 
 
+def test_a_coarse_counter_gives_right_means(tmp_path):
+    """QEMU's Cortex-A9 has no cycle counter, and its global timer ticks every five instructions."""
+    board = "xilinx-zynq-a9"
+    timings = pull_timings(timed_firmware(board), board, tmp_path).timings
+    assert timings["large"].mean == pytest.approx(101, abs=3)
+    assert timings["long_call"].own == pytest.approx(80_000 * 102, rel=0.001)
+
+
 def test_other_tasks_are_not_charged_to_their_victim(tmp_path):
     """Tasks get 1, 2 and 4 ticks in turn, and all share spin() with two handlers."""
     board = "mps2-an385"
