@@ -56,8 +56,12 @@ static void diagnose_calls(struct builder *builder)
     }
     if ((facts->features & CAPTURE_HAS_TIMING) && builder->capture->timings.count == 0) {
         add(profile, PROFILE_NOT_INSTRUMENTED,
-            string_copy("Nothing was timed: no function that ran was instrumented, and no region "
-                        "ended. Compile with -finstrument-functions."));
+            string_copy(
+                facts->timing_hz == 0
+                    ? "Nothing was timed: the counter does not tick. Give COUNTER_ADDRESS a "
+                      "free-running counter, and check that the sampling timer runs."
+                    : "Nothing was timed: no function that ran was instrumented, and no region "
+                      "ended. Compile with -finstrument-functions."));
     }
     if (facts->lost_calls > 0) {
         add(profile, PROFILE_CALLS_LOST,

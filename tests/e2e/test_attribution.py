@@ -346,6 +346,8 @@ def test_a_side_door_into_a_cycle_does_not_take_the_cycles_time(thumb):
         ({"features": made.TIMER_TAKEN, "timer_hz": 0}, "timer_taken", "already in use"),
         ({"features": made.CALLS}, "not_instrumented", "-pg"),
         ({"lost_calls": 9, "arc_slots": 64, "arc_slots_needed": 512}, "calls_lost", "SLOTS 512"),
+        ({"features": made.TIMING}, "not_instrumented", "does not tick"),
+        ({"features": made.TIMING, "timing_hz": 1000}, "not_instrumented", "-finstrument"),
         ({"timing_lost_depth": 3}, "timings_lost", "TIMING_DEPTH"),
         ({"features": made.FAULTED, "fault_pc": 0x20000000}, "faulted", "in in_ram"),
     ],
