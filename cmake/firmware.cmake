@@ -39,8 +39,9 @@ function(_bareprof_add_runtime target root)
   _bareprof_runtime_sources(sources ${root})
   target_sources(${target} PRIVATE ${sources})
   _bareprof_own_sources(${target} ${sources})
-  if(DEFINED ARG_GIC_BASE AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  if(DEFINED ARG_GIC_BASE AND CMAKE_C_COMPILER_ID STREQUAL "GNU" AND NOT ARG_TIMING)
     # A Cortex-A meets the handler with cold caches, and this tuning makes it a sixth shorter.
+    # Timing calibrates on a function of the runtime's, which must be tuned as the application's are.
     set_property(TARGET ${target} PROPERTY BAREPROF_TUNING -mtune=cortex-m3)
   endif()
   set_property(TARGET ${target} PROPERTY BAREPROF_SETTINGS ${settings})

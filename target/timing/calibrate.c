@@ -18,11 +18,11 @@
 #define DISPATCH_INSTRUCTIONS 0u
 #define SAMPLER_INSTRUCTIONS (__ARM_ARCH_ISA_THUMB < 2 ? 44u : 20u)
 #elif defined(__riscv)
-#define DISPATCH_INSTRUCTIONS 68u
-#define SAMPLER_INSTRUCTIONS 76u
+#define DISPATCH_INSTRUCTIONS 76u
+#define SAMPLER_INSTRUCTIONS 62u
 #else
-#define DISPATCH_INSTRUCTIONS 54u
-#define SAMPLER_INSTRUCTIONS 25u
+#define DISPATCH_INSTRUCTIONS 52u
+#define SAMPLER_INSTRUCTIONS 31u
 #endif
 
 /* A look at one more slot, or the one more sum of a recursive call. */
@@ -41,14 +41,13 @@ static uint32_t bareprof_timer_ticks;
 
 typedef void bareprof_model_fn(void);
 
-/* An empty function, and the same as the compiler would instrument it. Without `hot`, its cold
- * callers would have it compiled for size, unlike the application. */
+/* An empty function, and the same as the compiler would instrument it. */
 BAREPROF_UNTRACED static void bareprof_plain(void)
 {
     __asm__ volatile("");
 }
 
-__attribute__((hot)) BAREPROF_UNTRACED static void bareprof_hooked(void)
+BAREPROF_UNTRACED static void bareprof_hooked(void)
 {
     bareprof_timing_enter((const void *)(uintptr_t)bareprof_hooked, __builtin_return_address(0));
     bareprof_timing_exit((const void *)(uintptr_t)bareprof_hooked, __builtin_return_address(0));
