@@ -94,6 +94,9 @@ static void on_translation(uint64_t id, struct qemu_plugin_tb *tb)
         block->end = address + instruction_size(set, bytes);
         block->transfer = decode(set, address, bytes);
     }
+    if (block->transfer.kind == TRANSFER_RETURN && block->ends_in->roles & ROLE_VENEER) {
+        block->transfer.kind = TRANSFER_INDIRECT_JUMP; /* lld's Thumb-1 veneers jump by a pop */
+    }
     qemu_plugin_register_vcpu_tb_exec_cb(tb, on_block, QEMU_NO_REGISTERS, block);
 }
 
