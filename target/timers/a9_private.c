@@ -8,7 +8,7 @@
 #include "a9_private.h"
 
 #define CONTROL TIMER_REGISTER(0x8)
-#define GLOBAL_CONTROL TIMER_REGISTER(-0x400 + 0x8)
+#define GLOBAL_CONTROL TIMER_REGISTER(-0x400u + 0x8)
 
 #define ENABLE 1u
 #define WITH_INTERRUPT 4u

@@ -6,7 +6,7 @@
 
 #define A9_LOAD TIMER_REGISTER(0x0)
 #define A9_CLEAR_INTERRUPT TIMER_REGISTER(0xc)
-#define A9_GLOBAL_TIME TIMER_REGISTER(-0x400)
+#define A9_GLOBAL_TIME TIMER_REGISTER(-0x400u)
 
 extern uint32_t bareprof_deadline;
 
