@@ -73,7 +73,7 @@ bool pcsr_open(struct pcsr *pcsr, struct probe *probe, struct error *error)
     }
     struct image_range code = all_code(pcsr);
     struct error ignored;
-    pcsr->burst_seconds = BURST_READS * pcsr->read_seconds;
+    pcsr->burst_seconds = BURST_READS * pcsr->read_seconds / 2; /* until one has been timed */
     pcsr->bursts = pcsr->present && probe->pull->options->rate_hz == 0 &&
                    code.end - code.start <= BURST_RANGE_BYTES &&
                    temporary_folder_create(&pcsr->folder, &ignored);
