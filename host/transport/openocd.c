@@ -345,3 +345,27 @@ bool openocd_sample_burst(struct debug_link *link, const struct openocd_burst *b
     *reads = count != NULL ? strtoull(count + strlen(total), NULL, 10) : 0;
     return *reads > 0 || error_set(error, "OpenOCD did not say how many samples it took");
 }
+
+bool openocd_glimpse_pc(struct debug_link *link, uint64_t *pc, struct error *error)
+{
+    enum {
+        DHCSR,
+        DCRSR,
+        DCRDR,
+        WORDS,
+        HALTED_AND_READY = 3 << 16
+    };
+    static const char glimpse[] = "catch {write_memory 0xe000edf0 32 0xa05f0003; " /* halt */
+                                  "write_memory 0xe000edf4 32 15; "                /* the PC */
+                                  "read_memory 0xe000edf0 32 3} _state; "
+                                  "write_memory 0xe000edf0 32 0xa05f0001";
+    struct openocd *openocd = link->memory.context;
+    uint64_t words[WORDS] = {0};
+    if (!poll_state(openocd, glimpse, "halt the target", error)) {
+        return false;
+    }
+    bool read = tcl_parse_numbers(openocd->result, UINT32_MAX, words, WORDS) &&
+                (words[DHCSR] & HALTED_AND_READY) == HALTED_AND_READY;
+    *pc = words[DCRDR];
+    return read || link->state == DEBUG_STOPPED || error_set(error, "the core did not halt");
+}

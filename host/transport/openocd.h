@@ -19,6 +19,10 @@ bool openocd_flash(struct debug_link *link, const char *path, struct error *erro
 bool openocd_read_often(struct debug_link *link, uint64_t address, uint32_t *words, size_t count,
                         struct error *error);
 
+/* Halts a running Cortex-M, reads its PC and lets it go, in a fraction of the time of OpenOCD's own
+ * halt, which reads every register. There is no PC if the target turns out to have STOPPED. */
+bool openocd_glimpse_pc(struct debug_link *link, uint64_t *pc, struct error *error);
+
 struct openocd_burst {
     uint64_t start; /* the range of PCs to count; OpenOCD's bins are exact up to 256 KiB */
     uint64_t end;

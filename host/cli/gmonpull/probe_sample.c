@@ -8,6 +8,7 @@
 #include "cli/gmonpull/progress.h"
 #include "cli/program.h"
 #include "os/clock.h"
+#include "transport/openocd.h"
 
 #define HALTING_HZ 500 /* of the time that the target runs; the halts come on top */
 #define UNWATCHED_SECONDS 0.02
@@ -30,6 +31,18 @@ static void publish(const struct sampler *sampler, struct capture *capture)
     capture->facts.features |= sampler->stacks != NULL ? CAPTURE_HAS_STACKS : 0;
 }
 
+static bool glimpse(struct probe *probe, struct tally *tally, struct error *error)
+{
+    uint64_t pc;
+    double start = clock_now();
+    bool ok = openocd_glimpse_pc(probe->link, &pc, error);
+    probe->held_seconds += clock_now() - start;
+    if (ok && probe->link->state == DEBUG_RUNNING) {
+        tally_add(tally, pc, NO_INDEX, 1);
+    }
+    return ok;
+}
+
 static bool sample_once(void *context, struct error *error)
 {
     struct sampler *sampler = context;
@@ -38,6 +51,9 @@ static bool sample_once(void *context, struct error *error)
         return pcsr_read(&sampler->pcsr, tally, error);
     }
     struct debug_link *link = sampler->probe->link;
+    if (!link->reads_need_halt && sampler->stacks == NULL) {
+        return glimpse(sampler->probe, tally, error);
+    }
     struct debug_registers registers;
     if (!probe_hold(sampler->probe, error) ||
         !link->operations->read_registers(link, sampler->stacks != NULL, &registers, error)) {
