@@ -37,13 +37,30 @@ double probe_clock(const struct probe *probe)
            probe->held_seconds;
 }
 
+static bool is_at_our_breakpoint(struct probe *probe)
+{
+    struct debug_registers registers;
+    struct error ignored;
+    return (probe->at_start.set || probe->at_exit.set) &&
+           probe->link->operations->read_registers(probe->link, false, &registers, &ignored) &&
+           ((probe->at_start.set && registers.pc == probe->at_start.address) ||
+            (probe->at_exit.set && registers.pc == probe->at_exit.address));
+}
+
 bool probe_hold(struct probe *probe, struct error *error)
 {
     if (probe->link->state != DEBUG_RUNNING) {
         return true;
     }
     probe->held_since = clock_now();
-    return probe->link->operations->halt(probe->link, error);
+    if (!probe->link->operations->halt(probe->link, error)) {
+        return false;
+    }
+    /* A GDB server would meet the breakpoint again, but OpenOCD's `resume` steps over it. */
+    if (!probe->link->halts_on_connect && is_at_our_breakpoint(probe)) {
+        probe->link->state = DEBUG_STOPPED;
+    }
+    return true;
 }
 
 bool probe_visit(struct probe *probe, struct error *error)
