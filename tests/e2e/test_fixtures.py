@@ -1,0 +1,63 @@
+"""Files that earlier versions wrote still open, whole. Add to tests/fixtures, but never replace."""
+
+import shutil
+
+import pytest
+
+from support.report import load
+from support.tools import ROOT, gmonpull
+
+pytestmark = pytest.mark.host
+
+FIXTURES = ROOT / "tests" / "fixtures"
+
+# As each version counted them: one for every 0.2 ms of a run of about 259 ms.
+SAMPLES = {"0.1.0": 1293}
+
+ARCS = {("main", "heavy"): 100, ("main", "light"): 100}
+ARCS |= {("heavy", "work"): 100, ("light", "work"): 100}
+
+# A step of work() is six instructions, of 32 ns each.
+STEP_SECONDS = 6 * 32e-9
+
+
+def assert_whole(report, version):
+    assert report.summary.samples == SAMPLES[version]
+    assert report.arcs() == ARCS
+    stacks = report.stacks()
+    for name, steps in (("heavy", 9000), ("light", 3000)):
+        seconds = 100 * steps * STEP_SECONDS
+        sampled = sum(
+            time for stack, time in stacks.items() if stack[-3:] == ("main", name, "work")
+        )
+        assert sampled == pytest.approx(seconds, rel=0.05)
+        assert report.timings[name].hits == 100
+        assert report.timings[name].total == pytest.approx(seconds, rel=0.02)
+    assert report.timings["round"].hits == 100
+
+
+def test_every_version_is_listed():
+    assert sorted(path.parent.name for path in FIXTURES.glob("*/app.elf")) == sorted(SAMPLES)
+
+
+@pytest.mark.parametrize("version", SAMPLES)
+def test_gmon_out_with_its_capture(version):
+    assert_whole(load(FIXTURES / version / "app.elf", FIXTURES / version / "gmon.out"), version)
+
+
+@pytest.mark.parametrize("version", SAMPLES)
+def test_gmon_out_alone(version, tmp_path):
+    report = load(
+        FIXTURES / version / "app.elf", shutil.copy(FIXTURES / version / "gmon.out", tmp_path)
+    )
+    assert report.arcs() == ARCS
+    assert report.summary.samples == SAMPLES[version]
+    assert report.share("work") > 0.98
+
+
+@pytest.mark.parametrize("name", ["gmon.out.capture", "bareprof.dump", "console.log"])
+@pytest.mark.parametrize("version", SAMPLES)
+def test_pull_from_a_file(version, name, tmp_path):
+    elf = FIXTURES / version / "app.elf"
+    gmonpull(elf, "--file", FIXTURES / version / name, cwd=tmp_path)
+    assert_whole(load(elf, tmp_path / "gmon.out"), version)
