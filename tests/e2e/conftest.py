@@ -1,6 +1,7 @@
 """A worker takes a whole file, so the longest files start first and none is left to run alone."""
 
-LONGEST = "workloads families stacks openocd conformance toolchains calls timing install".split()
+LONGEST = """stacks workloads families openocd no_runtime conformance toolchains calls timing
+    install bad_servers""".split()
 
 
 def pytest_collection_modifyitems(items):

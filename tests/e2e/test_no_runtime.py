@@ -27,7 +27,8 @@ def sample(elf, gmon, *source):
 @pytest.mark.parametrize("board, has_pcsr", [(M3, True), (M0, False)])
 def test_openocd_samples_pcsr_or_else_halts(board, has_pcsr, gmon):
     elf = firmware(board, None)
-    with virtual_probe(board, elf) as probe, openocd(probe) as server:
+    # Held to real time, QEMU takes longer and longer over each stop, until a read times out.
+    with virtual_probe(board, elf, icount=None) as probe, openocd(probe) as server:
         if not has_pcsr:
             probe.command("no-pcsr")
         said = sample(elf, gmon, "--openocd", server.tcl)
