@@ -5,7 +5,7 @@ import math
 import pytest
 
 from support import rounds
-from support.debug_servers import REAL_TIME, openocd, qemu_gdb, virtual_probe
+from support.debug_servers import openocd, qemu_gdb, virtual_probe
 from support.report import load
 from support.rounds import M0, M3, ending, firmware
 from support.symbols import Symbols
@@ -53,7 +53,7 @@ def test_the_file_has_the_measured_rate(gmon):
 @pytest.mark.parametrize("board", [M3, "virt-a15", "virt-rv64"])
 def test_stacks_by_halting(board, gmon):
     elf = firmware(board, None)
-    with qemu_gdb(board, elf, icount=REAL_TIME) as address:
+    with qemu_gdb(board, elf) as address:
         sample(elf, gmon, "--gdb", address, "--stacks")
     report = load(elf, gmon)
     rounds.assert_three_to_one(report, least_samples=90)
