@@ -123,7 +123,7 @@ static bool add_bins(const struct gmon_file *file, uint64_t reads, struct tally 
     return true;
 }
 
-bool pcsr_burst(struct pcsr *pcsr, double seconds_left, struct tally *tally)
+bool pcsr_burst(struct pcsr *pcsr, double seconds_left, struct tally *tally, struct error *error)
 {
     /* A read that is in no bin may be of a boot ROM or of a halted core. Single reads can tell. */
     pcsr->bursts &=
@@ -140,13 +140,12 @@ bool pcsr_burst(struct pcsr *pcsr, double seconds_left, struct tally *tally)
                                   DEBUG_REPLY_SECONDS + 1 + 4 * BURST_READS * pcsr->read_seconds};
     struct buffer bytes = {0};
     struct gmon_file file = {0};
-    struct error ignored;
     uint64_t reads = 0;
     double start = clock_now();
-    pcsr->bursts = openocd_sample_burst(pcsr->probe->link, &burst, &reads, &ignored) &&
-                   file_read(path, GMON_MAX_BYTES, &bytes, &ignored) && remove(path) == 0 &&
+    pcsr->bursts = openocd_sample_burst(pcsr->probe->link, &burst, &reads, error) &&
+                   file_read(path, GMON_MAX_BYTES, &bytes, error) && remove(path) == 0 &&
                    gmon_read(bytes.data, bytes.size, GMON_GNU_LAYOUT,
-                             (struct gmon_target){.address_bytes = 4}, &file, &ignored) &&
+                             (struct gmon_target){.address_bytes = 4}, &file, error) &&
                    add_bins(&file, reads, tally);
     if (pcsr->bursts) {
         pcsr->burst_seconds = (clock_now() - start) * BURST_READS / (double)MAX(reads, BURST_READS);

@@ -22,7 +22,8 @@ void pcsr_close(struct pcsr *pcsr);
 /* Reads a word at a time: once with --rate, and else for a tenth of a second. */
 bool pcsr_read(struct pcsr *pcsr, struct tally *tally, struct error *error);
 
-/* Takes a burst, if one fits in the time left. Once it has returned false, it always will. */
-bool pcsr_burst(struct pcsr *pcsr, double seconds_left, struct tally *tally);
+/* Takes a burst, if one fits in the time left. Once it has returned false, it always will. The
+ * error matters only if the link is broken. */
+bool pcsr_burst(struct pcsr *pcsr, double seconds_left, struct tally *tally, struct error *error);
 
 #endif

@@ -115,10 +115,10 @@ static bool gather(struct sampler *sampler, struct error *error)
         show_progress(sampler);
         double start = probe_clock(probe);
         struct tally *tally = &sampler->bursts;
-        if (!pcsr_burst(&sampler->pcsr, end - clock_now(), tally)) {
+        if (!pcsr_burst(&sampler->pcsr, end - clock_now(), tally, error)) {
             start = probe_clock(probe);
             tally = &sampler->singles;
-            if (!await_next_sample(sampler, error) ||
+            if (probe->link->broken || !await_next_sample(sampler, error) ||
                 !probe_retry(probe, sample_once, sampler, error)) {
                 return false;
             }
