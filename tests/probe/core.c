@@ -1,6 +1,7 @@
 #include "core.h"
 
 #include <stddef.h>
+#include <unistd.h>
 
 #include "qemu.h"
 
@@ -46,6 +47,8 @@ enum {
 };
 enum {
     COMPARATORS = 4,
+    MOST_WAITS = 100,
+    WAIT_MICROSECONDS = 1000,
     FP_REVISION_2 = 1 << 28,
     FP_ENABLE = 1
 };
@@ -54,6 +57,7 @@ static struct {
     bool running;
     bool was_reset;
     bool no_pcsr;
+    bool stands_still;
     unsigned halts;
     uint32_t control; /* the low half of DHCSR */
     uint32_t dfsr;
@@ -135,10 +139,19 @@ static uint32_t read_pcsr(void)
     if (core.no_pcsr || !(core.demcr & TRCENA)) {
         return 0;
     }
-    freeze();
-    uint32_t pc = core.running ? qemu_register(QEMU_PC) : UINT32_MAX;
-    thaw();
-    return pc;
+    /* A chip moves on between two reads. On a busy host QEMU may not have, so give it time, unless
+     * that was in vain the last time too. */
+    for (unsigned waits = 0;; waits++) {
+        bool moved = true;
+        freeze();
+        uint32_t pc = core.running ? qemu_pc(&moved) : UINT32_MAX;
+        thaw();
+        if (moved || core.stands_still || waits == MOST_WAITS) {
+            core.stands_still = !moved;
+            return pc;
+        }
+        usleep(WAIT_MICROSECONDS);
+    }
 }
 
 static uint32_t read_dhcsr(void)

@@ -179,6 +179,17 @@ uint32_t qemu_register(unsigned number)
     return __builtin_bswap32((uint32_t)strtoul(ask("p%x", number), NULL, 16));
 }
 
+uint32_t qemu_pc(bool *moved)
+{
+    static char before[sizeof reply];
+    const char *registers = ask("g");
+    *moved = strcmp(registers, before) != 0;
+    snprintf(before, sizeof before, "%s", registers);
+    char digits[9];
+    snprintf(digits, sizeof digits, "%.8s", registers + 8 * QEMU_PC);
+    return __builtin_bswap32((uint32_t)strtoul(digits, NULL, 16));
+}
+
 void qemu_set_register(unsigned number, uint32_t value)
 {
     ask("P%x=%08x", number, __builtin_bswap32(value));

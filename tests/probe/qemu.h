@@ -31,6 +31,9 @@ void qemu_step(void);
 void qemu_reset(void);
 void qemu_breakpoint(uint32_t address, bool set);
 uint32_t qemu_register(unsigned number);
+
+/* The PC. `moved` says whether any register differs from the last time that this was asked. */
+uint32_t qemu_pc(bool *moved);
 void qemu_set_register(unsigned number, uint32_t value);
 
 #endif
