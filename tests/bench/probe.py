@@ -43,7 +43,7 @@ def openocds_profile(server, gmon, seconds):
 
 def rates(gmon):
     elf = firmware(M3, None)
-    for method, seconds in [("DWT_PCSR", 20), ("Halting", 5)]:
+    for method, seconds in [("DWT_PCSR", 30), ("Halting", 5)]:
         # Held to real time, QEMU would sleep on each sample.
         with virtual_probe(M3, elf, icount=None) as probe, openocd(probe) as server:
             if method == "Halting":

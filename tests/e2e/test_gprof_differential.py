@@ -164,7 +164,8 @@ int main(void) { while (clock() < CLOCKS_PER_SEC / 4) { even(21); fib(12); spin(
 @pytest.mark.parametrize("flags", [("-no-pie", "-fno-pie"), ("-pie", "-fpie")])
 def test_a_host_program_built_with_pg(tmp_path, flags):
     (tmp_path / "host.c").write_text(HOST_PROGRAM)
-    run("gcc", "-pg", "-g", "-O0", *flags, "host.c", cwd=tmp_path)
+    # GNU gprof charges samples in the PLT to _init, and we on purpose do not.
+    run("gcc", "-pg", "-g", "-O0", "-fno-plt", *flags, "host.c", cwd=tmp_path)
     run("./a.out", cwd=tmp_path)
     ours, theirs = both("-b", gprof="gprof", cwd=tmp_path)
     our_rows, their_rows = read_flat(ours)[0], read_flat(theirs)[0]
