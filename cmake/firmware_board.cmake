@@ -66,6 +66,7 @@ function(_bareprof_add_board root)
   # The C library comes later on the link line, so its system calls are asked for by name.
   target_link_options(bareprof_board INTERFACE -nostartfiles "SHELL:-T \"${generated}/board.ld\""
                       LINKER:--gc-sections LINKER:--undefined=_exit)
+  target_link_libraries(bareprof_board INTERFACE m)
   set_property(TARGET bareprof_board PROPERTY INTERFACE_LINK_DEPENDS ${generated}/board.ld)
   _bareprof_allow_mixed_segments()
 endfunction()

@@ -25,7 +25,7 @@ add_subdirectory([[{root}]] bareprof)
 add_executable(app.elf {sources})
 target_compile_options(app.elf PRIVATE {flags})
 target_link_options(app.elf PRIVATE {flags} {link_flags})
-target_link_libraries(app.elf PRIVATE bareprof::board m)
+target_link_libraries(app.elf PRIVATE bareprof::board)
 {enable}
 {extra}
 """
