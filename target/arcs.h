@@ -1,5 +1,5 @@
 /* Call counts: an open-addressed table on (call site, callee), safe under any preemption. A CPU
- * port's hook handles the hits, and leaves the rest to bareprof_arcs_miss. */
+ * port's hook handles the hits. The rest is bareprof_arcs_miss, which Thumb-2 has in its hook. */
 #ifndef BAREPROF_ARCS_H
 #define BAREPROF_ARCS_H
 

@@ -38,7 +38,7 @@ void bareprof_timer_handler(void);
  * which only builds with stacks read. */
 BAREPROF_UNTRACED void bareprof_sample(uint32_t pc, uint32_t context, const void *registers);
 
-/* Cortex-M: enables an interrupt at the highest priority, for a timer driver. */
+/* Cortex-M and Cortex-A: enables an interrupt at the highest priority, for a timer driver. */
 BAREPROF_UNTRACED void bareprof_irq_enable(unsigned irq);
 
 /* In builds with BAREPROF_TIMING_VECTORS, a dispatcher calls each handler through this, so that no
