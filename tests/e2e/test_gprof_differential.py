@@ -150,36 +150,49 @@ def test_a_thumb_call_that_ends_its_function_keeps_its_caller(program, tmp_path)
 
 
 HOST_PROGRAM = """
-#include <time.h>
 volatile unsigned long sink;
 void spin(int n) { for (int i = 0; i < n; i++) sink += i; }
 int odd(int n);
 int even(int n) { spin(3000); return n ? odd(n - 1) : 1; }
 int odd(int n) { spin(1000); return n ? even(n - 1) : 0; }
 static int fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }
-int main(void) { while (clock() < CLOCKS_PER_SEC / 4) { even(21); fib(12); spin(90000); } }
+int main(void) { for (int i = 0; i < 2000; i++) { even(21); fib(12); spin(90000); } }
 """
+HOST_CALLS = {"spin": 2000 * 23, "even": 2000 * 11, "odd": 2000 * 11, "fib": 2000}
+
+
+def with_seeded_samples(gmon, first, last):
+    """glibc's file, with its samples drawn again between two addresses, in bins of four bytes."""
+    data = bytearray(gmon)
+    low, high, count = struct.unpack_from("=QQI", data, 21)
+    # Its own bins are a hair narrower, which makes GNU gprof's shares add up to over 100%.
+    assert 0 <= low + 4 * count - high < 16
+    struct.pack_into("=Q", data, 29, low + 4 * count)
+    rng = random.Random(0)
+    bins = [rng.randrange(50) * (first <= low + 4 * i <= last - 4) for i in range(count)]
+    struct.pack_into(f"={count}H", data, 61, *bins)
+    return data
 
 
 @pytest.mark.parametrize("flags", [("-no-pie", "-fno-pie"), ("-pie", "-fpie")])
 def test_a_host_program_built_with_pg(tmp_path, flags):
     (tmp_path / "host.c").write_text(HOST_PROGRAM)
-    # GNU gprof charges samples in the PLT to _init, and we on purpose do not.
-    run("gcc", "-pg", "-g", "-O0", "-fno-plt", *flags, "host.c", cwd=tmp_path)
+    # GNU gprof rounds a function's address down to an even one, and we on purpose do not.
+    run("gcc", "-pg", "-g", "-O0", "-falign-functions=2", *flags, "host.c", cwd=tmp_path)
     run("./a.out", cwd=tmp_path)
-    ours, theirs = both("-b", gprof="gprof", cwd=tmp_path)
-    our_rows, their_rows = read_flat(ours)[0], read_flat(theirs)[0]
-    assert our_rows["spin"][1] > 0
-    assert {name: row[1:3] for name, row in our_rows.items()} == {
-        name: row[1:3] for name, row in their_rows.items()
-    }
 
-    # glibc's bins are a hair under four bytes, which makes GNU gprof's shares add up to a hair over
-    # 100%. With the range rounded up to whole bins, every number must agree.
-    data = bytearray((tmp_path / "gmon.out").read_bytes())
-    low, high, bins = struct.unpack_from("=QQI", data, 21)
-    assert 0 <= low + 4 * bins - high < 16
-    struct.pack_into("=Q", data, 29, low + 4 * bins)
-    (tmp_path / "gmon.out").write_bytes(data)
+    # The kernel decides where samples fall. One in the PLT is _init's to GNU gprof, and on purpose
+    # not to us, so only the program's own functions and the total are the same in every run.
+    (ours, our_sums), (theirs, their_sums) = map(read_flat, both("-b", gprof="gprof", cwd=tmp_path))
+    assert ours["spin"][1] > 0
+    assert our_sums[-1] == their_sums[-1]
+    for name, calls in HOST_CALLS.items():
+        assert ours[name][1] == theirs[name][1]
+        assert ours[name][2] == theirs[name][2] == calls
+
+    symbols = run("nm", "--defined-only", "a.out", cwd=tmp_path).stdout.splitlines()
+    addresses = {name: int(address, 16) for address, _, name in map(str.split, symbols)}
+    gmon = tmp_path / "gmon.out"
+    gmon.write_bytes(with_seeded_samples(gmon.read_bytes(), addresses["spin"], addresses["main"]))
     assert_same_numbers(*both("-b", gprof="gprof", cwd=tmp_path))
     assert_same_numbers(*both("-b", "-c", gprof="gprof", cwd=tmp_path))
