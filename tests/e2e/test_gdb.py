@@ -85,7 +85,7 @@ def test_a_halted_qemu_is_read_as_it_stands(gmon):
         assert is_running(address)  # and now no longer
         assert "halted at" in pull(firmware(), address, gmon).stderr
         assert not is_running(address)
-    assert_whole_rounds(load(firmware(), gmon))
+    assert_whole_rounds(load(firmware(), gmon), stretches=2)  # the first pull paused it to read
 
 
 def test_openocds_gdb_port_with_few_halts(gmon):

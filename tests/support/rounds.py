@@ -61,12 +61,13 @@ def assert_three_to_one(report, least_samples=100):
     assert abs(hot / (hot + warm) - 0.75) < 5 * math.sqrt(0.75 * 0.25 / (hot + warm))
 
 
-def assert_whole_rounds(report, seconds_a_turn=2 * 128e-9):
-    """Calls and samples cover the same stretch of time, and nothing is lost or doubled."""
+def assert_whole_rounds(report, stretches=1, seconds_a_turn=2 * 128e-9):
+    """Calls and samples cover the same time, and nothing is lost or doubled. Each stretch of it
+    may start and end in the middle of a round."""
     assert_three_to_one(report)
     rounds = report.calls("one_round")
-    assert abs(report.calls("warm") - rounds) <= 1
-    assert abs(report.calls("hot") - 3 * rounds) <= 3
+    assert abs(report.calls("warm") - rounds) <= stretches
+    assert abs(report.calls("hot") - 3 * rounds) <= 3 * stretches
     spinning = sum(report.functions[name].self for name in ("hot", "warm"))
     assert math.isclose(spinning, rounds * 4 * 400 * seconds_a_turn, rel_tol=0.06)
     assert report.summary.lost_calls == 0
