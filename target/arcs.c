@@ -13,16 +13,10 @@ typedef char bareprof_offset_is_as_hooks_expect
     [offsetof(struct bareprof_arcs, slots) == BAREPROF_ARC_SLOTS_OFFSET ? 1 : -1];
 
 /* Adds one to a count whose high word follows it. */
-BAREPROF_COLD static void bareprof_increment(volatile uint32_t *word)
+BAREPROF_INLINE void bareprof_increment(volatile uint32_t *word)
 {
-    for (;;) {
-        uint32_t before = *word;
-        if (bareprof_exchange(word, before, before + 1)) {
-            if (before != UINT32_MAX) {
-                return;
-            }
-            word++;
-        }
+    if (bareprof_add_one(word) == 0) {
+        word[1]++; /* no other call wraps this count before we are done */
     }
 }
 
@@ -56,8 +50,7 @@ BAREPROF_NAMED BAREPROF_COLD void bareprof_arcs_miss(uint32_t sum, uint32_t call
         if (slot->count_high != 0) {
             continue;
         }
-        bareprof_increment(&bareprof_arcs.header.used);
-        if (bareprof_arcs.header.used > USABLE_SLOTS) {
+        if (bareprof_add_one(&bareprof_arcs.header.used) > USABLE_SLOTS) {
             bareprof_arcs.header.used = USABLE_SLOTS;
             bareprof_arcs_lose(sum, caller);
             return;

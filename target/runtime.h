@@ -19,6 +19,13 @@
 
 #define BAREPROF_SELDOM(condition) __builtin_expect(condition, 0)
 
+/* Makes the compiler forget what it knows of a variable's value. */
+#define BAREPROF_OPAQUE(variable) __asm__("" : "+r"(variable))
+
+/* Has two values worked out here, before any later load. Neighbouring words then load as a pair,
+ * and the timer's handler needs fewer registers. */
+#define BAREPROF_TOGETHER(first, second) __asm__ volatile("" : : "r"(first), "r"(second) : "memory")
+
 /* For what the host or assembly finds by name, which link-time optimisation must leave alone. */
 #ifdef __clang__
 #define BAREPROF_NAMED __attribute__((used))

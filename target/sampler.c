@@ -21,9 +21,6 @@
 /* A period shorter than this many readings of the timer would leave the firmware little time. */
 #define SHORTEST_IN_READS 56u
 
-/* What a sample that times itself takes beyond a routine one. */
-#define MEASURING_IN_READS 2u
-
 /* How many times slower than the fastest sample another may be. */
 #ifdef BAREPROF_STACKS
 #define SLOWEST_SAMPLE 8
@@ -36,8 +33,8 @@ uint64_t bareprof_samples[BAREPROF_SAMPLE_BYTES / 8];
 /* Fields that are used together stand together, and load as a pair. Times are in ticks. */
 static struct bareprof_sampler {
     struct bareprof_histogram histogram; /* with stacks, only the bank and the random word */
-    uint32_t rest;                       /* from the deadline to the end of its period */
     uint32_t period;
+    uint32_t rest;      /* from the deadline to the end of its period */
     uint32_t routine;   /* an event is routine if it is less late than this; 0: the next is not */
     uint32_t one_event; /* a tally with the tag of the rate */
     uint32_t near;      /* a step below this may be over before its sample is */
@@ -60,12 +57,14 @@ uint32_t bareprof_random(void)
 }
 
 /* The ticks from this event to that of the next period. */
-BAREPROF_INLINE uint32_t bareprof_next_step(void)
+BAREPROF_INLINE uint32_t bareprof_next_step(uint32_t random)
 {
-    uint32_t offset = bareprof_scale(bareprof_next_random(), bareprof_sampler.period);
-    uint32_t step = bareprof_sampler.rest + offset;
-    bareprof_sampler.rest = bareprof_sampler.period - offset;
-    return step;
+    uint32_t period = bareprof_sampler.period;
+    uint32_t rest = bareprof_sampler.rest;
+    BAREPROF_TOGETHER(period, rest);
+    uint32_t offset = bareprof_scale(random, period);
+    bareprof_sampler.rest = period - offset;
+    return rest + offset;
 }
 
 /* Moves the deadline by `ticks`, then past every event that has gone by. Returns the time minus the
@@ -83,39 +82,13 @@ BAREPROF_COLD static int32_t bareprof_catch_up(uint32_t ticks)
     return first;
 }
 
-/* For an event that is not routine: late, early, or not to be recorded. Returns how many events the
- * sample stands for. */
-BAREPROF_INLINE uint32_t bareprof_settle(uint32_t late, uint32_t step)
-{
-    struct bareprof_sampler *sampler = &bareprof_sampler;
-    if (sampler->masked == 0) {
-        return 0;
-    }
-    if ((int32_t)late < 0) {
-        /* An interrupt left pending by a deadline that was skipped: take the step back. */
-        sampler->rest += step - sampler->period;
-        bareprof_catch_up(0 - step);
-        return 0;
-    }
-    sampler->routine = sampler->masked;
-    bareprof_catch_up(0);
-    uint32_t events = sampler->owed + 1;
-    sampler->owed = 0;
-    if (bareprof_control.paused) {
-        sampler->routine = 0;
-        bareprof_sampler_obey();
-        return 0;
-    }
-    return events < BAREPROF_MOST_EVENTS ? events : BAREPROF_MOST_EVENTS;
-}
-
-/* `cost` is the time from an event to the end of its sample. */
+/* `cost` is the time from an event to the end of its sample, and one reading of the timer. */
 BAREPROF_INLINE void bareprof_note_cost(uint32_t cost)
 {
     struct bareprof_sampler *sampler = &bareprof_sampler;
     volatile struct bareprof_totals *totals = &bareprof_control.totals;
     uint32_t samples = totals->timed_samples + 1;
-    uint32_t ticks = totals->timed_ticks + cost - sampler->reading * MEASURING_IN_READS;
+    uint32_t ticks = totals->timed_ticks + cost - sampler->reading;
     uint32_t halve = samples / TIMED_SAMPLES_KEPT;
     totals->timed_samples = samples >> halve;
     totals->timed_ticks = ticks >> halve;
@@ -124,9 +97,9 @@ BAREPROF_INLINE void bareprof_note_cost(uint32_t cost)
     cost += (bareprof_control.timer.hz >> 19) + 2;
     if (cost < sampler->masked) {
         sampler->masked = cost;
-        sampler->near = cost * SLOWEST_SAMPLE;
         sampler->routine = cost;
     }
+    sampler->near = sampler->masked * SLOWEST_SAMPLE;
 }
 
 BAREPROF_INLINE void bareprof_do_chores(void)
@@ -134,80 +107,124 @@ BAREPROF_INLINE void bareprof_do_chores(void)
     uint32_t events = bareprof_control.totals.events;
     bareprof_histogram_weigh(&bareprof_sampler.histogram, events);
     bareprof_sampler.chores_at = events + bareprof_launch_attend();
+    bareprof_sampler.near =
+        UINT32_MAX; /* the next sample is timed, so that no one sample has both */
     bareprof_sampler_obey();
 }
 
-BAREPROF_INLINE void bareprof_record(uint32_t pc, uint32_t tally, uint32_t shift,
-                                     const void *registers)
+/* Most samples of a crowded histogram end here, with no call. */
+BAREPROF_INLINE bool bareprof_record_quickly(uint32_t key, uint32_t tally, uint32_t random)
 {
-    struct bareprof_histogram *histogram = &bareprof_sampler.histogram;
 #ifdef BAREPROF_STACKS
-    (void)shift;
-    uint32_t entries = histogram->windows + BAREPROF_WINDOW - 1;
-    bareprof_stacks_add(histogram->entries, entries * (uint32_t)sizeof *histogram->entries, pc,
-                        tally & BAREPROF_TAG_MASK, tally >> BAREPROF_COUNT_SHIFT, registers);
+    (void)key;
+    (void)tally;
+    (void)random;
+    return false;
 #else
-    (void)registers;
-#ifdef BAREPROF_SEMIHOSTING
-    if (histogram->windows == 0) {
-        bareprof_send_pair(BAREPROF_RECORD_SAMPLE, pc, tally);
-        return;
-    }
-#endif
-    bareprof_histogram_add(pc, tally, shift, histogram);
+    return bareprof_add_to_line(key, tally, random, &bareprof_sampler.histogram);
 #endif
 }
 
-/* Every sample but the routine ones, which so need no frame. */
-BAREPROF_COLD static void bareprof_sample_fully(uint32_t pc, uint32_t tally, uint32_t late,
-                                                uint32_t step, const void *registers)
+BAREPROF_INLINE void bareprof_record(uint32_t key, uint32_t tally, const void *registers)
 {
-    struct bareprof_sampler *sampler = &bareprof_sampler;
-    uint32_t events = 1;
-    uint32_t shift = sampler->histogram.shift;
-    bool routine = late < sampler->routine;
-    if (!routine) {
-        events = bareprof_settle(late, step);
-        if (events == 0) {
-            return;
-        }
-        if (late >= sampler->masked) {
-            pc |= BAREPROF_PC_MASKED;
-            shift = 0;
-        }
+    struct bareprof_histogram *histogram = &bareprof_sampler.histogram;
+#ifdef BAREPROF_STACKS
+    bareprof_stacks_add(histogram->entries, histogram->sets * BAREPROF_SET_BYTES,
+                        BAREPROF_KEY(key, tally), tally & BAREPROF_TAG_MASK,
+                        tally >> BAREPROF_COUNT_SHIFT, registers);
+#else
+    (void)registers;
+#ifdef BAREPROF_SEMIHOSTING
+    if (histogram->sets == 0) {
+        bareprof_send_sample(key, tally);
+        return;
     }
-    bareprof_record(pc, tally + (events - 1) * BAREPROF_ONE_EVENT, shift, registers);
-    bareprof_control.totals.events += events;
+#endif
+    bareprof_add_to_pc(key, tally, histogram);
+#endif
+}
 
-    /* The deadline may have passed by now. If it has not, this tells how long the sample took. */
-    uint32_t cost = (uint32_t)bareprof_catch_up(0) + step;
-    if (routine && cost < step) {
-        bareprof_note_cost(cost);
+/* Ends a sample that needs more than recording. `tally` is 0 if it has been recorded. `step` is 0
+ * if it began late, and so cannot be timed. */
+BAREPROF_COLD static void bareprof_finish(uint32_t key, uint32_t tally, uint32_t step,
+                                          const void *registers)
+{
+    if (tally != 0) {
+        bareprof_record(key, tally, registers);
     }
-    if (bareprof_control.totals.events - sampler->chores_at <= INT32_MAX) {
+    if (step < bareprof_sampler.near) {
+        /* The deadline may have passed by now. If not, this tells how long the sample took. */
+        uint32_t cost = (uint32_t)bareprof_catch_up(0) + step;
+        if (cost < step) {
+            bareprof_note_cost(cost);
+        }
+    }
+    if (bareprof_control.totals.events - bareprof_sampler.chores_at <= INT32_MAX) {
         bareprof_do_chores();
     }
+}
+
+/* For an event that is not routine: late, early, or not to be recorded. */
+BAREPROF_COLD static void bareprof_settle(uint32_t key, uint32_t tally, uint32_t step,
+                                          uint32_t late, const void *registers)
+{
+    struct bareprof_sampler *sampler = &bareprof_sampler;
+    if (sampler->masked == 0) {
+        return;
+    }
+    if ((int32_t)late < 0) {
+        /* An interrupt left pending by a deadline that was skipped: take the step back. */
+        sampler->rest += step - sampler->period;
+        bareprof_catch_up(0 - step);
+        return;
+    }
+    sampler->routine = sampler->masked;
+    bareprof_catch_up(0);
+    uint32_t owed = sampler->owed;
+    sampler->owed = 0;
+    if (bareprof_control.paused) {
+        sampler->routine = 0;
+        bareprof_sampler_obey();
+        return;
+    }
+    owed = owed < BAREPROF_MOST_EVENTS ? owed : BAREPROF_MOST_EVENTS - 1;
+    bareprof_control.totals.events += owed + 1;
+    bareprof_finish(late >= sampler->masked ? key | BAREPROF_PC_MASKED : key,
+                    tally + owed * BAREPROF_ONE_EVENT, 0, registers);
 }
 
 BAREPROF_INLINE void bareprof_take_sample(uint32_t pc, uint32_t context, const void *registers)
 {
     struct bareprof_sampler *sampler = &bareprof_sampler;
-    uint32_t step = bareprof_next_step();
+    uint32_t random = bareprof_next_random();
+    uint32_t step = bareprof_next_step(random);
     uint32_t late = (uint32_t)bareprof_timer_advance_inline(step) + step;
+    BAREPROF_TOGETHER(step, late);
 #ifdef BAREPROF_TASKS
     if (context == 0) {
         context = bareprof_task_context();
     }
 #endif
-    uint32_t tally = sampler->one_event | context;
-    uint32_t events = bareprof_control.totals.events + 1;
-    if (BAREPROF_SELDOM(late >= sampler->routine || step < sampler->near ||
-                        events == sampler->chores_at)) {
-        bareprof_sample_fully(pc, tally, late, step, registers);
+    uint32_t routine = sampler->routine;
+    uint32_t tally = sampler->one_event;
+    BAREPROF_TOGETHER(routine, tally);
+    tally |= context;
+    uint32_t key = BAREPROF_KEY(pc, tally);
+    if (BAREPROF_SELDOM(late >= routine)) {
+        bareprof_settle(key, tally, step, late, registers);
         return;
     }
+    uint32_t events = bareprof_control.totals.events + 1;
     bareprof_control.totals.events = events;
-    bareprof_record(pc, tally, sampler->histogram.shift, registers);
+    bool recorded = bareprof_record_quickly(key, tally, random);
+    uint32_t near = sampler->near;
+    uint32_t chores_at = sampler->chores_at;
+    BAREPROF_TOGETHER(near, chores_at);
+    if (BAREPROF_SELDOM(step < near || events == chores_at)) {
+        bareprof_finish(key, recorded ? 0 : tally, step, registers);
+    } else if (!recorded) {
+        bareprof_record(key, tally, registers);
+    }
 }
 
 BAREPROF_NAMED void bareprof_sample(uint32_t pc, uint32_t context, const void *registers)
@@ -310,7 +327,7 @@ BAREPROF_COLD void bareprof_sampler_start(void)
     sampler->near = UINT32_MAX;
     sampler->chores_at = control->totals.events;
     sampler->rest = sampler->routine = 0;
-    bareprof_catch_up(bareprof_next_step());
+    bareprof_catch_up(bareprof_next_step(bareprof_random()));
 }
 
 BAREPROF_COLD void bareprof_sampler_stop(uint32_t pc)

@@ -84,19 +84,28 @@ void intervals_add_line(struct builder *builder, uint64_t pc, double seconds)
     }
 }
 
-/* Wilson's interval, each side widened in quadrature by what a full table adds. */
+/* An end of Wilson's interval for a share of `count` samples: `side` is -1 or 1. */
+static double wilson_end(double share, double count, double side)
+{
+    double pull = Z_95 * Z_95 / count;
+    return (share + pull / 2 + side * sqrt(pull * (share * (1 - share) + pull / 4))) / (1 + pull);
+}
+
+/* Each side is widened in quadrature by what a full table adds. Only functions with a sample are
+ * listed, and many of the rarest had theirs by luck. So the low end allows for half a sample less,
+ * which brings it close to the exact binomial one. */
 void intervals_finish(struct profile *profile, double count)
 {
     double seconds = profile->summary.firmware_seconds;
-    double scale = count > 0 ? 1 / (seconds * seconds) : 0;
-    double pull = count > 0 ? Z_95 * Z_95 / count : 0;
+    if (count <= 0) {
+        return;
+    }
+    double scale = 1 / (seconds * seconds);
     VECTOR_FOR_EACH (struct profile_row, row, profile->rows) {
-        double share = count > 0 ? MIN(row->self / seconds, 1) : 0;
-        double sampling = count > 0 ? share * (1 - share) / count : 0;
-        double middle = (share + pull / 2) / (1 + pull);
-        double half = sqrt(Z_95 * Z_95 * sampling + pull * pull / 4) / (1 + pull);
-        double below = share - middle + half;
-        double above = middle + half - share;
+        double share = MIN(row->self / seconds, 1);
+        double sampling = share * (1 - share) / count;
+        double below = share - wilson_end(MAX(share - 0.5 / count, 0), count, -1);
+        double above = wilson_end(share, count, 1) - share;
         row->share = share;
         row->share_low = (float)(MAX(share - sqrt(below * below + row->share_low * scale), 0));
         row->share_high = (float)(MIN(share + sqrt(above * above + row->share_high * scale), 1));

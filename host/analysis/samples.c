@@ -2,14 +2,13 @@
 #include <string.h>
 
 #include "analysis/store.h"
+#include "bareprof_format.h"
 #include "base/memory.h"
 #include "base/sort.h"
 
 #define LONGEST_PADDING 32U /* bytes between functions that a coarse bin gives to the first */
 #define EXACT_BIN_BYTES 2U
 #define MOST_IN_HANDLER 0.99
-#define HEAVY_ENTRY_BYTES                                                                          \
-    80U /* the runtime splits a line that has the samples of this much table */
 
 /* A sample, or the part of a bin that lies in one unit. */
 struct piece {
@@ -259,8 +258,8 @@ void samples_charge(struct builder *builder)
     if (samples > 0 && facts->timer_hz > 0 && !builder->options->literal) {
         charging.handler_seconds = (double)facts->handler_ticks / (double)facts->timer_hz / samples;
     }
-    charging.heavy_events =
-        samples * HEAVY_ENTRY_BYTES / (double)MAX(facts->sample_table_bytes, HEAVY_ENTRY_BYTES);
+    charging.heavy_events = samples * BAREPROF_HEAVY_BYTES /
+                            (double)MAX(facts->sample_table_bytes, BAREPROF_HEAVY_BYTES);
     charge_samples(&charging);
     charge_bins(&charging);
     summary->seconds += summary->handler_seconds;

@@ -131,8 +131,9 @@ static bool take_payload(struct dump_reader *reader, uint32_t kind, struct curso
     case BAREPROF_RECORD_END:
         return !reader->open || end_dump(reader, cursor_u32(payload), error);
     case BAREPROF_RECORD_SAMPLE: {
-        struct capture_sample sample = {.pc = cursor_u32(payload), .caller = NO_INDEX};
+        uint32_t key = cursor_u32(payload);
         uint32_t tally = cursor_u32(payload);
+        struct capture_sample sample = {.pc = BAREPROF_KEY(key, tally), .caller = NO_INDEX};
         sample.context = tally & BAREPROF_TAG_MASK;
         sample.events = tally >> BAREPROF_COUNT_SHIFT;
         capture_add_sample(&reader->spilled, sample);

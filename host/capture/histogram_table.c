@@ -12,7 +12,7 @@ static struct bareprof_entry entry_at(const void *bank, size_t index)
 {
     struct cursor cursor =
         cursor_over((const struct bareprof_entry *)bank + index, sizeof(struct bareprof_entry));
-    struct bareprof_entry entry = {.pc = cursor_u32(&cursor)};
+    struct bareprof_entry entry = {.key = cursor_u32(&cursor)};
     entry.tally = cursor_u32(&cursor);
     return entry;
 }
@@ -61,29 +61,19 @@ static uint64_t corrected(struct correction *left, uint64_t events)
     return share;
 }
 
-/* Only the smallest entry of a window takes in other lines' samples, so none holds more of them
- * than the smallest count of some window that it lies in. This takes the mean over those windows.
- */
-static double eviction_variance(const void *bank, size_t entries, size_t index)
+/* Only the last entry of a set takes in other lines' samples, and it moves forward once it has more
+ * than its neighbour. So none holds many more of them than the last has samples. */
+static double eviction_variance(const void *bank, size_t index)
 {
-    size_t first = index < BAREPROF_WINDOW ? 0 : index - BAREPROF_WINDOW + 1;
-    size_t last = MIN(index, entries - BAREPROF_WINDOW);
-    double sum = 0;
-    for (size_t window = first; window <= last; window++) {
-        uint64_t smallest = UINT64_MAX;
-        for (size_t i = window; i < window + BAREPROF_WINDOW; i++) {
-            smallest = MIN(smallest, events_of(entry_at(bank, i)));
-        }
-        sum += (double)smallest * (double)smallest;
-    }
-    return sum / (double)(last - first + 1);
+    double last = (double)events_of(entry_at(bank, index | (BAREPROF_WAYS - 1)));
+    return last * last;
 }
 
 bool histogram_table_decode(const struct snapshot *snapshot, const void *bank, size_t size,
                             struct capture *capture, struct error *error)
 {
     size_t entries = size / sizeof(struct bareprof_entry);
-    if (size % (BAREPROF_WINDOW * sizeof(struct bareprof_entry)) != 0) {
+    if (size % (BAREPROF_WAYS * sizeof(struct bareprof_entry)) != 0) {
         return error_set(error, "the histogram is damaged: %zu bytes is not a size it can have",
                          size);
     }
@@ -94,14 +84,14 @@ bool histogram_table_decode(const struct snapshot *snapshot, const void *bank, s
             continue;
         }
         struct capture_sample sample;
-        if (!snapshot_sample(snapshot, entry.pc, entry.tally & BAREPROF_TAG_MASK, capture, &sample,
-                             error)) {
+        if (!snapshot_sample(snapshot, BAREPROF_KEY(entry.key, entry.tally),
+                             entry.tally & BAREPROF_TAG_MASK, capture, &sample, error)) {
             return error_prefix(error, "the histogram is damaged at entry %zu", i);
         }
         sample.events = corrected(&correction, events_of(entry));
         if ((entry.tally & BAREPROF_ENTRY_MERGED) != 0) {
             sample.flags |= CAPTURE_SAMPLE_MERGED;
-            sample.merge_variance = eviction_variance(bank, entries, i);
+            sample.merge_variance = eviction_variance(bank, i);
         }
         capture_add_sample(capture, sample);
     }

@@ -104,20 +104,27 @@ struct bareprof_control {
  * that the PC is only where that ended. */
 #define BAREPROF_PC_MASKED 1u
 
-/* The histogram is an array of these, in no order. The same PC and tag may stand in several. */
+/* The histogram is an array of these. The same PC and tag may stand in several. */
 struct bareprof_entry {
-    uint32_t pc;
+    uint32_t key;
     uint32_t tally; /* from the low end: the tag, BAREPROF_ENTRY_MERGED, the count; 0: free */
 };
-#define BAREPROF_ENTRY_MERGED                                                                      \
-    (1u << BAREPROF_TAG_BITS) /* it holds samples of other PCs as well                             \
-                               */
+
+/* The tag is folded into the PC, so that a search reads one word. This also turns a key back. */
+#define BAREPROF_KEY(pc, tally) ((pc) ^ (tally) << (32 - BAREPROF_TAG_BITS))
+
+/* The entry may hold samples of other PCs as well. */
+#define BAREPROF_ENTRY_MERGED (1u << BAREPROF_TAG_BITS)
 #define BAREPROF_COUNT_SHIFT 12u
 
-/* A full histogram merges within aligned lines of code where it can, and else into the smallest of
- * a window of neighbouring entries. */
+/* Entries stand in sets. A full histogram merges within aligned lines of code where it can, and
+ * else into the last entry of a set. */
+#define BAREPROF_WAYS 8u
 #define BAREPROF_LINE_SHIFT 6u
-#define BAREPROF_WINDOW 8u
+
+/* A line's entry takes in other PCs until it has the samples of this much of the table. Less
+ * starves cold code of entries, and more lets small hot functions take each other's time. */
+#define BAREPROF_HEAVY_BYTES 112u
 
 /* A count is exact below this. Above, it is a floating-point number that is rounded at random:
  * (2^15 + its low 15 bits) << BAREPROF_COUNT_SCALE, which lasts a year at 1 kHz. */

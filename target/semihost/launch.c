@@ -2,6 +2,7 @@
 
 #include "../records.h"
 #include "../sampler.h"
+#include "trap.h"
 
 #if defined(BAREPROF_SEMIHOSTING) && !defined(BAREPROF_OFF)
 
@@ -11,10 +12,11 @@
 
 BAREPROF_NAMED const struct bareprof_launch bareprof_launch = {.path = "bareprof.dump"};
 
-intptr_t bareprof_host_file;
+static intptr_t bareprof_host_file;
+
+uint32_t bareprof_launch_flags;
 
 static struct bareprof_semihosting {
-    uint32_t flags;
     uint32_t counted_events;
     uint64_t ticks;
 } bareprof_semihosting;
@@ -23,8 +25,30 @@ static struct bareprof_semihosting {
 BAREPROF_INLINE const struct bareprof_launch *bareprof_settings(void)
 {
     const struct bareprof_launch *settings = &bareprof_launch;
-    __asm__("" : "+r"(settings));
+    BAREPROF_OPAQUE(settings);
     return settings;
+}
+
+BAREPROF_INLINE void bareprof_send_words(const volatile uint32_t *words, uint32_t count)
+{
+    const uintptr_t arguments[] = {(uintptr_t)bareprof_host_file, (uintptr_t)words, count * 4};
+    bareprof_trap(BAREPROF_SYS_WRITE, arguments);
+}
+
+/* A record of two words, in a third of bareprof_put_record's time: most samples of a large program
+ * leave this way. */
+BAREPROF_INLINE void bareprof_send_pair(uint32_t kind, uint32_t first, uint32_t second)
+{
+    uint32_t head = kind | 2u << 16;
+    uint32_t sum = BAREPROF_CHECKSUM(BAREPROF_MAGIC, head);
+    sum = BAREPROF_CHECKSUM(sum, first);
+    const uint32_t record[] = {head, first, second, BAREPROF_CHECKSUM(sum, second)};
+    bareprof_send_words(record, 4);
+}
+
+void bareprof_send_sample(uint32_t key, uint32_t tally)
+{
+    bareprof_send_pair(BAREPROF_RECORD_SAMPLE, key, tally);
 }
 
 BAREPROF_UNTRACED static void bareprof_put_file(const struct bareprof_sink *sink,
@@ -57,14 +81,14 @@ BAREPROF_COLD void bareprof_launch_begin(void)
         bareprof_sampler_choose_rate(settings->rate_hz);
     }
     if ((settings->flags & BAREPROF_LAUNCH_HOSTED) != 0 && bareprof_open(MODE_APPEND_BINARY)) {
-        bareprof_semihosting.flags = settings->flags;
+        bareprof_launch_flags = settings->flags;
         bareprof_launch_reset();
     }
 }
 
 bool bareprof_spill(uint32_t kind, const uint32_t *words, uint32_t count)
 {
-    if ((bareprof_semihosting.flags & BAREPROF_LAUNCH_SPILL) == 0) {
+    if (!bareprof_launch_spills()) {
         return false;
     }
     bareprof_put_record(&bareprof_file, kind, words[0], words + 1, count - 1);
@@ -73,7 +97,7 @@ bool bareprof_spill(uint32_t kind, const uint32_t *words, uint32_t count)
 
 bool bareprof_spill_pair(uint32_t kind, uint32_t first, uint32_t second)
 {
-    if ((bareprof_semihosting.flags & BAREPROF_LAUNCH_SPILL) == 0) {
+    if (!bareprof_launch_spills()) {
         return false;
     }
     bareprof_send_pair(kind, first, second);
@@ -89,7 +113,7 @@ BAREPROF_COLD void bareprof_launch_reset(void)
 
 BAREPROF_COLD void bareprof_launch_dump(void)
 {
-    if ((bareprof_semihosting.flags & BAREPROF_LAUNCH_HOSTED) != 0) {
+    if ((bareprof_launch_flags & BAREPROF_LAUNCH_HOSTED) != 0) {
         bareprof_put_dump(&bareprof_file);
         return;
     }

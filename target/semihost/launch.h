@@ -6,26 +6,13 @@
 
 #ifdef BAREPROF_SEMIHOSTING
 
-#include "trap.h"
+extern uint32_t bareprof_launch_flags;
 
-extern intptr_t bareprof_host_file;
+/* Whether an emulator's host takes what does not fit in the tables. */
+#define bareprof_launch_spills() ((bareprof_launch_flags & BAREPROF_LAUNCH_SPILL) != 0)
 
-BAREPROF_INLINE void bareprof_send_words(const volatile uint32_t *words, uint32_t count)
-{
-    const uintptr_t arguments[] = {(uintptr_t)bareprof_host_file, (uintptr_t)words, count * 4};
-    bareprof_trap(BAREPROF_SYS_WRITE, arguments);
-}
-
-/* A record of two words, in a third of bareprof_put_record's time: most samples of a large program
- * leave this way. */
-BAREPROF_INLINE void bareprof_send_pair(uint32_t kind, uint32_t first, uint32_t second)
-{
-    uint32_t head = kind | 2u << 16;
-    uint32_t sum = BAREPROF_CHECKSUM(BAREPROF_MAGIC, head);
-    sum = BAREPROF_CHECKSUM(sum, first);
-    const uint32_t record[] = {head, first, second, BAREPROF_CHECKSUM(sum, second)};
-    bareprof_send_words(record, 4);
-}
+/* Only if it does. */
+BAREPROF_UNTRACED void bareprof_send_sample(uint32_t key, uint32_t tally);
 
 /* Before the first start. */
 BAREPROF_UNTRACED void bareprof_launch_begin(void);
@@ -40,6 +27,8 @@ BAREPROF_UNTRACED void bareprof_launch_fault(void);
 
 #else
 
+#define bareprof_launch_spills() false
+#define bareprof_send_sample(key, tally) ((void)0)
 #define bareprof_launch_begin() ((void)0)
 #define bareprof_launch_attend() BAREPROF_REQUEST_EVENTS
 #define bareprof_launch_reset() ((void)0)

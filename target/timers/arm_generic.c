@@ -4,21 +4,11 @@
 
 #if defined(BAREPROF_TIMER_ARM_GENERIC) && !defined(BAREPROF_OFF)
 
+#include "arm_generic.h"
+
 #define ENABLE 1u
 
 static bool bareprof_owned;
-
-BAREPROF_INLINE uint64_t bareprof_now(void)
-{
-    uint64_t now;
-    __asm__ volatile("isb\n mrrc p15, 1, %Q0, %R0, c14" : "=r"(now));
-    return now;
-}
-
-BAREPROF_INLINE void bareprof_set_deadline(uint64_t deadline)
-{
-    __asm__ volatile("mcrr p15, 3, %Q0, %R0, c14" : : "r"(deadline));
-}
 
 BAREPROF_INLINE void bareprof_set_control(uint32_t control)
 {
@@ -47,11 +37,7 @@ void bareprof_timer_start(struct bareprof_timer *timer)
 
 int32_t bareprof_timer_advance(uint32_t ticks)
 {
-    uint64_t deadline;
-    __asm__ volatile("mrrc p15, 3, %Q0, %R0, c14" : "=r"(deadline));
-    deadline += (uint64_t)(int32_t)ticks;
-    bareprof_set_deadline(deadline);
-    return (int32_t)(bareprof_now() - deadline);
+    return bareprof_timer_advance_inline(ticks);
 }
 
 void bareprof_timer_stop(void)

@@ -11,6 +11,8 @@
 #include "cmsdk.h"
 #elif defined(BAREPROF_TIMER_A9_PRIVATE)
 #include "a9_private.h"
+#elif defined(BAREPROF_TIMER_ARM_GENERIC)
+#include "arm_generic.h"
 #else
 #define bareprof_timer_advance_inline bareprof_timer_advance
 #endif

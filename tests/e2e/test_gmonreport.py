@@ -314,8 +314,8 @@ def test_thirty_samples_at_10_khz_have_digits_and_an_uncertainty(program, tmp_pa
     text = gmonreport("-b", program.elf, cwd=tmp_path).stdout
     assert float(read_flat(text)[0]["fn0"][1]) == 0.002
     assert list(map(float, read_graph(text)["fn0"]["figures"][:2])) == [0.002, 0.001]
-    # Wilson's interval for 20 of 30 reaches down to 48.8%.
-    assert "of 3.00 ms in 30 samples, and good to 17.9 points" in text
+    # Wilson's interval for 20 of 30, corrected for continuity, reaches down to 47.1%.
+    assert "of 3.00 ms in 30 samples, and good to 19.5 points" in text
 
 
 @pytest.mark.parametrize("options", [(), ("-T",)])

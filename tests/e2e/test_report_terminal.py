@@ -88,9 +88,8 @@ def test_a_few_fast_samples_get_a_unit_that_fits_and_a_wide_interval(shapes, rep
     lines = report(capture, "samples")
     assert "Duration 3.00 ms" in lines
     low, high = re.fullmatch(r"3 3 10.00% (\S+) - (\S+)% 300 us parse", lines[-1]).groups()
-    assert (
-        1 < float(low) < 4 and 23 < float(high) < 28
-    )  # Wilson's is 3.5 to 25.6, the exact 2.1 to 26.5
+    # The exact binomial interval is 2.1 to 26.5.
+    assert 1 < float(low) < 3 and 23 < float(high) < 28
 
 
 def test_tasks_and_their_filter(shapes, report):

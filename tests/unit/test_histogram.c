@@ -10,11 +10,6 @@
 
 static uint64_t seed;
 
-uint32_t bareprof_random(void)
-{
-    return random_next(&seed);
-}
-
 struct table {
     struct bareprof_histogram histogram;
     struct bareprof_entry entries[BAREPROF_HISTOGRAM_BYTES / sizeof(struct bareprof_entry)];
@@ -30,9 +25,12 @@ static void table_open(struct table *table)
 
 static void add(struct table *table, uint32_t pc, uint32_t tag, uint32_t events)
 {
-    table->histogram.random = bareprof_random();
-    bareprof_histogram_add(pc, tag | events * BAREPROF_ONE_EVENT, table->histogram.shift,
-                           &table->histogram);
+    uint32_t tally = tag | events * BAREPROF_ONE_EVENT;
+    uint32_t key = BAREPROF_KEY(pc, tally);
+    uint32_t random = table->histogram.random = random_next(&seed);
+    if (events != 1 || !bareprof_add_to_line(key, tally, random, &table->histogram)) {
+        bareprof_add_to_pc(key, tally, &table->histogram);
+    }
     table->events += events;
     bareprof_histogram_weigh(&table->histogram, (uint32_t)table->events);
 }
@@ -79,6 +77,21 @@ TEST(pcs_and_tags_are_exact_while_there_is_room)
         assert_int_equal(sample->events, 3 * (100 - sample->pc / 2));
         assert_int_equal(sample->flags, 0);
     }
+    capture_free(&table.capture);
+}
+
+TEST(two_pcs_with_one_key_stay_apart)
+{
+    static struct table table;
+    table_open(&table);
+    const uint32_t tag = 15;
+    const uint32_t twin = BAREPROF_KEY(0U, tag);
+    for (uint32_t i = 0; i < 90; i++) {
+        add(&table, i % 3 == 0 ? 0 : twin, i % 3 == 0 ? 0 : tag, 1);
+    }
+    decode(&table);
+    assert_int_equal(events_between(&table, 0, 2), 30);
+    assert_int_equal(events_between(&table, twin, twin + 2), 60);
     capture_free(&table.capture);
 }
 
@@ -157,6 +170,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pcs_and_tags_are_exact_while_there_is_room),
+        cmocka_unit_test(two_pcs_with_one_key_stay_apart),
         cmocka_unit_test(a_full_table_keeps_the_total_and_has_no_bias),
         cmocka_unit_test(small_hot_functions_in_one_line_stay_apart_in_a_full_table),
         cmocka_unit_test(counts_never_wrap),

@@ -7,8 +7,11 @@
 
 void bareprof_irq_enable(unsigned irq)
 {
-    /* ARMv6-M has no byte access here. */
-    NVIC_PRIORITY[irq / 4] &= ~(0xffu << irq % 4 * 8);
+#if __ARM_ARCH_ISA_THUMB >= 2
+    ((volatile uint8_t *)NVIC_PRIORITY)[irq] = 0;
+#else
+    NVIC_PRIORITY[irq / 4] &= ~(0xffu << irq % 4 * 8); /* no byte access on the small cores */
+#endif
     NVIC_SET_ENABLE[irq / 32] = 1u << irq % 32;
 }
 

@@ -1,0 +1,28 @@
+/* The part of the generic timer's driver that runs on every sample. */
+#ifndef BAREPROF_TIMERS_ARM_GENERIC_H
+#define BAREPROF_TIMERS_ARM_GENERIC_H
+
+#include "driver.h"
+
+BAREPROF_INLINE uint64_t bareprof_now(void)
+{
+    uint64_t now;
+    __asm__ volatile("isb\n mrrc p15, 1, %Q0, %R0, c14" : "=r"(now));
+    return now;
+}
+
+BAREPROF_INLINE void bareprof_set_deadline(uint64_t deadline)
+{
+    __asm__ volatile("mcrr p15, 3, %Q0, %R0, c14" : : "r"(deadline));
+}
+
+BAREPROF_INLINE int32_t bareprof_timer_advance_inline(uint32_t ticks)
+{
+    uint64_t deadline;
+    __asm__ volatile("mrrc p15, 3, %Q0, %R0, c14" : "=r"(deadline));
+    deadline += (uint64_t)(int32_t)ticks;
+    bareprof_set_deadline(deadline);
+    return (int32_t)(bareprof_now() - deadline);
+}
+
+#endif
