@@ -54,7 +54,7 @@ BAREPROF_INLINE struct bareprof_entry *bareprof_set_of(const struct bareprof_his
     struct bareprof_entry *entries = histogram->entries;
     uint32_t sets = histogram->sets;
     BAREPROF_TOGETHER(entries, sets);
-    entries += bareprof_scale(word * BAREPROF_HASH_MULTIPLIER, sets) * BAREPROF_WAYS;
+    entries += (size_t)bareprof_scale(word * BAREPROF_HASH_MULTIPLIER, sets) * BAREPROF_WAYS;
     BAREPROF_OPAQUE(entries);
     return entries;
 }

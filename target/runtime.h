@@ -75,6 +75,9 @@ BAREPROF_INLINE uint32_t bareprof_scale(uint32_t fraction, uint32_t limit)
         (fraction >> 16) * (limit & 0xffff) + ((fraction & 0xffff) * (limit & 0xffff) >> 16);
     uint32_t middle = (fraction & 0xffff) * (limit >> 16) + (low & 0xffff);
     return (fraction >> 16) * (limit >> 16) + (low >> 16) + (middle >> 16);
+#elif defined(__riscv) && __riscv_xlen == 64
+    /* The high half of one multiplication, with no zero extension before or shift after. */
+    return (uint32_t)(__extension__(unsigned __int128)((uint64_t)fraction << 32) * limit >> 64);
 #else
     return (uint32_t)((uint64_t)fraction * limit >> 32);
 #endif
