@@ -290,7 +290,7 @@ BAREPROF_COLD void bareprof_sampler_forget(void)
     bareprof_control.totals.events = bareprof_control.totals.closed_events = 0;
 }
 
-BAREPROF_COLD void bareprof_sampler_start(void)
+BAREPROF_INLINE void bareprof_restart_timer(void)
 {
     struct bareprof_sampler *sampler = &bareprof_sampler;
     volatile struct bareprof_control *control = &bareprof_control;
@@ -302,9 +302,7 @@ BAREPROF_COLD void bareprof_sampler_start(void)
     if (sampler->masked != 0) {
         bareprof_timer_stop();
     }
-    uint32_t time = bareprof_timing_suspend(); /* timing may count on this very timer */
     bareprof_timer_start(timer);
-    bareprof_timing_resume(time);
     if (timer->hz == 0) {
         return;
     }
@@ -328,6 +326,13 @@ BAREPROF_COLD void bareprof_sampler_start(void)
     sampler->chores_at = control->totals.events;
     sampler->rest = sampler->routine = 0;
     bareprof_catch_up(bareprof_next_step(bareprof_random()));
+}
+
+BAREPROF_COLD void bareprof_sampler_start(void)
+{
+    uint32_t time = bareprof_timing_suspend(); /* timing may count on this very timer */
+    bareprof_restart_timer();
+    bareprof_timing_resume(time);
 }
 
 BAREPROF_COLD void bareprof_sampler_stop(uint32_t pc)

@@ -1,7 +1,9 @@
 /* Says in words what is wrong with a measurement, and what to try. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "analysis/store.h"
+#include "bareprof_format.h"
 #include "base/memory.h"
 #include "image/unwind.h"
 
@@ -22,7 +24,6 @@ static void diagnose_timer(struct builder *builder)
             string_copy("The sampling timer was already in use, so it was left alone and there are "
                         "no samples. Give the profiler a timer of its own."));
     } else if (summary->samples == 0 && summary->idle_seconds == 0 &&
-
                (summary->facts.sample_table_bytes > 0 || summary->facts.timer_hz > 0)) {
         add(profile, PROFILE_TIMER_NEVER_FIRED,
             string_copy(
@@ -58,8 +59,8 @@ static void diagnose_calls(struct builder *builder)
         add(profile, PROFILE_NOT_INSTRUMENTED,
             string_copy(
                 facts->timing_hz == 0
-                    ? "Nothing was timed: the counter does not tick. Give COUNTER_ADDRESS a "
-                      "free-running counter, and check that the sampling timer runs."
+                    ? "Nothing was timed: the counter does not tick. Check that the sampling timer "
+                      "runs, and that COUNTER_ADDRESS, if given, counts up."
                     : "Nothing was timed: no function that ran was instrumented, and no region "
                       "ended. Compile with -finstrument-functions."));
     }
@@ -85,6 +86,33 @@ static void diagnose_calls(struct builder *builder)
                           "their return address. If they are tail calls, compile with "
                           "-fno-optimize-sibling-calls.",
                           builder->unknown_calls));
+    }
+}
+
+/* With TIMING_VECTORS, every handler runs inside one region. */
+static bool is_timed(const struct profile *profile, const struct profile_context *handler)
+{
+    VECTOR_FOR_EACH (const struct profile_timing, timing, profile->timings) {
+        if (strcmp(timing->name, handler->name) == 0 ||
+            strcmp(timing->name, BAREPROF_HANDLERS_REGION) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void diagnose_untimed_handlers(struct profile *profile)
+{
+    VECTOR_FOR_EACH (const struct profile_context, context, profile->contexts) {
+        if (profile->timings.count > 0 && context->kind == CAPTURE_HANDLER &&
+            context->share > NOTABLE_SHARE && context->events >= NOTABLE_EVENTS &&
+            !is_timed(profile, context)) {
+            add(profile, PROFILE_HANDLER_UNTIMED,
+                string_format("%s took %.1f%% of the run and is not timed. Unless it holds a "
+                              "region, its time is in the timings of what it interrupted. Time it "
+                              "too, or build with TIMING_VECTORS ON.",
+                              context->name, 100 * context->share));
+        }
     }
 }
 
@@ -150,5 +178,6 @@ void diagnoses_add(struct builder *builder)
     diagnose_timer(builder);
     diagnose_calls(builder);
     diagnose_timings(profile);
+    diagnose_untimed_handlers(profile);
     diagnose_stacks(profile);
 }

@@ -36,6 +36,7 @@ const char *name_of_diagnosis_kind(uint32_t kind)
         [PROFILE_CALLS_LOST] = "calls_lost",
         [PROFILE_CALLERS_UNKNOWN] = "callers_unknown",
         [PROFILE_TIMINGS_LOST] = "timings_lost",
+        [PROFILE_HANDLER_UNTIMED] = "handler_untimed",
         [PROFILE_STACKS_CUT] = "stacks_cut",
         [PROFILE_FAULTED] = "faulted",
     };

@@ -192,6 +192,7 @@ struct bareprof_timed {
     uint32_t address;    /* of the function, or of a region's name */
 };
 #define BAREPROF_TIMED_REGION 0x80000000u
+#define BAREPROF_HANDLERS_REGION "<interrupts>"
 
 /* From BAREPROF_EXTREME_EXACT up, an extreme counts in coarser units. */
 #define BAREPROF_EXTREME_EXACT 0x40000000

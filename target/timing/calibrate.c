@@ -100,6 +100,10 @@ BAREPROF_INLINE void bareprof_measure_hooks(void)
         bareprof_run_model(bareprof_nops, 0).outer - bareprof_run_model(bareprof_plain, 0).outer;
     clock->step = bareprof_per_call(nops * STEP_INSTRUCTIONS / NOPS);
     clock->sampler = bareprof_per_call(nops * SAMPLER_INSTRUCTIONS / NOPS);
+    if (BAREPROF_COUNTER_IS_DRIVER(clock->counter)) {
+        uint32_t before = bareprof_clock_ticks(); /* a call, where the constant allows for a load */
+        clock->sampler += bareprof_clock_ticks() - before;
+    }
 
     bareprof_measure(&clock->quick, UINT32_MAX);
     clock->quick.outer -= clock->quick.inner;

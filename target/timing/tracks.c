@@ -68,7 +68,11 @@ BAREPROF_INLINE struct bareprof_track *bareprof_hold(void)
 BAREPROF_UNTRACED static void bareprof_release(struct bareprof_track *track)
 {
     struct bareprof_clock *clock = &bareprof_clock;
-    uint32_t gate = bareprof_tracks.enabled && track->skipped == 0 ? BAREPROF_GATE_OPEN : 0;
+    bool quick = track->skipped == 0;
+#ifdef BAREPROF_TIMING_IN_ASSEMBLY
+    quick = quick && !BAREPROF_COUNTER_IS_DRIVER(clock->counter); /* it can read only a register */
+#endif
+    uint32_t gate = bareprof_tracks.enabled && quick ? BAREPROF_GATE_OPEN : 0;
     bareprof_tracks.running = track;
     clock->exit_gate = gate;
     /* A handler's outermost call must come here, to be marked as the one that ends it. */
@@ -334,9 +338,8 @@ uint32_t bareprof_timing_suspend(void)
 
 void bareprof_timing_resume(uint32_t time)
 {
-    uint32_t ticks = bareprof_clock_ticks();
-    if (bareprof_tracks.enabled && ticks - bareprof_tracks.booked_at >= BOOKING_INTERVAL) {
-        bareprof_tracks.booked_at = ticks;
+    if (bareprof_tracks.enabled && time - bareprof_tracks.booked_at >= BOOKING_INTERVAL) {
+        bareprof_tracks.booked_at = time;
         bareprof_hold()->time = time;
         for (EACH_TRACK(track)) {
             for (struct bareprof_call *call = track->top; call != &track->root;

@@ -8,7 +8,7 @@
 
 BAREPROF_NAMED void bareprof_run_handler(bareprof_handler_fn *handler)
 {
-    static const char bareprof_name[] = "<interrupts>";
+    static const char bareprof_name[] = BAREPROF_HANDLERS_REGION;
     bareprof_timing_enter(bareprof_name, BAREPROF_REGION_MARK);
     handler();
     bareprof_timing_exit(bareprof_name, BAREPROF_REGION_MARK);

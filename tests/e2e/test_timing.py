@@ -12,14 +12,20 @@ SOURCES = ["timing/main.c", "conformance/cpu.c"]
 BOARDS = ["microbit", "mps2-an385", "virt-a15", "virt-rv32"]
 DEPTH = 20
 
+# With no cycle counter and no COUNTER_ADDRESS, time comes from the sampling timer's driver.
+NO_COUNTER = "-UBAREPROF_COUNTER_ADDRESS"
+SET_UPS = {board: (board, []) for board in BOARDS}
+SET_UPS["m3-driver"] = "mps2-an385", [NO_COUNTER]
+SET_UPS["m0-driver"] = "mps2-an385", [NO_COUNTER, "-mcpu=cortex-m0"]
 
-def flags(board):
+
+def flags(board, more=()):
     """An interrupt of about 100 instructions every 2,000."""
-    return ["-O2", f"-DTICK_NANOSECONDS={2000 << describe_board(board).shift}"]
+    return ["-O2", f"-DTICK_NANOSECONDS={2000 << describe_board(board).shift}", *more]
 
 
-def timed_firmware(board):
-    return build_firmware(board, SOURCES, f"TIMING TIMING_DEPTH {DEPTH}", flags(board))
+def timed_firmware(board, more=()):
+    return build_firmware(board, SOURCES, f"TIMING TIMING_DEPTH {DEPTH}", flags(board, more))
 
 
 def pull_timings(elf, board, folder):
@@ -32,12 +38,12 @@ def pull_timings(elf, board, folder):
     return report
 
 
-@pytest.fixture(scope="module", params=BOARDS)
+@pytest.fixture(scope="module", params=SET_UPS)
 def run(request, tmp_path_factory):
-    board = request.param
-    folder = tmp_path_factory.mktemp(board)
-    truth = pull_with_truth(build_firmware(board, SOURCES, "", flags(board)), board, folder)
-    report = pull_timings(timed_firmware(board), board, folder)
+    board, more = SET_UPS[request.param]
+    folder = tmp_path_factory.mktemp(request.param)
+    truth = pull_with_truth(build_firmware(board, SOURCES, "", flags(board, more)), board, folder)
+    report = pull_timings(timed_firmware(board, more), board, folder)
     return SimpleNamespace(
         truth=truth, true=truth.instructions(), report=report, timings=report.timings
     )
@@ -152,11 +158,22 @@ def test_other_tasks_are_not_charged_to_their_victim(tmp_path):
 @pytest.mark.parametrize("board", BOARDS)
 def test_regions_need_no_compiler_flag_and_leave_out_untimed_handlers(board, tmp_path):
     elf = build_firmware(board, SOURCES, "REGIONS", flags(board))
-    timings = pull_timings(elf, board, tmp_path).timings
+    report = pull_timings(elf, board, tmp_path)
+    timings = report.timings
+    assert not report.diagnoses
     assert {timing.kind for timing in timings.values()} == {"region"}
     assert timings["inner region"].mean == pytest.approx(40, abs=3)
     assert timings["<interrupts>"].hits > 100
     assert timings["busy region"].own == pytest.approx(timings["quiet region"].own, rel=0.005)
+
+
+def test_a_busy_handler_that_is_not_kept_out_is_named(tmp_path):
+    board = "mps2-an385"
+    elf = build_firmware(board, "timing/busy_handler.c", "REGIONS TIMING_VECTORS OFF")
+    assert "SysTick_Handler took" in pull_timings(elf, board, tmp_path).diagnoses["handler_untimed"]
+    for enable in ("REGIONS", "TIMING"):
+        elf = build_firmware(board, "timing/busy_handler.c", enable)
+        assert not pull_timings(elf, board, tmp_path).diagnoses
 
 
 def test_a_full_table_counts_what_it_loses(tmp_path):

@@ -32,7 +32,7 @@ CPUS = {
     "m0": Cpu(ARM, "-mcpu=cortex-m0 -mthumb", f"TIMER_NRF {MAPPED}", ["", "TIMING"]),
     "m3": Cpu(ARM, "-mcpu=cortex-m3 -mthumb", f"TIMER_CMSDK {MAPPED}", ["CALLS", "TIMING"]),
     "m4": Cpu(ARM, "-mcpu=cortex-m4 -mfloat-abi=hard", f"TIMER_STM32 {MAPPED}", ["OFF"]),
-    "m23": Cpu(ARM, "-mcpu=cortex-m23", "TIMER_SYSTICK TIMER_HZ=16000000", [STACKS]),
+    "m23": Cpu(ARM, "-mcpu=cortex-m23", "TIMER_SYSTICK TIMER_HZ=16000000", [STACKS, "TIMING"]),
     "m55": Cpu(ARM, "-mcpu=cortex-m55 -mfloat-abi=hard", f"TIMER_SSE {MAPPED}", [TASKS]),
     "a9": Cpu(ARM, "-mcpu=cortex-a9 -marm", f"TIMER_A9_PRIVATE {MAPPED} {GIC}", ["", "TIMING"]),
     "a15": Cpu(

@@ -1,0 +1,10 @@
+/* The sampling timer as the NVIC sees it. */
+#ifndef BAREPROF_ARCH_NVIC_H
+#define BAREPROF_ARCH_NVIC_H
+
+#include "../../runtime.h"
+
+/* The time minus the deadline, read in a way that cannot lose the timer's interrupt. */
+BAREPROF_UNTRACED int32_t bareprof_timer_peek(void);
+
+#endif
