@@ -251,10 +251,7 @@ void samples_charge(struct builder *builder)
     const struct capture_facts *facts = &builder->capture->facts;
     struct charging charging = {.builder = builder};
 
-    double samples = 0;
-    VECTOR_FOR_EACH (const struct capture_sample, sample, builder->capture->samples) {
-        samples += sample->flags & CAPTURE_SAMPLE_MASKED ? 0 : (double)sample->events;
-    }
+    double samples = (double)capture_samples_taken(builder->capture);
     if (samples > 0 && facts->timer_hz > 0 && !builder->options->literal) {
         charging.handler_seconds = (double)facts->handler_ticks / (double)facts->timer_hz / samples;
     }

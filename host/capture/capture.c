@@ -99,6 +99,15 @@ void capture_add_timing(struct capture *capture, struct capture_timing timing)
     sum->mean = weighted / (double)MAX(sum->hits, 1);
 }
 
+uint64_t capture_samples_taken(const struct capture *capture)
+{
+    uint64_t samples = 0;
+    VECTOR_FOR_EACH (const struct capture_sample, sample, capture->samples) {
+        samples += sample->flags & CAPTURE_SAMPLE_MASKED ? 0 : sample->events;
+    }
+    return samples;
+}
+
 uint64_t capture_events(const struct capture *capture)
 {
     uint64_t events = 0;

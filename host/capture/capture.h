@@ -140,6 +140,7 @@ void capture_add_timing(struct capture *capture, struct capture_timing timing);
 void capture_merge(struct capture *into, const struct capture *from);
 
 uint64_t capture_events(const struct capture *capture);
+uint64_t capture_samples_taken(const struct capture *capture); /* the events that were not masked */
 uint64_t capture_calls(const struct capture *capture);
 double capture_seconds(const struct capture *capture);
 

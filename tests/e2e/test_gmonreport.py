@@ -176,6 +176,12 @@ def test_a_capture_that_does_not_belong_is_named_and_passed_over(here, spoil, ca
     assert shares[0] == pytest.approx(shares[1], abs=0.02)
 
 
+def test_a_report_does_not_replace_the_capture_that_it_reads(here):
+    before = (here / "gmon.out.capture").read_bytes()
+    assert "its own input" in gmonreport("-o", "gmon.out.capture", status=2).stderr
+    assert (here / "gmon.out.capture").read_bytes() == before
+
+
 def test_a_capture_may_be_named_by_itself(here):
     assert gmonreport("a.out", "gmon.out.capture").stdout == gmonreport().stdout
 

@@ -31,7 +31,7 @@ def profile(firmware, board, tmp_path):
         elf = firmware(scenario)
         pull = gmonpull(elf, "--qemu", board, *options, cwd=tmp_path, timeout=60)
         report = load(elf, tmp_path / "gmon.out")
-        report.elf, report.printed = elf, pull.stdout
+        report.elf, report.printed, report.said = elf, pull.stdout, pull.stderr
         return report
 
     return run_scenario
@@ -162,6 +162,7 @@ def test_a_timer_that_never_fires_leaves_call_counts_and_a_cause(profile, scenar
     report = profile(scenario)
     assert (report.calls("first"), report.calls("second")) == (1, 1)
     assert "timer_never_fired" in report.diagnoses
+    assert "gmon.out: 0 samples" in report.said
     text = gmonreport(report.elf, "-b", cwd=tmp_path)
     assert "timer" in text.stdout + text.stderr
     assert "nan" not in text.stdout.lower().split()

@@ -109,9 +109,9 @@ bool progress_due(const struct pull *pull)
 
 void progress_describe(struct buffer *text, const struct capture *capture)
 {
-    uint64_t events = capture_events(capture);
-    buffer_printf(text, "%s sample%s", text_count(events).text, events == 1 ? "" : "s");
-    if (events > 0) {
+    uint64_t samples = capture_samples_taken(capture);
+    buffer_printf(text, "%s sample%s", text_count(samples).text, samples == 1 ? "" : "s");
+    if (capture->samples.count > 0) {
         buffer_printf(text, " in %s", text_time(capture_seconds(capture)).text);
     }
     if (capture->facts.features & CAPTURE_HAS_CALLS) {
