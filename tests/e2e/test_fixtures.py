@@ -11,8 +11,8 @@ pytestmark = pytest.mark.host
 
 FIXTURES = ROOT / "tests" / "fixtures"
 
-# As each version counted them: one for every 0.2 ms of a run of about 259 ms.
-SAMPLES = {"0.1.0": 1293}
+# As each version counted them: one for every 0.2 ms of a run of about 258 ms.
+SAMPLES = {"0.1.0": 1291}
 
 ARCS = {("main", "heavy"): 100, ("main", "light"): 100}
 ARCS |= {("heavy", "work"): 100, ("light", "work"): 100}
@@ -61,3 +61,13 @@ def test_pull_from_a_file(version, name, tmp_path):
     elf = FIXTURES / version / "app.elf"
     gmonpull(elf, "--file", FIXTURES / version / name, cwd=tmp_path)
     assert_whole(load(elf, tmp_path / "gmon.out"), version)
+
+
+@pytest.mark.parametrize("version", SAMPLES)
+def test_a_histogram_with_two_rates(version, tmp_path):
+    elf = FIXTURES / version / "histogram.elf"
+    gmonpull(elf, "--file", FIXTURES / version / "histogram.dump", cwd=tmp_path)
+    report = load(elf, tmp_path / "gmon.out")
+    assert report.arcs() == ARCS
+    assert report.functions["work"].self == pytest.approx(100 * 12000 * STEP_SECONDS, rel=0.01)
+    assert report.share("work") > 0.99
