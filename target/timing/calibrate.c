@@ -129,6 +129,18 @@ BAREPROF_COLD static void bareprof_read_both(void)
     bareprof_unmask(masked);
 }
 
+/* Since the first reading. A narrow counter must not wrap while its rate is measured. */
+BAREPROF_INLINE bool bareprof_half_way_round(void)
+{
+#ifdef BAREPROF_COUNTER_MASK
+    uint32_t passed = bareprof_clock_ticks() - bareprof_counter_ticks;
+    return passed >> BAREPROF_COUNTER_FRACTION(bareprof_clock.counter) >
+           (BAREPROF_COUNTER_MASK) / 2;
+#else
+    return false;
+#endif
+}
+
 BAREPROF_COLD void bareprof_timing_calibrate(void)
 {
     struct bareprof_timer timer;
@@ -148,7 +160,7 @@ BAREPROF_COLD void bareprof_timing_calibrate(void)
     bareprof_zero_table(BAREPROF_TABLE_TIMING);
     if (timer.hz != 0) {
         bareprof_read_both();
-        for (volatile uint32_t spin = 0; spin < RATE_SPINS; spin++) {
+        for (volatile uint32_t spin = 0; spin < RATE_SPINS && !bareprof_half_way_round(); spin++) {
         }
         bareprof_read_both();
         bareprof_timer_stop();

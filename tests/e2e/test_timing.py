@@ -17,6 +17,7 @@ NO_COUNTER = "-UBAREPROF_COUNTER_ADDRESS"
 SET_UPS = {board: (board, []) for board in BOARDS}
 SET_UPS["m3-driver"] = "mps2-an385", [NO_COUNTER]
 SET_UPS["m0-driver"] = "mps2-an385", [NO_COUNTER, "-mcpu=cortex-m0"]
+SET_UPS["16-bit-counter"] = "mps2-an385", ["-DBAREPROF_COUNTER_MASK=0xffff"]
 
 
 def flags(board, more=()):

@@ -12,6 +12,7 @@ GIC = "GIC_BASE=0x08000000"
 TASKS = "TASKS TASK_POINTER=running_task"
 STACKS = "STACKS UNWIND_BYTES=0"
 TIMING = "TIMING COUNTER_ADDRESS=0x40028018"
+NARROW = "TIMING COUNTER_MASK=0xffff"
 EVERYTHING = f"CALLS SEMIHOSTING {STACKS} {TIMING} {TASKS}"
 
 
@@ -31,7 +32,7 @@ ARM, RISCV = "arm-none-eabi", "riscv64-unknown-elf"
 CPUS = {
     "m0": Cpu(ARM, "-mcpu=cortex-m0 -mthumb", f"TIMER_NRF {MAPPED}", ["", "TIMING"]),
     "m3": Cpu(ARM, "-mcpu=cortex-m3 -mthumb", f"TIMER_CMSDK {MAPPED}", ["CALLS", "TIMING"]),
-    "m4": Cpu(ARM, "-mcpu=cortex-m4 -mfloat-abi=hard", f"TIMER_STM32 {MAPPED}", ["OFF"]),
+    "m4": Cpu(ARM, "-mcpu=cortex-m4 -mfloat-abi=hard", f"TIMER_STM32 {MAPPED}", ["OFF", NARROW]),
     "m23": Cpu(ARM, "-mcpu=cortex-m23", "TIMER_SYSTICK TIMER_HZ=16000000", [STACKS, "TIMING"]),
     "m55": Cpu(ARM, "-mcpu=cortex-m55 -mfloat-abi=hard", f"TIMER_SSE {MAPPED}", [TASKS]),
     "a9": Cpu(ARM, "-mcpu=cortex-a9 -marm", f"TIMER_A9_PRIVATE {MAPPED} {GIC}", ["", "TIMING"]),
