@@ -169,14 +169,6 @@ struct stream *stream_listen(uint16_t *port, struct error *error)
     return checked(stream, result, "cannot listen on 127.0.0.1", error);
 }
 
-bool stream_free_port(uint16_t *port, struct error *error)
-{
-    struct stream *stream = stream_listen(port, error);
-    bool found = stream != NULL;
-    stream_close(stream);
-    return found;
-}
-
 #ifdef _WIN32
 
 static int adopt(struct stream *stream, uv_file file)

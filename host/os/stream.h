@@ -15,9 +15,6 @@ struct stream *stream_connect(const char *host, uint16_t port, double deadline,
 /* A stream that will be the first connection to a free port of 127.0.0.1. Read before writing. */
 struct stream *stream_listen(uint16_t *port, struct error *error);
 
-/* A port of 127.0.0.1 that is free just now, for a server that is about to be started. */
-bool stream_free_port(uint16_t *port, struct error *error);
-
 /* Raw, 8N1, no flow control. A baud rate of 0 keeps the port's speed. For reading only. */
 struct stream *stream_open_serial(const char *device, uint32_t baud, struct error *error);
 

@@ -5,12 +5,13 @@
 #include "base/memory.h"
 #include "os/child.h"
 #include "os/clock.h"
-#include "os/stream.h"
 #include "transport/tcl.h"
 
 #define START_SECONDS 20.0
 #define STOP_SECONDS 2.0
-#define READY "bareprof: ready"
+#define PORTS "bindto 127.0.0.1; gdb_port disabled; telnet_port disabled; tcl_port 0"
+#define LISTENING "Listening on port "
+#define FOR_TCL " for tcl connections"
 
 enum {
     LOG_BYTES = 16384
@@ -49,19 +50,25 @@ void openocd_server_explain(const struct openocd_server *server, struct error *e
     }
 }
 
-static bool listens(const struct server_address *address, double deadline)
+/* OpenOCD chooses its port. One that we chose could go to another program before OpenOCD had it. */
+static bool find_port(const struct openocd_server *server, uint16_t *port)
 {
-    struct error ignored;
-    struct stream *stream = stream_connect(address->host, address->port, deadline, &ignored);
-    stream_close(stream);
-    return stream != NULL;
+    const char *log = server->log.size > 0 ? (const char *)server->log.data : "";
+    for (const char *at = log; (at = strstr(at, LISTENING)) != NULL; at++) {
+        char *rest;
+        *port = (uint16_t)strtoul(at + strlen(LISTENING), &rest, 10);
+        if (strncmp(rest, FOR_TCL, strlen(FOR_TCL)) == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
-static bool await_ready(struct openocd_server *server, const struct server_address *address,
+static bool await_ready(struct openocd_server *server, struct server_address *address,
                         struct error *error)
 {
     double deadline = clock_now() + START_SECONDS;
-    while (!logged(server, READY) || !listens(address, deadline)) {
+    while (!find_port(server, &address->port)) {
         struct child_exit outcome;
         bool ended = child_wait(server->child, 0, &outcome);
         if (ended || clock_now() > deadline || interrupt_requested()) {
@@ -76,20 +83,17 @@ static bool await_ready(struct openocd_server *server, const struct server_addre
 
 /* One command line for all of it. `-f` is of no use, since it pastes its argument into a script.
  * The ports are set twice: first for scripts that call `init`, then over those that set their own.
- */
-static void put_commands(struct buffer *commands, const char *const *scripts, size_t count,
-                         uint16_t port)
+ * The log is turned back on, since it is what tells the port. */
+static void put_commands(struct buffer *commands, const char *const *scripts, size_t count)
 {
-    char *ports = string_format(
-        "bindto 127.0.0.1; gdb_port disabled; telnet_port disabled; tcl_port %u", port);
-    buffer_printf(commands, "%s; ", ports);
+    buffer_printf(commands, PORTS "; ");
     for (size_t i = 0; i < count; i++) {
         buffer_printf(commands, "script");
         tcl_put_word(commands, scripts[i]);
         buffer_printf(commands, "; ");
     }
-    buffer_printf(commands, "if {[command mode] eq {config}} {%s}; init; echo {" READY "}", ports);
-    free(ports);
+    buffer_printf(commands, "if {[command mode] eq {config}} {" PORTS "}; "
+                            "log_output default; debug_level 2; init");
 }
 
 struct openocd_server *openocd_server_start(const char *const *scripts, size_t count,
@@ -97,11 +101,8 @@ struct openocd_server *openocd_server_start(const char *const *scripts, size_t c
                                             struct server_address *address, struct error *error)
 {
     *address = (struct server_address){.host = "127.0.0.1"};
-    if (!stream_free_port(&address->port, error)) {
-        return NULL;
-    }
     struct buffer commands = {0};
-    put_commands(&commands, scripts, count, address->port);
+    put_commands(&commands, scripts, count);
     const char *arguments[] = {"openocd", "-c", (const char *)commands.data, NULL};
 
     struct openocd_server *server = memory_allocate(1, sizeof *server);

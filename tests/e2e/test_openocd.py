@@ -260,6 +260,15 @@ def test_the_debugger_is_made_to_see_a_data_cache(gmon):
         assert int(server.ask("chip.dap apcsw").split()[-1], 16) & 1 << 27
 
 
+def test_a_script_that_silences_the_log_does_not_hide_the_port(tmp_path, gmon):
+    quiet = tmp_path / "quiet.cfg"
+    quiet.write_text("log_output openocd.log\ndebug_level 0\n")
+    elf = ending(tmp_path, "exit", 500)
+    with virtual_probe(M3, elf, blank=True) as probe:
+        gmonpull(elf, "--openocd-config", probe.script, quiet, "--flash", cwd=tmp_path, status=3)
+    assert load(elf, gmon).calls("hot") == 1500
+
+
 def test_a_script_that_fails_is_quoted(tmp_path, gmon):
     script = tmp_path / "bad.cfg"
     script.write_text("adapter driver no_such_probe\n")
