@@ -1,10 +1,11 @@
 """Servers that fail. Each ends in one clear error, and an earlier profile survives."""
 
 import itertools
+import socket
 
 import pytest
 
-from support.debug_servers import address_of, listen
+from support.debug_servers import address_of
 from support.rounds import firmware
 from support.scripted_servers import PacketSocket, packet, serving
 from support.tools import gmonpull
@@ -65,9 +66,9 @@ def gdb(**replies):
 
 @pytest.mark.parametrize("source", SOURCES)
 def test_a_refused_connection(fails, source):
-    with listen() as listener:
-        address = address_of(listener)
-    assert "refused" in fails(source, address).lower()
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))  # so that no other test's server can get the port
+        assert "refused" in fails(source, address_of(held)).lower()
 
 
 @pytest.mark.parametrize(
