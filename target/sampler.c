@@ -107,8 +107,8 @@ BAREPROF_INLINE void bareprof_do_chores(void)
     uint32_t events = bareprof_control.totals.events;
     bareprof_histogram_weigh(&bareprof_sampler.histogram, events);
     bareprof_sampler.chores_at = events + bareprof_launch_attend();
-    bareprof_sampler.near =
-        UINT32_MAX; /* the next sample is timed, so that no one sample has both */
+    /* The next sample is timed, so that no one sample pays for both. */
+    bareprof_sampler.near = UINT32_MAX;
     bareprof_sampler_obey();
 }
 

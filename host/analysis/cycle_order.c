@@ -2,6 +2,7 @@
  * by the calls that enter it would not do: an interpreter is entered once, and a helper of its is
  * entered from elsewhere many times. The member that most time passes through goes first. */
 #include "analysis/draft_tree.h"
+#include "analysis/store.h"
 #include "base/memory.h"
 
 #define SWEEPS 32
@@ -92,9 +93,8 @@ static void order_cycle(struct ordering *ordering, const uint32_t *members, size
     for (size_t i = 0; i < count; i++) {
         const struct profile_row *row = &profile->rows.items[members[i]];
         for (uint32_t j = 0; j < row->callers.count; j++) {
-            uint32_t edge = profile->edges_by_callee.items[row->callers.first + j];
-            ordering->waiting_for[members[i]] +=
-                profile->rows.items[profile->edges.items[edge].caller].cycle == row->cycle;
+            uint32_t caller = edge_into(profile, members[i], j)->caller;
+            ordering->waiting_for[members[i]] += profile->rows.items[caller].cycle == row->cycle;
         }
         if (ordering->waiting_for[members[i]] < row->callers.count) {
             heap_push(ordering, members[i]);

@@ -1,6 +1,7 @@
 /* A call tree from call counts: each caller gets its part of a callee and of all below it. A graph
  * has far more paths than a tree can hold, so the time on thin paths joins that on thicker ones. */
 #include "analysis/draft_tree.h"
+#include "analysis/store.h"
 #include "base/memory.h"
 
 #define MOST_EXTRA_NODES 20000U /* beyond one for each row */
@@ -94,12 +95,6 @@ static void follow_edge(struct estimate *estimate, const struct profile_edge *ed
         struct path path = estimate->paths.items[above.first + i];
         add_path(estimate, edge->callee, path, part * path.part / kept_parts);
     }
-}
-
-static const struct profile_edge *edge_into(const struct profile *profile, uint32_t row, uint32_t i)
-{
-    return &profile->edges
-                .items[profile->edges_by_callee.items[profile->rows.items[row].callers.first + i]];
 }
 
 /* 0 for an edge whose caller is not in the tree. */

@@ -17,8 +17,7 @@ static double inherited_part(const struct profile *profile, const uint32_t *rows
     for (size_t i = 0; i < count; i++) {
         const struct profile_row *row = &profile->rows.items[rows[i]];
         for (uint32_t j = 0; j < row->callers.count; j++) {
-            const struct profile_edge *edge =
-                &profile->edges.items[profile->edges_by_callee.items[row->callers.first + j]];
+            const struct profile_edge *edge = edge_into(profile, rows[i], j);
             const struct profile_row *caller = &profile->rows.items[edge->caller];
             if (row->cycle == NO_INDEX || caller->cycle != row->cycle) {
                 calls += (double)edge->calls;

@@ -67,6 +67,14 @@ struct builder {
     uint64_t clobbered_calls; /* those of them whose callee had lost its return address */
 };
 
+/* The edge from the row's caller number `i`. */
+static inline const struct profile_edge *edge_into(const struct profile *profile, uint32_t row,
+                                                   uint32_t i)
+{
+    uint32_t at = profile->rows.items[row].callers.first + i;
+    return &profile->edges.items[profile->edges_by_callee.items[at]];
+}
+
 static inline uint32_t pseudo_row(const struct profile *profile, enum profile_row_kind kind)
 {
     return profile->store->first_pseudo_row + kind - PROFILE_IDLE;

@@ -172,10 +172,9 @@ bool snapshot_add_samples(const struct snapshot *snapshot, const void *bank, siz
 static uint64_t estimate_handler_ticks(const struct bareprof_totals *totals,
                                        const struct capture *capture)
 {
-    double interrupts = 0;
+    double interrupts = (double)capture_samples_taken(capture);
     double all_ticks = 0;
     VECTOR_FOR_EACH (const struct capture_sample, sample, capture->samples) {
-        interrupts += (sample->flags & CAPTURE_SAMPLE_MASKED) != 0 ? 0 : (double)sample->events;
         all_ticks += (double)sample->events * sample->period;
     }
     double ticks = interrupts * totals->timed_ticks / MAX(totals->timed_samples, 1);

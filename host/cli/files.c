@@ -5,6 +5,11 @@
 #include "capture/gmon_write.h"
 #include "os/replace.h"
 
+char *profile_files_capture_path(const char *path)
+{
+    return string_format("%s.capture", path);
+}
+
 struct gmon_target profile_files_target(const struct image *image)
 {
     return (struct gmon_target){image_facts(image)->address_bytes, image_facts(image)->big_endian};
@@ -27,7 +32,7 @@ bool profile_files_save(const char *path, const struct capture *capture, const s
     struct buffer gmon_bytes = {0};
     struct draft capture_draft = {0};
     struct draft gmon_draft = {0};
-    char *capture_path = string_format("%s" CAPTURE_SUFFIX, path);
+    char *capture_path = profile_files_capture_path(path);
 
     capture_file_encode(capture, &capture_bytes);
     uint32_t id = capture_file_id(capture_bytes.data, capture_bytes.size);

@@ -6,7 +6,8 @@
 #include "capture/gmon_format.h"
 #include "image/image.h"
 
-#define CAPTURE_SUFFIX ".capture"
+/* The caller frees it. */
+char *profile_files_capture_path(const char *path);
 
 struct gmon_target profile_files_target(const struct image *image);
 

@@ -1,4 +1,5 @@
-/* Masking interrupts, and the atomic updates that need it only on cores with no exclusives. */
+/* Interrupts: which one runs, masking them, and the atomic updates that need masking only on cores
+ * with no exclusives. */
 #ifndef BAREPROF_ARCH_INTERRUPTS_H
 #define BAREPROF_ARCH_INTERRUPTS_H
 
@@ -28,6 +29,19 @@ BAREPROF_INLINE void bareprof_unmask(uintptr_t before)
     __asm__ volatile("csrs mstatus, %0" : : "r"(before & 8) : "memory");
 #else
     (void)before;
+#endif
+}
+
+/* The number of the running handler, or 0. */
+BAREPROF_INLINE uint32_t bareprof_running_handler(void)
+{
+#ifdef BAREPROF_CORTEX_M
+    uint32_t number;
+    __asm__ volatile("mrs %0, ipsr" : "=r"(number));
+    return number;
+#else
+    extern volatile uint32_t bareprof_context;
+    return bareprof_context;
 #endif
 }
 

@@ -63,9 +63,8 @@ struct bareprof_unwind_rule {
 #define BAREPROF_RULE_FROM_POINTER 12u /* either */
 #define BAREPROF_RULE_UNKNOWN 16u
 #define BAREPROF_RULE_ROOT 32u
-#define BAREPROF_RULE_HOOK                                                                         \
-    64u /* see `hooked`, to which a register adds BAREPROF_HOOKED_REGISTER                         \
-         */
+/* See `hooked`, to which a register adds BAREPROF_HOOKED_REGISTER. */
+#define BAREPROF_RULE_HOOK 64u
 #define BAREPROF_RULE_ONE_CALLER 128u /* the rule's last four bytes are the return address */
 #define BAREPROF_RULE_MAY_START 256u  /* a task may start here, returning to 0, -1 or a function */
 #define BAREPROF_RULE_ENDLESS 512u    /* or with anything at all, since it never returns */

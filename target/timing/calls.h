@@ -6,6 +6,7 @@
 #ifndef BAREPROF_TIMING_CALLS_H
 #define BAREPROF_TIMING_CALLS_H
 
+#include "../arch/interrupts.h"
 #include "counter.h"
 #include "timing.h"
 
@@ -114,19 +115,6 @@ BAREPROF_INLINE void bareprof_pop(const struct bareprof_call *call, uint32_t tim
     bareprof_charge(call, ticks);
     call->slot->depth = call->depth;
     bareprof_clock.top = call->parent;
-}
-
-/* The number of the running handler, or 0. */
-BAREPROF_INLINE uint32_t bareprof_running_handler(void)
-{
-#ifdef BAREPROF_CORTEX_M
-    uint32_t number;
-    __asm__ volatile("mrs %0, ipsr" : "=r"(number));
-    return number;
-#else
-    extern volatile uint32_t bareprof_context;
-    return bareprof_context;
-#endif
 }
 
 /* The handle of the running task, or 0. `switching`: the kernel may have chosen it, and not yet

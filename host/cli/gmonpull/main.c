@@ -23,7 +23,7 @@ static bool check_output(const struct pull_options *options, struct error *error
     if (options->source->run == pull_from_file && file_same(options->output, options->argument)) {
         return error_set(error, "%s: that is the input; give -o another name", options->output);
     }
-    char *capture = string_format("%s" CAPTURE_SUFFIX, options->output);
+    char *capture = profile_files_capture_path(options->output);
     bool ok = file_check_replace(options->output, error) &&
               (!file_exists(capture) || file_check_replace(capture, error));
     free(capture);

@@ -56,7 +56,7 @@ static void add_capture(struct inputs *inputs, struct capture *capture)
 /* Whether the capture beside `path` is the one that it was written with. If not, says why. */
 static bool read_companion(const char *path, uint32_t id, struct capture *capture)
 {
-    char *capture_path = string_format("%s" CAPTURE_SUFFIX, path);
+    char *capture_path = profile_files_capture_path(path);
     struct file_view view = {0};
     struct error error;
     bool ok = file_view_open(&view, capture_path, GMON_MAX_BYTES, &error) &&

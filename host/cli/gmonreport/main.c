@@ -1,5 +1,6 @@
 /* gmonreport: turns a firmware and its profiles into a report. */
-#include "base/memory.h"
+#include <stdlib.h>
+
 #include "cli/files.h"
 #include "cli/gmonreport/analyse.h"
 #include "cli/gmonreport/option_table.h"
@@ -35,7 +36,7 @@ static bool names_input(const char *path, const struct build_paths *paths)
 {
     bool same = paths->elf != NULL && file_same(path, paths->elf);
     for (size_t i = 0; i < paths->profiles.count; i++) {
-        char *capture = string_format("%s" CAPTURE_SUFFIX, paths->profiles.items[i]);
+        char *capture = profile_files_capture_path(paths->profiles.items[i]);
         same |= file_same(path, paths->profiles.items[i]) || file_same(path, capture);
         free(capture);
     }

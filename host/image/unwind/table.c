@@ -11,9 +11,9 @@
 
 #define MAX_RULES 256U
 #define MAX_ROW_BYTES 0x100000U
-#define MAX_GAP_BYTES                                                                              \
-    2048U /* a longer stretch without code costs more pages than a new segment                     \
-           */
+
+/* A longer stretch without code costs more pages than a new segment. */
+#define MAX_GAP_BYTES 2048U
 
 struct row {
     uint32_t key;

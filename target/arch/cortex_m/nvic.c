@@ -1,10 +1,11 @@
 #include "nvic.h"
 
+#include "../interrupts.h"
+
 #if defined(BAREPROF_CORTEX_M) && !defined(BAREPROF_OFF)
 
 #define NVIC_SET_ENABLE ((volatile uint32_t *)0xe000e100)
 #define NVIC_SET_PENDING ((volatile uint32_t *)0xe000e200)
-#define NVIC_ACTIVE_NUMBER (*(volatile uint32_t *)0xe000ed04 & 0x1ffu)
 #define NVIC_PRIORITY ((volatile uint32_t *)0xe000e400)
 
 #define FIRST_IRQ 16u
@@ -17,7 +18,7 @@ int32_t bareprof_timer_peek(void)
     /* The driver clears the timer's flag, perhaps before the NVIC has seen it. */
     int32_t past = bareprof_timer_advance(0);
     uint32_t exception = bareprof_timer_exception;
-    if (BAREPROF_SELDOM(past >= 0) && exception != 0 && exception != NVIC_ACTIVE_NUMBER) {
+    if (BAREPROF_SELDOM(past >= 0) && exception != 0 && exception != bareprof_running_handler()) {
         NVIC_SET_PENDING[(exception - FIRST_IRQ) / 32] = 1u << (exception - FIRST_IRQ) % 32;
     }
     return past;
