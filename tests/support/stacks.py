@@ -85,25 +85,16 @@ def judge(samples, truth):
     for stack in true:
         by_pc.setdefault(stack[0], []).append(stack)
 
-    # An interrupt just after a computed jump can make the plugin lose that sample, and from then
-    # on the outermost frames.
-    root = next(iter(true))[-1]
-    rootless = {stack for stack in true if stack[-1] != root}
-    assert sum(true[stack] for stack in rootless) < 0.5 * true.total()
-
     verdict = Verdict(Counter(), Counter(), Counter())
     for sample in samples:
         stack = (sample.pc, *sample.callers)
         if sample.masked or PROFILER.match(truth.symbols.name_at(sample.pc)) and not sample.callers:
             continue
-        if rootless and sample.pc not in by_pc:
-            continue
         if sample.cut:
             begins = any(whole[: len(stack)] == stack for whole in by_pc.get(sample.pc, []))
             (verdict.cut if begins else verdict.wrong)[stack] += sample.events
         else:
-            right = stack in true or any(stack[: len(part)] == part for part in rootless)
-            (verdict.right if right else verdict.wrong)[stack] += sample.events
+            (verdict.right if stack in true else verdict.wrong)[stack] += sample.events
     return verdict
 
 
