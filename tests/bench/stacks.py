@@ -36,7 +36,7 @@ def correctness_rows(folder):
     for cpu, board in CPUS.items():
         for workload in ("duktape", "libc"):
             verdict, truth = pull_and_judge(*build(workload, board, folder), folder, every=8000)
-            code = sum(section.size for section in truth.symbols.sections if section.is_code)
+            code = truth.symbols.code_bytes()
             table = truth.symbols["bareprof_unwind_table"].size
             yield [
                 cpu,

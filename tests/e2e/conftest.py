@@ -1,5 +1,10 @@
-"""A worker takes a whole file, so the longest files start first and none is left to run alone."""
+"""The order of the test files, and the fixtures that several of them use."""
 
+import pytest
+
+from support.made_up import Shapes
+
+# A worker takes a whole file, so the longest files start first and none is left to run alone.
 LONGEST = """stacks workloads families openocd no_runtime conformance toolchains calls timing
     install bad_servers""".split()
 
@@ -10,3 +15,13 @@ def pytest_collection_modifyitems(items):
         return LONGEST.index(name) if name in LONGEST else len(LONGEST)
 
     items.sort(key=place)
+
+
+@pytest.fixture
+def gmon(tmp_path):
+    return tmp_path / "gmon.out"
+
+
+@pytest.fixture(scope="module")
+def shapes(tmp_path_factory):
+    return Shapes(tmp_path_factory.mktemp("plain"))

@@ -6,7 +6,8 @@ from pytest import approx
 from support import capture as made
 from support.capture import Capture
 from support.gmon import gnu_file
-from support.images import M3, RV32, RV64, SOURCES, link, link_inlining, link_thumb_shapes
+from support.images import M3, RV32, RV64, SOURCES
+from support.images import link_inlining, link_riscv_shapes, link_thumb_shapes
 from support.report import load
 from support.symbols import Symbols
 from support.synthetic import compile_program
@@ -52,7 +53,7 @@ def thumb(tmp_path_factory):
 
 @pytest.fixture(scope="module", params=[RV32, RV64], ids=["rv32", "rv64"])
 def riscv(request, tmp_path_factory):
-    return Firmware(link(request.param, ["riscv.S"]), tmp_path_factory.mktemp("riscv"))
+    return Firmware(link_riscv_shapes(request.param), tmp_path_factory.mktemp("riscv"))
 
 
 @pytest.fixture(scope="module")

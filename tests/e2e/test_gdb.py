@@ -21,11 +21,6 @@ SERVERS = {
 }
 
 
-@pytest.fixture
-def gmon(tmp_path):
-    return tmp_path / "gmon.out"
-
-
 def pull(elf, address, gmon, *options, **keywords):
     return gmonpull(elf, "--gdb", address, "-o", gmon, *options, **keywords)
 

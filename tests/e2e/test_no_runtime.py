@@ -12,11 +12,6 @@ from support.symbols import Symbols
 from support.tools import gmonpull
 
 
-@pytest.fixture
-def gmon(tmp_path):
-    return tmp_path / "gmon.out"
-
-
 def sample(elf, gmon, *source):
     """Until there are some hundreds, however slow the machine. Returns what gmonpull said."""
     with rounds.gathering(elf, *source, "-o", gmon) as run:

@@ -18,11 +18,6 @@ Bench = namedtuple("Bench", "probe server")
 
 
 @pytest.fixture
-def gmon(tmp_path):
-    return tmp_path / "gmon.out"
-
-
-@pytest.fixture
 def bench():
     with virtual_probe(M3, firmware()) as probe, openocd(probe) as server:
         wait_until(lambda: control(server, firmware()).events)

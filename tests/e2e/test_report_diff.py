@@ -21,11 +21,6 @@ GATE_FAILED = 3
 STOPPED = 512
 
 
-@pytest.fixture(scope="module")
-def shapes(tmp_path_factory):
-    return Shapes(tmp_path_factory.mktemp("plain"))
-
-
 @pytest.fixture
 def diff(tmp_path):
     def compare(old, new, *options, status=0):

@@ -21,11 +21,6 @@ every_kind = pytest.mark.parametrize("kind", KINDS)
 
 
 @pytest.fixture(scope="module")
-def shapes(tmp_path_factory):
-    return Shapes(tmp_path_factory.mktemp("plain"))
-
-
-@pytest.fixture(scope="module")
 def hostile(tmp_path_factory):
     return Shapes(tmp_path_factory.mktemp("hostile"), hostile=True)
 

@@ -60,11 +60,6 @@ def browser():
         yield started
 
 
-@pytest.fixture(scope="module")
-def shapes(tmp_path_factory):
-    return Shapes(tmp_path_factory.mktemp("plain"))
-
-
 @pytest.fixture
 def page(browser, tmp_path):
     yield Page(browser, tmp_path)

@@ -20,11 +20,6 @@ COLOUR = re.compile(r"\x1b\[\d+m")
 
 
 @pytest.fixture(scope="module")
-def shapes(tmp_path_factory):
-    return Shapes(tmp_path_factory.mktemp("plain"))
-
-
-@pytest.fixture(scope="module")
 def hostile(tmp_path_factory):
     """The arguments for a profile with every kind of table, and names that are hard to print."""
     folder = tmp_path_factory.mktemp("hostile")

@@ -72,7 +72,7 @@ def test_every_call_has_the_frame_that_the_compiler_describes(workload, board):
 def test_duktape_meets_the_goals_for_size_and_cost(tmp_path):
     elf = build_workload("duktape", M3, "STACKS", tmp_path, 10e6)
     verdict, truth = pull_and_judge(elf, M3, tmp_path, every=8000)
-    code = sum(section.size for section in truth.symbols.sections if section.is_code)
+    code = truth.symbols.code_bytes()
     assert truth.symbols["bareprof_unwind_table"].size <= 0.05 * code
     assert truth.sample_cost.mean < 0.02 * 64_000
     assert unwinding_cost(truth) / verdict.mean_depth <= 60

@@ -36,7 +36,11 @@ def link_inlining(target, *flags, address=0x08000000):
 
 def link_thumb_shapes(*flags):
     """thumb.S, with code in RAM that is too far from flash for a plain call."""
-    return link(M3, ["thumb.S"], "-Wl,--section-start=.ramfunc=0x20000000", *flags)
+    return link(M3, ["thumb.S", "macros.h"], "-Wl,--section-start=.ramfunc=0x20000000", *flags)
+
+
+def link_riscv_shapes(target, *flags):
+    return link(target, ["riscv.S", "macros.h"], *flags)
 
 
 def query(what, elf):

@@ -93,6 +93,9 @@ class Symbols:
         """The alias that name_at uses for a function. Other text is returned as it is."""
         return self.name_at(self[name].address) if name in self else name
 
+    def code_bytes(self):
+        return sum(section.size for section in self.sections if section.is_code)
+
     def file_offset(self, address):
         section = next(s for s in self.sections if 0 <= address - s.address < s.size)
         return section.offset + address - section.address

@@ -1,15 +1,9 @@
 /* RISC-V code with the shapes that the analysis must recognise. */
+#include "macros.h"
+
     .option norelax
     .text
 
-    .macro function name
-    .global \name
-    .type \name, %function
-\name:
-    .endm
-    .macro end name
-    .size \name, . - \name
-    .endm
     .macro hooked name
     function \name
     addi sp, sp, -16

@@ -1,17 +1,11 @@
 /* Cortex-M code with the shapes that the analysis must recognise. Each label names a place that a
  * test samples or calls from; those that start with "after" are return addresses. */
+#include "macros.h"
+
     .syntax unified
     .thumb
     .text
 
-    .macro function name, binding=global
-    .\binding \name
-    .type \name, %function
-\name:
-    .endm
-    .macro end name
-    .size \name, . - \name
-    .endm
     .macro hooked name
     function \name
     push {r4, lr}
