@@ -30,6 +30,7 @@ STAGES = {
     "sanitize": Stage(host.sanitize, "clang", urgent=True),
     "fuzz": Stage(host.fuzz, "clang"),
     "windows": Stage(host.windows, "configure"),
+    "slow": Stage(host.slow, "e2e", by_default=False),
     "libdwarf2": Stage(host.libdwarf2, by_default=False),
     "style": Stage(lint.style),
     "tidy": Stage(lint.tidy_host, "configure"),
@@ -46,8 +47,15 @@ def choose_stages():
         epilog=f"stages:\n{listing}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("names", nargs="*", metavar="STAGE", help="run only these, and their needs")
+    parser.add_argument(
+        "names",
+        nargs="*",
+        metavar="STAGE",
+        help="run only these and their needs, or `all` to add the slow stages",
+    )
     chosen = set(parser.parse_args().names)
+    if "all" in chosen:
+        chosen = (chosen - {"all"}) | STAGES.keys()
     for name in chosen - STAGES.keys():
         parser.error(f"there is no stage '{name}'. Choose from {', '.join(STAGES)}.")
     chosen = chosen or {name for name, stage in STAGES.items() if stage.by_default}

@@ -65,6 +65,11 @@ def end_to_end(job):
     _pytest(job, BUILD, CORES + 1)
 
 
+def slow(job):
+    """the tests marked `slow`: wide sweeps and other emulators"""
+    _pytest(job, BUILD, CORES, "-m", "slow", "--dist=load")
+
+
 def clang(job):
     """the host code again, with clang, ASan, UBSan and libFuzzer"""
     unoptimised = ["-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_C_FLAGS_DEBUG=-gline-tables-only"]
@@ -75,7 +80,7 @@ def clang(job):
 def sanitize(job):
     """the unit tests and the tests marked `host`, under the sanitizers"""
     _ctest(job, CLANG_BUILD)
-    _pytest(job, CLANG_BUILD, CORES, "-m", "host")
+    _pytest(job, CLANG_BUILD, CORES, "-m", "host and not slow")
 
 
 def fuzz(job):
@@ -112,7 +117,7 @@ def windows(job):
 
 
 def libdwarf2(job):
-    """the host tests with conda-forge's libdwarf 2.x (needs micromamba; only run if named)"""
+    """the host tests with conda-forge's libdwarf 2.x (needs micromamba)"""
     prefix, folder = BUILD / "libdwarf2-package", BUILD / "libdwarf2"
     if not prefix.exists():
         job.prepare(
@@ -122,4 +127,4 @@ def libdwarf2(job):
     library = prefix / "lib" / "libdwarf.so"
     _configure(job, folder, f"-DLIBDWARF_INCLUDE_DIR={headers}", f"-DLIBDWARF_LIBRARY={library}")
     _build(job, folder)
-    _pytest(job, folder, CORES, "-m", "host")
+    _pytest(job, folder, CORES, "-m", "host and not slow")
