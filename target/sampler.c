@@ -127,12 +127,14 @@ BAREPROF_INLINE bool bareprof_record_quickly(uint32_t key, uint32_t tally, uint3
 
 BAREPROF_INLINE void bareprof_record(uint32_t key, uint32_t tally, const void *registers)
 {
-    struct bareprof_histogram *histogram = &bareprof_sampler.histogram;
 #ifdef BAREPROF_STACKS
-    bareprof_stacks_add(histogram->entries, histogram->sets * BAREPROF_SET_BYTES,
-                        BAREPROF_KEY(key, tally), tally & BAREPROF_TAG_MASK,
-                        tally >> BAREPROF_COUNT_SHIFT, registers);
+    uint32_t count;
+    uint32_t *words =
+        bareprof_stack_take(BAREPROF_KEY(key, tally), tally & BAREPROF_TAG_MASK, registers, &count);
+    words[BAREPROF_STACK_EVENTS] = tally >> BAREPROF_COUNT_SHIFT;
+    bareprof_stack_keep();
 #else
+    struct bareprof_histogram *histogram = &bareprof_sampler.histogram;
     (void)registers;
 #ifdef BAREPROF_SEMIHOSTING
     if (histogram->sets == 0) {

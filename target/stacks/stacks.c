@@ -26,7 +26,8 @@
 #endif
 
 /* Not on the interrupted stack, which may have little to spare. */
-static uint32_t bareprof_stack_words[BAREPROF_STACK_CALLERS + BAREPROF_STACK_DEPTH + 1];
+static uint32_t bareprof_stack_words[BAREPROF_STACK_CALLERS + BAREPROF_STACK_DEPTH + 2];
+static uint32_t *bareprof_stack_root;
 
 extern const struct bareprof_unwind_header bareprof_unwind_table;
 
@@ -148,21 +149,37 @@ BAREPROF_INLINE void bareprof_find_vicinity(uint32_t pc, struct bareprof_vicinit
     vicinity->size = segment->start + segment->size - vicinity->start;
 }
 
-void bareprof_stacks_add(void *bank, uint32_t bytes, uint32_t pc, uint32_t tag, uint32_t events,
-                         const void *registers)
+uint32_t *bareprof_stack_take(uint32_t pc, uint32_t tag, const void *registers, uint32_t *count)
+{
+    bareprof_stack_words[BAREPROF_STACK_PC] = pc;
+    bareprof_stack_root =
+        bareprof_take_stack(pc, tag, (const struct bareprof_registers *)registers);
+    *count = (uint32_t)(bareprof_stack_root + 1 - bareprof_stack_words);
+    return bareprof_stack_words;
+}
+
+void bareprof_stack_keep(void)
 {
     struct bareprof_tree tree;
-    bareprof_stack_words[BAREPROF_STACK_EVENTS] = events;
-    bareprof_stack_words[BAREPROF_STACK_PC] = pc;
+    bareprof_tree_open(&tree, bareprof_samples, BAREPROF_SAMPLE_BYTES);
     tree.stack = bareprof_stack_words;
-    tree.root = bareprof_take_stack(pc, tag, (const struct bareprof_registers *)registers);
-    bareprof_tree_open(&tree, bank, bytes);
-    if (!bareprof_tree_add(&tree) && !bareprof_spill(BAREPROF_RECORD_STACK, tree.stack,
-                                                     (uint32_t)(tree.root + 1 - tree.stack))) {
+    tree.root = bareprof_stack_root;
+
+    /* So that making room always ends, any two stacks must fit side by side. */
+    if ((uint32_t)(tree.root - tree.stack) > tree.capacity / 2U) {
+        tree.root = tree.stack + tree.capacity / 2U;
+    }
+    uint32_t displaced = *tree.root;
+    if (tree.root != bareprof_stack_root) {
+        *tree.root = *bareprof_stack_root | BAREPROF_ROOT_CUT;
+    }
+
+    if (!bareprof_tree_add(&tree)) {
         struct bareprof_vicinity vicinity;
-        bareprof_find_vicinity(pc, &vicinity);
+        bareprof_find_vicinity(tree.stack[BAREPROF_STACK_PC], &vicinity);
         bareprof_tree_merge(&tree, &vicinity);
     }
+    *tree.root = displaced;
 }
 
 #endif

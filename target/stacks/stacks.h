@@ -3,6 +3,7 @@
 #define BAREPROF_STACKS_H
 
 #include "../include/bareprof_port.h"
+#include "../include/bareprof_stacks_format.h"
 
 /* The interrupted registers, as each port's interrupt entry records them. */
 #if defined(__riscv)
@@ -22,9 +23,15 @@ struct bareprof_registers {
 };
 #endif
 
-/* Walks the interrupted stack and adds `events` to it in `bank`, which is the sample table or half
- * of it. `pc` may carry BAREPROF_PC_MASKED. `registers` is a struct bareprof_registers, or NULL. */
-BAREPROF_UNTRACED void bareprof_stacks_add(void *bank, uint32_t bytes, uint32_t pc, uint32_t tag,
-                                           uint32_t events, const void *registers);
+/* Walks the interrupted stack into a static buffer, and returns its `*count` words: the events, the
+ * PC, the callers and the root. The events are the caller's to fill in. So is one spare word after
+ * the root; the rest must stay as they are. `pc` may carry BAREPROF_PC_MASKED. `registers` is a
+ * struct bareprof_registers, or NULL. Handlers may preempt the walk, but a task switch may not. */
+BAREPROF_UNTRACED uint32_t *bareprof_stack_take(uint32_t pc, uint32_t tag, const void *registers,
+                                                uint32_t *count);
+
+/* Adds the stack in the buffer to the tree, which is the whole sample table. The buffer is left as
+ * it was, so the same stack can be added again with other events. */
+BAREPROF_UNTRACED void bareprof_stack_keep(void);
 
 #endif

@@ -136,13 +136,6 @@ BAREPROF_INLINE uint32_t bareprof_home_bucket(const struct bareprof_tree *tree)
 
 bool bareprof_tree_add(struct bareprof_tree *tree)
 {
-    /* So that making room always ends, any two stacks must fit side by side. */
-    uint32_t *deepest = tree->stack + tree->capacity / 2U;
-    if (tree->root > deepest) {
-        *deepest = *tree->root | BAREPROF_ROOT_CUT;
-        tree->root = deepest;
-    }
-
     tree->header->events += tree->stack[BAREPROF_STACK_EVENTS];
     tree->bucket = bareprof_home_bucket(tree);
     uint32_t passed = bareprof_add_to_equal(tree);
