@@ -8,6 +8,6 @@ function(bareprof_stage name)
   target_link_libraries(bareprof_${name} PUBLIC ${STAGE_USES})
 endfunction()
 
-foreach(stage base os transport capture image analysis report cli)
+foreach(stage base os transport capture image pull analysis report cli)
   add_subdirectory(${stage})
 endforeach()

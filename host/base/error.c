@@ -9,6 +9,17 @@ bool error_set(struct error *error, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
+    error->code = ERROR_OTHER;
+    return false;
+}
+
+bool error_raise(struct error *error, enum error_code code, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    error->code = code;
     return false;
 }
 
@@ -30,5 +41,5 @@ bool error_prefix(struct error *error, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(context.message, sizeof context.message, format, arguments);
     va_end(arguments);
-    return error_set(error, "%s: %s", context.message, cause.message);
+    return error_raise(error, cause.code, "%s: %s", context.message, cause.message);
 }

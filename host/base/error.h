@@ -6,20 +6,31 @@
 #include <stdio.h>
 
 #ifdef __MINGW32__
-#define PRINTF_LIKE(format_index)                                                                  \
-    __attribute__((format(gnu_printf, format_index, (format_index) + 1)))
+#define PRINTF_STYLE gnu_printf
 #else
-#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#define PRINTF_STYLE printf
 #endif
+#define PRINTF_LIKE(index) __attribute__((format(PRINTF_STYLE, index, (index) + 1)))
+#define PRINTF_LIST(index) __attribute__((format(PRINTF_STYLE, index, 0))) /* with a va_list */
+
+/* Code branches on these, and never on a message. A cause gets one once a caller acts on it. */
+enum error_code {
+    ERROR_OTHER,
+    ERROR_NOT_STARTED, /* the runtime's control block is blank */
+};
 
 struct error {
+    enum error_code code;
     char message[1024];
 };
 
 /* All return false, so that a caller can write `return error_set(...)`. */
 bool error_set(struct error *error, const char *format, ...) PRINTF_LIKE(2);
 
-/* Adds to the end of the message. */
+/* The same, with a code other than ERROR_OTHER. */
+bool error_raise(struct error *error, enum error_code code, const char *format, ...) PRINTF_LIKE(3);
+
+/* Adds to the end of the message. This and the next keep the code. */
 bool error_append(struct error *error, const char *format, ...) PRINTF_LIKE(2);
 
 /* Puts "<context>: " before the message. */

@@ -59,8 +59,9 @@ bool snapshot_parse_control(const void *bytes, uint64_t address, struct bareprof
     memcpy(control, words, sizeof words);
 
     if (control->magic == 0) {
-        return error_set(error, "the runtime was never started: call bareprof_start() once the "
-                                "clocks are set up");
+        return error_raise(error, ERROR_NOT_STARTED,
+                           "the runtime was never started: call bareprof_start() once the "
+                           "clocks are set up");
     }
     if (control->magic != BAREPROF_MAGIC) {
         return error_set(error,

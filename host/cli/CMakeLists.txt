@@ -1,7 +1,7 @@
 # The files here are shared. Each folder is a program.
 file(GLOB shared_sources CONFIGURE_DEPENDS *.c)
 add_library(bareprof_cli STATIC ${shared_sources})
-foreach(stage base os transport capture image analysis report)
+foreach(stage base os transport capture image pull analysis report)
   target_link_libraries(bareprof_cli PUBLIC bareprof_${stage})
 endforeach()
 

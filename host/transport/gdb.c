@@ -21,7 +21,7 @@ enum {
 struct gdb {
     struct debug_link link;
     struct gdb_remote remote;
-    void (*console)(const char *data, size_t size);
+    void (*console)(FILE *stream, const char *data, size_t size);
     bool detach_resumes;
     int psp_number;
 };
@@ -242,7 +242,8 @@ static bool attach(struct gdb *gdb, struct error *error)
 }
 
 struct debug_link *gdb_connect(const struct server_address *address, enum debug_family family,
-                               void (*console)(const char *data, size_t size), struct error *error)
+                               void (*console)(FILE *stream, const char *data, size_t size),
+                               struct error *error)
 {
     static const struct debug_operations operations = {
         halt, wait_for_stop, resume, read_registers, breakpoint, close_link,

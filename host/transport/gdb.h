@@ -10,6 +10,7 @@
 /* The target is HELD, or STOPPED if the server shows that it was halted before we came. `console`
  * gets what the firmware prints by semihosting, where the server leaves that to its client. */
 struct debug_link *gdb_connect(const struct server_address *address, enum debug_family family,
-                               void (*console)(const char *data, size_t size), struct error *error);
+                               void (*console)(FILE *stream, const char *data, size_t size),
+                               struct error *error);
 
 #endif

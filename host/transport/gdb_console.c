@@ -13,7 +13,8 @@ enum {
     BYTES_A_CALL = 4096
 };
 
-bool gdb_console_serve(struct gdb_remote *remote, void (*console)(const char *data, size_t size),
+bool gdb_console_serve(struct gdb_remote *remote,
+                       void (*console)(FILE *stream, const char *data, size_t size),
                        struct error *error)
 {
     const char *call = gdb_remote_reply(remote);
@@ -35,7 +36,7 @@ bool gdb_console_serve(struct gdb_remote *remote, void (*console)(const char *da
     if (!gdb_remote_read(remote, address - skipped, words, (skipped + count + 3) / 4 * 4, error)) {
         return !*remote->broken && gdb_remote_send(remote, DENIED, error);
     }
-    console(words + skipped, count);
+    console(stdout, words + skipped, count);
     char reply[24];
     snprintf(reply, sizeof reply, "F%zx", count);
     return gdb_remote_send(remote, reply, error);

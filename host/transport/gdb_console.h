@@ -6,7 +6,8 @@
 #include "transport/gdb_remote.h"
 
 /* Answers the `F` packet that was just received, which lets the target run on. */
-bool gdb_console_serve(struct gdb_remote *remote, void (*console)(const char *data, size_t size),
+bool gdb_console_serve(struct gdb_remote *remote,
+                       void (*console)(FILE *stream, const char *data, size_t size),
                        struct error *error);
 
 #endif

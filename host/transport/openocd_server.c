@@ -19,7 +19,7 @@ enum {
 
 struct openocd_server {
     struct child *child;
-    void (*console)(const char *data, size_t size);
+    void (*console)(FILE *stream, const char *data, size_t size);
     struct buffer log; /* its end: OpenOCD logs every word that we read */
 };
 
@@ -27,7 +27,7 @@ static void take_output(void *context, bool is_stderr, const char *data, size_t 
 {
     struct openocd_server *server = context;
     if (!is_stderr) {
-        server->console(data, size);
+        server->console(stdout, data, size);
         return;
     }
     if (server->log.size > 2 * LOG_BYTES) {
@@ -97,7 +97,8 @@ static void put_commands(struct buffer *commands, const char *const *scripts, si
 }
 
 struct openocd_server *openocd_server_start(const char *const *scripts, size_t count,
-                                            void (*console)(const char *data, size_t size),
+                                            void (*console)(FILE *stream, const char *data,
+                                                            size_t size),
                                             struct server_address *address, struct error *error)
 {
     *address = (struct server_address){.host = "127.0.0.1"};

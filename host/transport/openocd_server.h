@@ -10,7 +10,8 @@ struct openocd_server;
 
 /* Returns once it listens. `console` gets what the firmware prints by semihosting. */
 struct openocd_server *openocd_server_start(const char *const *scripts, size_t count,
-                                            void (*console)(const char *data, size_t size),
+                                            void (*console)(FILE *stream, const char *data,
+                                                            size_t size),
                                             struct server_address *address, struct error *error);
 
 /* Adds to an error what OpenOCD has logged as errors, if anything. */

@@ -2,7 +2,7 @@
 #ifndef CLI_GMONPULL_COMMAND_LINE_H
 #define CLI_GMONPULL_COMMAND_LINE_H
 
-#include "cli/gmonpull/pull.h"
+#include "pull/pull.h"
 
 enum command_line_result {
     COMMAND_LINE_PULL,

@@ -30,17 +30,6 @@ static bool check_output(const struct pull_options *options, struct error *error
     return ok;
 }
 
-static bool prepare(struct pull *pull, struct error *error)
-{
-    struct image_symbol control = {0};
-    pull->has_runtime = image_find_symbol(pull->image, "bareprof_control", &control);
-    pull->control_address = control.address;
-    return image_require_functions(pull->image, error) &&
-           ((pull->options->source->abilities & PULL_NEEDS_NO_RUNTIME) ||
-            pull_require_runtime(pull, error)) &&
-           check_output(pull->options, error);
-}
-
 static void describe(const struct pull *pull)
 {
     struct buffer text = {0};
@@ -69,19 +58,14 @@ static int gather_and_save(struct pull *pull)
 {
     struct capture *capture = &pull->capture;
     struct error error;
-    if (pull->options->source->run != pull_from_file) {
-        interrupt_catch();
-    }
-    bool ok = pull->options->source->run(pull, &error);
+    bool ok = pull_run(pull, &error);
     progress_clear();
     if (!ok) {
         program_fail(&error);
     }
-    bool empty = capture->samples.count + capture->arcs.count + capture->timings.count == 0;
-    if (!ok && (!pull->gathered || empty)) {
+    if (!pull->gathered) {
         return EXIT_FAILURE;
     }
-    capture->facts.firmware_id = image_firmware_id(pull->image);
     if (!profile_files_save(pull->options->output, capture, pull->image, &error)) {
         return program_fail(&error);
     }
@@ -104,11 +88,12 @@ static int run(const struct pull_options *options)
     if (image == NULL) {
         return program_fail(&error);
     }
-    struct pull pull = {.options = options, .image = image};
-    capture_init(&pull.capture);
+    struct pull pull;
     terminal_set_binary(stdout);
-    int status = prepare(&pull, &error) ? gather_and_save(&pull) : program_fail(&error);
-    capture_free(&pull.capture);
+    bool ready = pull_init(&pull, options, image, &progress_observer, &error) &&
+                 check_output(options, &error);
+    int status = ready ? gather_and_save(&pull) : program_fail(&error);
+    pull_free(&pull);
     image_close(image);
     return status;
 }

@@ -1,9 +1,8 @@
 #include "cli/gmonpull/progress.h"
 
-#include <stdarg.h>
-
 #include "analysis/profile.h"
 #include "base/memory.h"
+#include "cli/program.h"
 #include "os/clock.h"
 #include "os/terminal.h"
 #include "report/samples.h"
@@ -49,7 +48,7 @@ void progress_clear(void)
     buffer_free(&screen.text);
 }
 
-void progress_output(FILE *stream, const char *data, size_t size)
+static void progress_output(FILE *stream, const char *data, size_t size)
 {
     if (size == 0) {
         return;
@@ -75,18 +74,12 @@ static void draw(const struct buffer *text)
     repaint(true);
 }
 
-void progress_status(const char *format, ...)
+static void progress_status(const char *line)
 {
     screen.next = clock_now() + TERMINAL_SECONDS;
     if (screen.mid_line || !terminal_describe(stderr).interactive) {
         return;
     }
-    char line[512];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
-    va_end(arguments);
-
     struct buffer text = {0};
     text_put_string(&text, "gmonpull: ");
     text_put(&text, line);
@@ -94,8 +87,8 @@ void progress_status(const char *format, ...)
     buffer_free(&text);
 }
 
-/* A brief run shows nothing. */
-bool progress_due(const struct pull *pull)
+/* A brief run shows nothing, and a pipe gets nothing unless with --live. */
+static bool progress_due(const struct pull *pull)
 {
     if (screen.next == 0) {
         screen.next = clock_now() + TERMINAL_SECONDS;
@@ -149,7 +142,7 @@ static void show_table(const struct pull *pull, const struct capture *so_far, co
         now + MAX(terminal.interactive ? TERMINAL_SECONDS : PIPE_SECONDS, 4 * (now - start));
 }
 
-void progress_show(const struct pull *pull, const struct capture *so_far)
+static void progress_show(const struct pull *pull, const struct capture *so_far)
 {
     struct buffer status = {0};
     progress_describe(&status, so_far);
@@ -157,7 +150,21 @@ void progress_show(const struct pull *pull, const struct capture *so_far)
     if (pull->options->live) {
         show_table(pull, so_far, (const char *)status.data);
     } else {
-        progress_status("%s", (const char *)status.data);
+        progress_status((const char *)status.data);
     }
     buffer_free(&status);
 }
+
+static void progress_say(const char *text)
+{
+    progress_clear();
+    program_say("%s", text);
+}
+
+const struct pull_observer progress_observer = {
+    .say = progress_say,
+    .status = progress_status,
+    .output = progress_output,
+    .progress_due = progress_due,
+    .progress = progress_show,
+};

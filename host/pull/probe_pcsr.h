@@ -1,10 +1,10 @@
 /* Sampling a running Cortex-M through DWT_PCSR and OpenOCD. */
-#ifndef CLI_GMONPULL_PROBE_PCSR_H
-#define CLI_GMONPULL_PROBE_PCSR_H
+#ifndef PULL_PROBE_PCSR_H
+#define PULL_PROBE_PCSR_H
 
-#include "cli/gmonpull/probe.h"
-#include "cli/gmonpull/probe_tally.h"
 #include "os/temporary.h"
+#include "pull/probe.h"
+#include "pull/probe_tally.h"
 
 struct pcsr {
     struct probe *probe;

@@ -1,9 +1,9 @@
 /* A pull through a debug server: what draining a runtime and sampling without one have in common.
  */
-#ifndef CLI_GMONPULL_PROBE_H
-#define CLI_GMONPULL_PROBE_H
+#ifndef PULL_PROBE_H
+#define PULL_PROBE_H
 
-#include "cli/gmonpull/pull.h"
+#include "pull/pull.h"
 #include "transport/debug_link.h"
 
 #define PROBE_SLEEP_ADVICE "a chip that sleeps may need its debug clock kept on"

@@ -1,14 +1,10 @@
 /* Finding the runtime on the chip, and catching it as it starts. */
-#include <string.h>
-
 #include "base/cursor.h"
 #include "base/memory.h"
 #include "capture/drain.h"
 #include "capture/drain_read.h"
-#include "cli/gmonpull/probe.h"
-#include "cli/gmonpull/progress.h"
-#include "cli/program.h"
 #include "os/clock.h"
+#include "pull/probe.h"
 
 #define BOOT_SECONDS 4.0 /* for firmware to reach bareprof_start, unless --duration is longer */
 #define POLL_SECONDS 0.05
@@ -60,8 +56,8 @@ static bool catch_start(struct probe *probe, const struct drain_settings *settin
     probe_take_over(probe);
     probe_catch_exit(probe);
     if (!probe_break_at(probe, &probe->at_start, "bareprof_start")) {
-        progress_clear();
-        program_say("no hardware breakpoint is free, so the profile starts a moment after boot");
+        pull_say(probe->pull,
+                 "no hardware breakpoint is free, so the profile starts a moment after boot");
         return probe_run(probe, POLL_SECONDS, error);
     }
     if (!run_to_start(probe, error)) {
@@ -101,7 +97,7 @@ static bool explain(struct probe *probe, struct error *error)
         *error = other;
     } else if (probe->link->state == DEBUG_STOPPED) {
         probe_report_stop(probe);
-    } else if (strstr(error->message, "never started") != NULL) {
+    } else if (error->code == ERROR_NOT_STARTED) {
         error_append(error, ". If the firmware does, RAM reads as zeros: " PROBE_SLEEP_ADVICE);
     }
     return false;
@@ -112,7 +108,7 @@ bool probe_find_runtime(struct probe *probe, const struct drain_settings *settin
 {
     struct debug_link *link = probe->link;
     *prepared = false;
-    progress_status("waiting for the runtime");
+    pull_status(probe->pull, "waiting for the runtime");
 
     /* A GDB server has halted the target anyway, as often as not at reset. */
     bool from_boot = probe->flashed || (link->halts_on_connect && lacks_magic(probe));

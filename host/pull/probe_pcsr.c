@@ -1,4 +1,4 @@
-#include "cli/gmonpull/probe_pcsr.h"
+#include "pull/probe_pcsr.h"
 
 #include "base/memory.h"
 #include "capture/gmon_read.h"

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "cli/gmonpull/pull.h"
+#include "pull/pull.h"
 
 #define SERVER_ABILITIES                                                                           \
     (PULL_TAKES_DURATION | PULL_TAKES_RATE | PULL_TAKES_LIVE | PULL_TAKES_NO_DRAIN |               \

@@ -1,4 +1,4 @@
-#include "cli/gmonpull/probe_stack.h"
+#include "pull/probe_stack.h"
 
 #include "base/cursor.h"
 #include "base/memory.h"

@@ -1,6 +1,6 @@
-/* One run of gmonpull, as a source of data sees it. */
-#ifndef CLI_GMONPULL_PULL_H
-#define CLI_GMONPULL_PULL_H
+/* One pull: a profile is gathered from a source, while an observer is told how that goes. */
+#ifndef PULL_PULL_H
+#define PULL_PULL_H
 
 #include "capture/dump_reader.h"
 #include "image/image.h"
@@ -20,8 +20,24 @@ struct pull_options {
     VECTOR(const char *) extra_arguments; /* the words after "--" */
 };
 
+struct pull;
+
+/* A pull prints nothing itself. */
+struct pull_observer {
+    void (*say)(const char *text);    /* a remark that the user must see */
+    void (*status)(const char *text); /* what the pull is doing, while it has no numbers */
+
+    /* The firmware's or a server's own output, which was meant for `stream`. */
+    void (*output)(FILE *stream, const char *data, size_t size);
+
+    /* `progress` gets all that was gathered so far, after `progress_due` has asked for it. */
+    bool (*progress_due)(const struct pull *pull);
+    void (*progress)(const struct pull *pull, const struct capture *so_far);
+};
+
 struct pull {
     const struct pull_options *options;
+    const struct pull_observer *observer;
     const struct image *image;
     bool has_runtime;
     uint64_t control_address; /* of bareprof_control, if so */
@@ -57,11 +73,27 @@ struct pull_source {
 /* NULL for an unknown name. */
 const struct pull_source *pull_source_named(const char *name);
 
+/* Fails if the ELF does not suit the source. Call pull_free whatever the result. */
+bool pull_init(struct pull *pull, const struct pull_options *options, const struct image *image,
+               const struct pull_observer *observer, struct error *error);
+void pull_free(struct pull *pull);
+
+/* Runs the source. Afterwards `gathered` says whether the capture is worth saving, which it can be
+ * after a failure too. */
+bool pull_run(struct pull *pull, struct error *error);
+
+/* The rest is for the sources. */
+
 bool pull_from_qemu(struct pull *pull, struct error *error);
 bool pull_from_openocd(struct pull *pull, struct error *error); /* and --openocd-config */
 bool pull_from_gdb(struct pull *pull, struct error *error);
 bool pull_from_serial(struct pull *pull, struct error *error);
 bool pull_from_file(struct pull *pull, struct error *error);
+
+void pull_say(const struct pull *pull, const char *format, ...) PRINTF_LIKE(2);
+void pull_status(const struct pull *pull, const char *format, ...) PRINTF_LIKE(2);
+bool pull_progress_due(const struct pull *pull);
+void pull_progress(const struct pull *pull, const struct capture *so_far);
 
 /* Fails, saying how to link the runtime, unless the ELF has it. */
 bool pull_require_runtime(const struct pull *pull, struct error *error);

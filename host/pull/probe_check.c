@@ -5,9 +5,7 @@
 #include "analysis/firmware_check.h"
 #include "base/memory.h"
 #include "capture/drain_read.h"
-#include "cli/gmonpull/probe.h"
-#include "cli/gmonpull/progress.h"
-#include "cli/program.h"
+#include "pull/probe.h"
 
 /* More code than this is compared in blocks spread over all of it: a change that matters to a
  * profile moves everything after it. */
@@ -123,9 +121,9 @@ bool probe_check_code(struct probe *probe, uint64_t skip_start, uint64_t skip_en
             return false;
         }
         if (!same && block.differs != NULL) {
-            progress_clear();
-            program_say("the chip's %s (0x%08" PRIx64 ") is not the ELF's, or is not loaded yet",
-                        block.differs->name, block.differs->address);
+            pull_say(probe->pull,
+                     "the chip's %s (0x%08" PRIx64 ") is not the ELF's, or is not loaded yet",
+                     block.differs->name, block.differs->address);
         }
     }
     return true;

@@ -3,10 +3,8 @@
 #include <math.h>
 
 #include "base/memory.h"
-#include "cli/gmonpull/probe_pace.h"
-#include "cli/gmonpull/progress.h"
-#include "cli/program.h"
 #include "os/clock.h"
+#include "pull/probe_pace.h"
 
 #define PATIENCE_SECONDS 1.5 /* without a sign of life, beyond what the rate explains */
 #define IDEAL_FILL 0.25      /* of a half; its sets start to overflow at about twice that */
@@ -222,16 +220,16 @@ static bool wait_for_next_visit(struct session *session, struct error *error)
 static void show_progress(const struct session *session)
 {
     const struct pull *pull = session->probe->pull;
-    if (!progress_due(pull)) {
+    if (!pull_progress_due(pull)) {
         return;
     }
     struct capture so_far;
     struct error ignored;
     capture_init(&so_far);
     if (!session->drain.settings.split) {
-        progress_status("profiling for %.0f s", probe_clock(session->probe) - session->began);
+        pull_status(pull, "profiling for %.0f s", probe_clock(session->probe) - session->began);
     } else if (drain_result(&session->drain, &so_far, &ignored)) {
-        progress_show(pull, &so_far);
+        pull_progress(pull, &so_far);
     }
     capture_free(&so_far);
 }
@@ -269,14 +267,17 @@ static void say_why_it_stood(const struct session *session)
     if (session->probe->link->state == DEBUG_STOPPED) {
         probe_report_stop(session->probe);
     } else if (drain->control.state == BAREPROF_STOPPED) {
-        program_say("the firmware has stopped its profile, which was read as it stands");
+        pull_say(session->probe->pull,
+                 "the firmware has stopped its profile, which was read as it stands");
     } else if (drain->control.state == BAREPROF_RUNNING && drain->control.totals.events > 0) {
-        program_say("the timer has stopped firing: the target has crashed, or keeps interrupts "
-                    "masked. Its profile was read as it stands");
+        pull_say(session->probe->pull,
+                 "the timer has stopped firing: the target has crashed, or keeps interrupts "
+                 "masked. Its profile was read as it stands");
     }
     if (drain->missing_events > 0) {
-        program_say("%" PRIu32 " samples of this profile went to an earlier gmonpull",
-                    drain->missing_events);
+        pull_say(session->probe->pull,
+                 "%" PRIu32 " samples of this profile went to an earlier gmonpull",
+                 drain->missing_events);
     }
 }
 
@@ -301,11 +302,10 @@ bool probe_drain(struct probe *probe, struct error *error)
     if (!ok && probe_visit(probe, &ignored)) {
         drain_withdraw(&session.drain);
     }
-    progress_clear();
     if (session.read_standing) {
         say_why_it_stood(&session);
     } else {
-        pace_report(&session.pace, &session.drain);
+        pace_report(&session.pace, pull, &session.drain);
     }
 
     bool decoded = drain_result(&session.drain, &pull->capture, ok ? error : &ignored);

@@ -5,9 +5,8 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "cli/gmonpull/progress.h"
-#include "cli/program.h"
 #include "os/clock.h"
+#include "pull/pull.h"
 #include "transport/qemu.h"
 
 #define DURATION_GRAIN 0.0005 /* the runtime takes whole milliseconds */
@@ -72,7 +71,7 @@ static bool start(struct run *run, struct error *error)
                                 .elf_path = options->elf_path,
                                 .extra_arguments = options->extra_arguments.items,
                                 .extra_count = options->extra_arguments.count,
-                                .output = progress_output};
+                                .output = run->pull->observer->output};
     if (qemu.board == NULL || !check_board(image, qemu.board, error)) {
         return false;
     }
@@ -138,7 +137,7 @@ static void checkpoint(struct run *run)
 {
     struct pull *pull = run->pull;
     double start = clock_now();
-    bool due = progress_due(pull);
+    bool due = pull_progress_due(pull);
     if (!due && start < run->next_checkpoint) {
         return;
     }
@@ -147,9 +146,9 @@ static void checkpoint(struct run *run)
     double now = clock_now();
     run->next_checkpoint = now + MAX(CHECKPOINT_SECONDS, 20 * (now - start));
     if (due && run->idle_steps * STEP_SECONDS >= PATIENCE_SECONDS) {
-        progress_status("no samples are arriving; Ctrl-C ends the run");
+        pull_status(pull, "no samples are arriving; Ctrl-C ends the run");
     } else if (due && ok) {
-        progress_show(pull, &pull->capture);
+        pull_progress(pull, &pull->capture);
     }
 }
 
@@ -247,7 +246,8 @@ static bool finish_from_dump(struct run *run, struct error *error)
         return error_set(error, "QEMU was ended from outside");
     }
     if (outcome.signal != 0) {
-        progress_output(stderr, (const char *)run->qemu.last_words.data, run->qemu.last_words.size);
+        pull->observer->output(stderr, (const char *)run->qemu.last_words.data,
+                               run->qemu.last_words.size);
         return error_set(error, "QEMU was ended by signal %d", outcome.signal);
     }
     return snapshot != NULL ||
@@ -287,9 +287,9 @@ static bool finish_from_memory(struct run *run, struct error *error)
                          ok ? ", which ends the profile" : " before it began profiling");
     }
     if (ok && run->stalled && run->events > 0) {
-        progress_clear();
-        program_say("samples stopped coming before the duration was over: the firmware has stopped "
-                    "profiling, or keeps interrupts masked");
+        pull_say(pull,
+                 "samples stopped coming before the duration was over: the firmware has stopped "
+                 "profiling, or keeps interrupts masked");
     }
     return ok;
 }

@@ -3,12 +3,10 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "cli/gmonpull/console.h"
-#include "cli/gmonpull/progress.h"
-#include "cli/program.h"
 #include "os/clock.h"
 #include "os/file.h"
 #include "os/stream.h"
+#include "pull/console.h"
 
 #define DEFAULT_BAUD 115200
 #define STEP_SECONDS 0.1
@@ -24,7 +22,7 @@ struct listener {
     uint64_t odd_bytes; /* not ASCII, as most are at the wrong speed */
     double last_record_time;
     unsigned dumps_seen;
-    struct error told; /* the last damage that was reported */
+    bool told_of_damage; /* to the dump that is coming in */
 };
 
 /* A name may have colons of its own, as those in /dev/serial/by-path do. */
@@ -53,28 +51,28 @@ static void take_bytes(struct listener *listener, const struct buffer *bytes)
     if (log->records != records) {
         listener->last_record_time = clock_now();
     }
-    progress_output(stdout, (const char *)listener->text.data, listener->text.size);
+    listener->pull->observer->output(stdout, (const char *)listener->text.data,
+                                     listener->text.size);
     buffer_consume(&listener->text, listener->text.size);
-    if (log->damaged && strcmp(log->damage.message, listener->told.message) != 0) {
-        listener->told = log->damage;
-        progress_clear();
-        program_say("%s: %s; waiting for the next dump", listener->pull->options->argument,
-                    log->damage.message);
+    if (log->damaged && !listener->told_of_damage) {
+        pull_say(listener->pull, "%s: %s; waiting for the next dump",
+                 listener->pull->options->argument, log->damage.message);
     }
+    listener->told_of_damage = log->damaged;
 }
 
 /* Decodes the latest dump: at once for a new one, so that the wrong ELF is not found out late. */
 static bool show_progress(struct listener *listener, struct error *error)
 {
     const struct dump_reader *reader = listener->log.reader;
-    bool due = progress_due(listener->pull);
+    bool due = pull_progress_due(listener->pull);
     bool fresh = dump_reader_count(reader) != listener->dumps_seen;
     listener->dumps_seen = dump_reader_count(reader);
     if (listener->dumps_seen == 0) {
         if (due) {
-            progress_status(console_log_in_dump(&listener->log)
-                                ? "receiving a dump"
-                                : "waiting for the firmware to call bareprof_dump()");
+            pull_status(listener->pull, console_log_in_dump(&listener->log)
+                                            ? "receiving a dump"
+                                            : "waiting for the firmware to call bareprof_dump()");
         }
         return true;
     }
@@ -85,7 +83,7 @@ static bool show_progress(struct listener *listener, struct error *error)
     capture_init(&so_far);
     bool ok = pull_decode(listener->pull, dump_reader_snapshot(reader), NULL, &so_far, error);
     if (ok && due) {
-        progress_show(listener->pull, &so_far);
+        pull_progress(listener->pull, &so_far);
     }
     capture_free(&so_far);
     return ok;

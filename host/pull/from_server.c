@@ -2,19 +2,13 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "cli/gmonpull/probe.h"
-#include "cli/gmonpull/progress.h"
 #include "os/file.h"
 #include "os/replace.h"
 #include "os/temporary.h"
+#include "pull/probe.h"
 #include "transport/gdb.h"
 #include "transport/openocd.h"
 #include "transport/openocd_server.h"
-
-static void show_console(const char *data, size_t size)
-{
-    progress_output(stdout, data, size);
-}
 
 static bool find_family(const struct pull *pull, enum debug_family *family, struct error *error)
 {
@@ -41,7 +35,7 @@ static bool flash(struct probe *probe, struct error *error)
     struct temporary_folder folder = {0};
     struct file_view elf = {0};
     char *copy = NULL;
-    progress_status("programming the chip");
+    pull_status(probe->pull, "programming the chip");
     bool ok = temporary_folder_create(&folder, error) &&
               file_view_open(&elf, probe->pull->options->elf_path, IMAGE_MAX_BYTES, error);
     if (ok) {
@@ -85,10 +79,10 @@ bool pull_from_openocd(struct pull *pull, struct error *error)
                pull_through(openocd_connect(&address, family, error), pull, error);
     }
 
-    progress_status("starting OpenOCD");
+    pull_status(pull, "starting OpenOCD");
     struct openocd_server *server =
         openocd_server_start(options->openocd_configs.items, options->openocd_configs.count,
-                             show_console, &address, error);
+                             pull->observer->output, &address, error);
     bool ok = server != NULL && pull_through(openocd_connect(&address, family, error), pull, error);
     if (server != NULL && !ok) {
         openocd_server_explain(server, error);
@@ -103,5 +97,5 @@ bool pull_from_gdb(struct pull *pull, struct error *error)
     struct server_address address;
     return find_family(pull, &family, error) &&
            server_address_parse(pull->options->argument, GDB_PORT, &address, error) &&
-           pull_through(gdb_connect(&address, family, show_console, error), pull, error);
+           pull_through(gdb_connect(&address, family, pull->observer->output, error), pull, error);
 }

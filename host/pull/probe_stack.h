@@ -1,6 +1,6 @@
 /* Call stacks of a halted target. */
-#ifndef CLI_GMONPULL_PROBE_STACK_H
-#define CLI_GMONPULL_PROBE_STACK_H
+#ifndef PULL_PROBE_STACK_H
+#define PULL_PROBE_STACK_H
 
 #include "capture/capture.h"
 #include "image/image.h"

@@ -1,7 +1,4 @@
-#include "cli/gmonpull/console.h"
-
-#include "cli/gmonpull/progress.h"
-#include "cli/program.h"
+#include "pull/console.h"
 
 bool console_gather(struct pull *pull, struct console_log *log, struct error *error)
 {
@@ -16,9 +13,8 @@ bool console_gather(struct pull *pull, struct console_log *log, struct error *er
     }
     pull->gathered = pull_decode(pull, snapshot, NULL, &pull->capture, error);
     if (pull->gathered && log->damaged) {
-        progress_clear();
-        program_say("%s: %s; taking the last whole dump before it", pull->options->argument,
-                    log->damage.message);
+        pull_say(pull, "%s: %s; taking the last whole dump before it", pull->options->argument,
+                 log->damage.message);
     }
     return pull->gathered;
 }

@@ -1,9 +1,9 @@
 /* Compares the time that the runtime counts with the host's, to catch a wrong TIMER_HZ. */
-#ifndef CLI_GMONPULL_PROBE_PACE_H
-#define CLI_GMONPULL_PROBE_PACE_H
+#ifndef PULL_PROBE_PACE_H
+#define PULL_PROBE_PACE_H
 
 #include "capture/drain.h"
-#include "cli/gmonpull/probe.h"
+#include "pull/probe.h"
 
 /* In seconds. A zeroed one is ready. */
 struct pace {
@@ -20,6 +20,6 @@ void pace_note(struct pace *pace, const struct probe *probe, const struct drain 
                const struct bareprof_control *before);
 
 /* Says so if the clocks disagree. */
-void pace_report(const struct pace *pace, const struct drain *drain);
+void pace_report(const struct pace *pace, const struct pull *pull, const struct drain *drain);
 
 #endif

@@ -6,9 +6,8 @@
 #include "base/memory.h"
 #include "capture/capture_file.h"
 #include "capture/ram_dump.h"
-#include "cli/gmonpull/console.h"
-#include "cli/program.h"
 #include "os/file.h"
+#include "pull/console.h"
 
 #define FILE_LIMIT ((uint64_t)2 << 30)
 
@@ -26,8 +25,8 @@ static bool read_records(struct pull *pull, const struct file_view *file, struct
     ok = ok && (snapshot != NULL || error_set(error, "the dump is cut short")) &&
          pull_decode(pull, snapshot, reader, &pull->capture, error);
     if (ok && dump_reader_unfinished(reader)) {
-        program_say("%s: the last dump is cut short; taking the one before it",
-                    pull->options->argument);
+        pull_say(pull, "%s: the last dump is cut short; taking the one before it",
+                 pull->options->argument);
     }
     dump_reader_destroy(reader);
     return ok;

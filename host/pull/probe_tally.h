@@ -1,6 +1,6 @@
 /* Samples that the host takes at a pace which is known only afterwards. */
-#ifndef CLI_GMONPULL_PROBE_TALLY_H
-#define CLI_GMONPULL_PROBE_TALLY_H
+#ifndef PULL_PROBE_TALLY_H
+#define PULL_PROBE_TALLY_H
 
 #include "capture/capture.h"
 

@@ -1,6 +1,5 @@
-#include "cli/gmonpull/probe_pace.h"
+#include "pull/probe_pace.h"
 
-#include "cli/program.h"
 #include "os/clock.h"
 
 #define TOLERANCE 0.1
@@ -24,7 +23,7 @@ void pace_note(struct pace *pace, const struct probe *probe, const struct drain 
     pace->last_wall = wall;
 }
 
-void pace_report(const struct pace *pace, const struct drain *drain)
+void pace_report(const struct pace *pace, const struct pull *pull, const struct drain *drain)
 {
     bool known = !pace->spoiled && pace->running >= LEAST_SECONDS &&
                  pace->target > LEAST_EVENTS * drain_period_seconds(drain);
@@ -32,7 +31,8 @@ void pace_report(const struct pace *pace, const struct drain *drain)
                  pace->target < pace->wall * (1 + TOLERANCE);
     double stated_mhz = drain->control.timer.hz / 1e6;
     if (known && !agree) {
-        program_say(
+        pull_say(
+            pull,
             "the stated clock disagrees with the host's: the target counted %.2f s in %.2f s, "
             "so its timer runs at about %.3g MHz, not %.3g MHz. Shares are right, but seconds "
             "are not: check TIMER_HZ. (A timer that stops in sleep or in semihosting calls, or "

@@ -3,11 +3,9 @@
 #include <math.h>
 
 #include "base/memory.h"
-#include "cli/gmonpull/probe_pcsr.h"
-#include "cli/gmonpull/probe_stack.h"
-#include "cli/gmonpull/progress.h"
-#include "cli/program.h"
 #include "os/clock.h"
+#include "pull/probe_pcsr.h"
+#include "pull/probe_stack.h"
 #include "transport/openocd.h"
 
 #define HALTING_HZ 500 /* of the time that the target runs; the halts come on top */
@@ -97,11 +95,11 @@ static bool await_next_sample(struct sampler *sampler, struct error *error)
 
 static void show_progress(const struct sampler *sampler)
 {
-    if (progress_due(sampler->probe->pull)) {
+    if (pull_progress_due(sampler->probe->pull)) {
         struct capture so_far;
         capture_init(&so_far);
         publish(sampler, &so_far);
-        progress_show(sampler->probe->pull, &so_far);
+        pull_progress(sampler->probe->pull, &so_far);
         capture_free(&so_far);
     }
 }
@@ -144,13 +142,13 @@ static bool choose_method(struct sampler *sampler, struct error *error)
             return false;
         }
     }
-    progress_clear();
     if (sampler->pcsr.present) {
-        program_say("the firmware has no runtime: sampling DWT_PCSR, with no halt");
+        pull_say(probe->pull, "the firmware has no runtime: sampling DWT_PCSR, with no halt");
     } else if (probe->link->state != DEBUG_STOPPED) {
-        program_say("the firmware has no runtime: sampling by halting, since %s. This disturbs the "
-                    "firmware's timing",
-                    why);
+        pull_say(probe->pull,
+                 "the firmware has no runtime: sampling by halting, since %s. This disturbs the "
+                 "firmware's timing",
+                 why);
     }
     return true;
 }
@@ -171,14 +169,13 @@ bool probe_sample(struct probe *probe, struct error *error)
     capture_init(&sampler.bursts.samples);
     capture_init(&sampler.singles.samples);
     bool ok = choose_method(&sampler, error) && gather(&sampler, error);
-    progress_clear();
     if (ok && probe->link->state == DEBUG_STOPPED) {
         probe_report_stop(probe);
     } else if (sampler.singles.unanswered > sampler.singles.taken / 100) {
-        program_say("%" PRIu64
-                    " reads of DWT_PCSR gave no PC, and their time is left out: the core "
-                    "was asleep, in secure code or in a semihosting call",
-                    sampler.singles.unanswered);
+        pull_say(probe->pull,
+                 "%" PRIu64 " reads of DWT_PCSR gave no PC, and their time is left out: the core "
+                 "was asleep, in secure code or in a semihosting call",
+                 sampler.singles.unanswered);
     }
     publish(&sampler, &pull->capture);
     pull->capture.facts.features |= probe->exited ? 0 : CAPTURE_STOPPED;

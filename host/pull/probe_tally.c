@@ -1,4 +1,4 @@
-#include "cli/gmonpull/probe_tally.h"
+#include "pull/probe_tally.h"
 
 #include "base/memory.h"
 

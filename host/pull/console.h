@@ -1,9 +1,9 @@
 /* What --serial and --file share. */
-#ifndef CLI_GMONPULL_CONSOLE_H
-#define CLI_GMONPULL_CONSOLE_H
+#ifndef PULL_CONSOLE_H
+#define PULL_CONSOLE_H
 
 #include "capture/console_log.h"
-#include "cli/gmonpull/pull.h"
+#include "pull/pull.h"
 
 /* Gathers the last whole dump of a finished log in which any was found. Errors do not
  * name the log. */

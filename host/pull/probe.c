@@ -1,9 +1,7 @@
-#include "cli/gmonpull/probe.h"
+#include "pull/probe.h"
 
 #include <inttypes.h>
 
-#include "cli/gmonpull/progress.h"
-#include "cli/program.h"
 #include "os/clock.h"
 
 #define RETRY_PAUSE_SECONDS 0.005 /* and longer each time */
@@ -167,9 +165,8 @@ void probe_report_stop(struct probe *probe)
     struct debug_link *link = probe->link;
     struct debug_registers registers;
     struct error ignored;
-    progress_clear();
     if (!link->operations->read_registers(link, true, &registers, &ignored)) {
-        program_say("the target is halted");
+        pull_say(probe->pull, "the target is halted");
         return;
     }
     if (probe->at_exit.set && registers.pc == probe->at_exit.address) {
@@ -181,9 +178,9 @@ void probe_report_stop(struct probe *probe)
     const struct image_function *function = function_at(probe->pull->image, registers.pc);
     uint64_t instruction = 0;
     image_number(probe->pull->image, registers.pc, 2, &instruction);
-    program_say("the target is halted at 0x%08" PRIx64 ", in %s%s", registers.pc,
-                function != NULL ? function->name : "no known function",
-                link->family == DEBUG_CORTEX_M && instruction == THUMB_SEMIHOSTING_CALL
-                    ? ", by a semihosting call: turn semihosting on in the debug server"
-                    : "");
+    pull_say(probe->pull, "the target is halted at 0x%08" PRIx64 ", in %s%s", registers.pc,
+             function != NULL ? function->name : "no known function",
+             link->family == DEBUG_CORTEX_M && instruction == THUMB_SEMIHOSTING_CALL
+                 ? ", by a semihosting call: turn semihosting on in the debug server"
+                 : "");
 }

@@ -1,0 +1,1 @@
+bareprof_stage(pull USES bareprof_transport bareprof_analysis)

@@ -1,0 +1,88 @@
+#include "pull/pull.h"
+
+#include <stdarg.h>
+
+#include "analysis/firmware_check.h"
+#include "os/clock.h"
+
+bool pull_init(struct pull *pull, const struct pull_options *options, const struct image *image,
+               const struct pull_observer *observer, struct error *error)
+{
+    *pull = (struct pull){.options = options, .observer = observer, .image = image};
+    capture_init(&pull->capture);
+    struct image_symbol control = {0};
+    pull->has_runtime = image_find_symbol(image, "bareprof_control", &control);
+    pull->control_address = control.address;
+    return image_require_functions(image, error) &&
+           ((options->source->abilities & PULL_NEEDS_NO_RUNTIME) ||
+            pull_require_runtime(pull, error));
+}
+
+void pull_free(struct pull *pull)
+{
+    capture_free(&pull->capture);
+}
+
+bool pull_run(struct pull *pull, struct error *error)
+{
+    struct capture *capture = &pull->capture;
+    if (pull->options->source->run != pull_from_file) {
+        interrupt_catch();
+    }
+    bool ok = pull->options->source->run(pull, error);
+    bool empty = capture->samples.count + capture->arcs.count + capture->timings.count == 0;
+    pull->gathered = ok || (pull->gathered && !empty);
+    capture->facts.firmware_id = image_firmware_id(pull->image);
+    return ok;
+}
+
+PRINTF_LIST(2)
+static void tell(void (*listener)(const char *text), const char *format, va_list arguments)
+{
+    char text[2 * sizeof(struct error)];
+    vsnprintf(text, sizeof text, format, arguments);
+    listener(text);
+}
+
+void pull_say(const struct pull *pull, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    tell(pull->observer->say, format, arguments);
+    va_end(arguments);
+}
+
+void pull_status(const struct pull *pull, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    tell(pull->observer->status, format, arguments);
+    va_end(arguments);
+}
+
+bool pull_progress_due(const struct pull *pull)
+{
+    return pull->observer->progress_due(pull);
+}
+
+void pull_progress(const struct pull *pull, const struct capture *so_far)
+{
+    pull->observer->progress(pull, so_far);
+}
+
+bool pull_require_runtime(const struct pull *pull, struct error *error)
+{
+    return pull->has_runtime ||
+           error_set(error,
+                     "%s: built without the bareprof runtime, or nothing calls bareprof_start(); "
+                     "add bareprof_enable(<target>) to its CMakeLists.txt",
+                     pull->options->elf_path);
+}
+
+bool pull_decode(const struct pull *pull, const struct snapshot *snapshot,
+                 const struct dump_reader *reader, struct capture *capture, struct error *error)
+{
+    return firmware_check_control(pull->image, &snapshot->control, error) &&
+           (reader == NULL || dump_reader_add_spilled(reader, snapshot, capture, error)) &&
+           snapshot_to_capture(snapshot, capture, error);
+}
