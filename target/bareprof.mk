@@ -23,22 +23,27 @@ ifneq ($(call bareprof_has,OFF),)
 BAREPROF_CFLAGS += -DBAREPROF_OFF
 else
 
-bareprof_switches := CALLS STACKS TASKS TIMING SEMIHOSTING
-bareprof_valued := RATE HISTOGRAM_BYTES ARC_SLOTS STACK_BYTES STACK_DEPTH TASK_SLOTS TASK_POINTER \
-    TASK_NAME TASK_HEADER TIMING_SLOTS TIMING_DEPTH COUNTER_ADDRESS COUNTER_MASK TIMER TIMER_BASE \
-    TIMER_IRQ TIMER_HZ TIMER_HEADER TIMER_HANDLER GIC_BASE IRQ_HANDLER TIMING_VECTORS
-bareprof_unknown := \
-    $(filter-out $(bareprof_switches) REGIONS $(addsuffix =%,$(bareprof_valued)),$(BAREPROF))
+# The names in the rows of keywords.txt whose third column starts with $(1). A choice is NAME=WORD.
+bareprof_rows = $(shell sed -n 's/^\([A-Z][A-Z0-9_]*\) |[^|]*| $(1).*/\1/p' $(bareprof_dir)/keywords.txt)
+bareprof_choices := \
+    $(shell sed -n 's/^\([A-Z][A-Z0-9_]*\) \([A-Z0-9_]*\) |.*/\1=\2/p' $(bareprof_dir)/keywords.txt)
+bareprof_given = $(call bareprof_has,$(addsuffix $(2),$(call bareprof_rows,$(1))))
+
+bareprof_plain := $(call bareprof_given,switch) $(call bareprof_given,[0-9t],=%)
+bareprof_on := $(call bareprof_given,ON or OFF,=ON)
+bareprof_off := $(call bareprof_given,ON or OFF,=OFF)
+bareprof_headers := $(call bareprof_given,header,=%)
+bareprof_chosen := $(call bareprof_has,$(bareprof_choices))
+bareprof_unknown := $(filter-out $(bareprof_plain) $(bareprof_on) $(bareprof_off) \
+    $(bareprof_headers) $(bareprof_chosen),$(BAREPROF))
 ifneq ($(bareprof_unknown),)
 $(error BAREPROF has the unknown keyword '$(firstword $(bareprof_unknown))')
 endif
 
-bareprof_headers := $(call bareprof_has,TIMER_HEADER=% TASK_HEADER=%)
-bareprof_settings := $(filter-out $(bareprof_headers) REGIONS TIMING_VECTORS=OFF,\
-    $(patsubst TIMER=%,TIMER_%,$(BAREPROF)))
+bareprof_settings := $(bareprof_plain) $(subst =ON,,$(bareprof_on)) \
+    $(addprefix NO_,$(subst =OFF,,$(bareprof_off))) $(subst =,_,$(bareprof_chosen))
 BAREPROF_CFLAGS += -g $(patsubst %,'-DBAREPROF_%',$(bareprof_settings)) \
-    $(patsubst %,'-DBAREPROF_%"',$(subst =,=",$(bareprof_headers))) \
-    $(if $(call bareprof_has,REGIONS),-DBAREPROF_TIMING)
+    $(patsubst %,'-DBAREPROF_%"',$(subst =,=",$(bareprof_headers)))
 
 bareprof_is_clang := $(findstring clang,$(shell $(CC) --version))
 
@@ -71,7 +76,7 @@ BAREPROF_CFLAGS += -DBAREPROF_UNWIND_BYTES=0
 BAREPROF_LINK := gmonstacks --link
 endif
 
-bareprof_sources := $(wildcard $(addprefix $(bareprof_dir)/,*.[cS] */*.[cS] */*/*.[cS]))
+bareprof_sources := $(wildcard $(addprefix $(bareprof_dir)/,*.[cS] */*.[cS] */*/*.[cS] */*/*/*.[cS]))
 BAREPROF_OBJECTS := $(bareprof_sources:$(bareprof_dir)/%=$(BAREPROF_BUILD)/%.o)
 
 # A pattern rule, so that it cannot become the default goal.

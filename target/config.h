@@ -1,7 +1,10 @@
-/* The build's options and their defaults. Set them with -D, or through bareprof_enable. Assembly
- * includes this too. */
+/* What follows from the build's keywords, which keywords.txt lists. Assembly includes this too. */
 #ifndef BAREPROF_CONFIG_H
 #define BAREPROF_CONFIG_H
+
+#if defined(BAREPROF_REGIONS) && !defined(BAREPROF_TIMING)
+#define BAREPROF_TIMING 1
+#endif
 
 /* Stacks and timing under a known RTOS come with tasks, with no second option. */
 #if defined(BAREPROF_TASK_POINTER) ||                                                              \
@@ -19,53 +22,7 @@
 #undef BAREPROF_TIMING
 #endif
 
-/* Samples a second, up to 100,000. The cost and the precision both grow with it. */
-#ifndef BAREPROF_RATE
-#define BAREPROF_RATE 1000
-#endif
-#if BAREPROF_RATE < 1 || BAREPROF_RATE > 100000
-#error "BAREPROF_RATE must be from 1 to 100000"
-#endif
-
-/* RAM for PC samples, at 8 bytes a PC. A full table loses no sample, but it widens the intervals.
- */
-#ifndef BAREPROF_HISTOGRAM_BYTES
-#define BAREPROF_HISTOGRAM_BYTES 4096
-#endif
-#if BAREPROF_HISTOGRAM_BYTES < 256 || BAREPROF_HISTOGRAM_BYTES > 1048576 ||                        \
-    BAREPROF_HISTOGRAM_BYTES % 128 != 0
-#error "BAREPROF_HISTOGRAM_BYTES must be a multiple of 128, from 256 to 1048576"
-#endif
-
-/* RAM for call stacks, which take the histogram's place. */
-#ifndef BAREPROF_STACK_BYTES
-#define BAREPROF_STACK_BYTES 8192
-#endif
-
-/* Pairs of call site and callee, at 16 bytes each. Seven eighths can be used; calls are cheapest
- * while at most half are. */
-#ifndef BAREPROF_ARC_SLOTS
-#define BAREPROF_ARC_SLOTS 256
-#endif
-#if BAREPROF_ARC_SLOTS < 8 || BAREPROF_ARC_SLOTS > 65536 ||                                        \
-    (BAREPROF_ARC_SLOTS & (BAREPROF_ARC_SLOTS - 1)) != 0
-#error "BAREPROF_ARC_SLOTS must be a power of two, from 8 to 65536"
-#endif
-
-/* Timed functions and regions, at 64 bytes each. A function takes one
- * for each task or level of interrupt that it is under way in at the same time. */
-#ifndef BAREPROF_TIMING_SLOTS
-#define BAREPROF_TIMING_SLOTS 64
-#endif
-#if BAREPROF_TIMING_SLOTS < 8 || BAREPROF_TIMING_SLOTS > 65536 ||                                  \
-    (BAREPROF_TIMING_SLOTS & (BAREPROF_TIMING_SLOTS - 1)) != 0
-#error "BAREPROF_TIMING_SLOTS must be a power of two, from 8 to 65536"
-#endif
-
-/* Timed calls under way at once, in all tasks and handlers together, at 48 bytes each. */
-#ifndef BAREPROF_TIMING_DEPTH
-#define BAREPROF_TIMING_DEPTH 32
-#endif
+#include "keywords.h"
 
 /* 32 - log2(slots), in arithmetic that C and both assemblers agree on. */
 #define BAREPROF_ANY_OF(slots, mask) ((((slots) & (mask)) + 0xfffff) >> 20)

@@ -66,7 +66,7 @@ static inline __attribute__((always_inline)) bool bareprof_off_accepts(size_t un
 
 /* Times the lines between the two, in a build with TIMING or REGIONS. Give both the same string
  * literal. Regions nest with each other and with timed functions. */
-#if defined(BAREPROF_TIMING) && !defined(BAREPROF_OFF)
+#if (defined(BAREPROF_TIMING) || defined(BAREPROF_REGIONS)) && !defined(BAREPROF_OFF)
 #define bareprof_region_begin(name) bareprof_timing_enter("" name, BAREPROF_REGION_MARK)
 #define bareprof_region_end(name) bareprof_timing_exit("" name, BAREPROF_REGION_MARK)
 

@@ -69,6 +69,28 @@ def test_make_names_an_unknown_keyword(tmp_path):
     assert "unknown keyword 'CALS'" in make(tmp_path, "BAREPROF=CALS", status=2).stderr
 
 
+def test_the_header_and_the_manual_follow_the_table_of_keywords():
+    run(ROOT / "scripts" / "keywords.py", "--check")
+
+
+@pytest.mark.parametrize(
+    "keywords, message",
+    [
+        ("STACKS STACK_BYTES=1100", "BAREPROF_STACK_BYTES must be 1024 to 65536, a multiple of"),
+        ("RING_BYTES=1000", "a power of two"),
+        ("TIMER=CMSDK TIMER_HZ=1000000", "BAREPROF_TIMER_CMSDK needs BAREPROF_TIMER_BASE"),
+    ],
+)
+def test_make_has_the_limits_of_cmake(tmp_path, keywords, message):
+    assert message in make(tmp_path, f"BAREPROF={keywords}", status=2).stderr
+
+
+def test_regions_by_definition_alone():
+    source = '#include <bareprof.h>\nvoid pass(void) { bareprof_region_begin("pass"); }'
+    flags = [*CPU, "-DBAREPROF_REGIONS", f"-I{ROOT}/target/include", "-S", "-o-", "-xc", "-"]
+    assert "__cyg_profile_func_enter" in run("arm-none-eabi-gcc", *flags, input=source).stdout
+
+
 def test_copied_folder_compiled_whole_with_the_users_flags(tmp_path):
     copy = shutil.copytree(ROOT / "target", tmp_path / "my project" / "bareprof")
     flags = [*CPU, "-O0", "-std=c99", "-pg", f"-I{copy}/include"]
