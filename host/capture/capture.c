@@ -1,6 +1,7 @@
 #include "capture/capture.h"
 
 #include "base/memory.h"
+#include "capture/capture_lists.h"
 
 void capture_init(struct capture *capture)
 {
@@ -10,17 +11,14 @@ void capture_init(struct capture *capture)
 
 void capture_free(struct capture *capture)
 {
-    VECTOR_FREE(capture->contexts);
-    VECTOR_FREE(capture->frames);
-    VECTOR_FREE(capture->samples);
-    VECTOR_FREE(capture->arcs);
-    VECTOR_FREE(capture->timings);
+    capture_free_lists(capture);
     index_map_free(&capture->context_index);
     index_map_free(&capture->frame_index);
     index_map_free(&capture->sample_key_index);
     index_map_free(&capture->sample_index);
     index_map_free(&capture->arc_index);
     index_map_free(&capture->timing_index);
+    index_map_free(&capture->rival_index);
 }
 
 static uint64_t pair(uint32_t high, uint32_t low)
@@ -30,7 +28,7 @@ static uint64_t pair(uint32_t high, uint32_t low)
 
 uint32_t capture_add_context(struct capture *capture, const struct capture_context *context)
 {
-    uint64_t name_hash = context->kind;
+    uint64_t name_hash = pair(context->core, 0) | context->kind << 16;
     for (const char *letter = context->name; *letter != '\0'; letter++) {
         name_hash = (name_hash ^ (uint8_t)*letter) * 0x100000001b3U;
     }
@@ -99,11 +97,20 @@ void capture_add_timing(struct capture *capture, struct capture_timing timing)
     sum->mean = weighted / (double)MAX(sum->hits, 1);
 }
 
+void capture_add_rival(struct capture *capture, struct capture_rival rival)
+{
+    uint32_t fresh = (uint32_t)capture->rivals.count;
+    if (index_map_intern(&capture->rival_index, rival.number, rival.core, fresh) == fresh) {
+        VECTOR_PUSH(capture->rivals, rival);
+    }
+}
+
 uint64_t capture_samples_taken(const struct capture *capture)
 {
     uint64_t samples = 0;
     VECTOR_FOR_EACH (const struct capture_sample, sample, capture->samples) {
-        samples += sample->flags & CAPTURE_SAMPLE_MASKED ? 0 : sample->events;
+        bool held_off = sample->flags & (CAPTURE_SAMPLE_LATE | CAPTURE_SAMPLE_BEHIND_HANDLER);
+        samples += held_off ? 0 : sample->events;
     }
     return samples;
 }

@@ -16,11 +16,20 @@ enum capture_context_kind {
 };
 
 #define CAPTURE_NAME_BYTES 32
+#define CAPTURE_MOST_CORES 256u
 
+/* Each core has its own main thread, handlers and tasks. */
 struct capture_context {
     uint32_t kind;
     uint64_t id;
     char name[CAPTURE_NAME_BYTES]; /* a task's name, if known; NUL-terminated, any bytes */
+    uint32_t core;
+};
+
+/* A handler that was seen enabled at the timer's priority, so that the timer cannot preempt it. */
+struct capture_rival {
+    uint32_t number; /* the runtime's context number */
+    uint32_t core;
 };
 
 enum capture_frame_kind {
@@ -37,8 +46,10 @@ struct capture_frame {
 };
 
 enum capture_sample_flag {
-    CAPTURE_SAMPLE_MASKED = 1, /* the timer was held off, and `pc` is only where that ended */
+    CAPTURE_SAMPLE_LATE = 1,   /* the timer was served late; the analysis decides why from `pc` */
     CAPTURE_SAMPLE_MERGED = 2, /* a full table folded other samples into these, without bias */
+    CAPTURE_SAMPLE_BEHIND_HANDLER = 4, /* the timer waited for a rival; `pc` is not the rival's */
+    CAPTURE_SAMPLE_MASKED = CAPTURE_SAMPLE_LATE,
 };
 
 /* The first five fields are the key. The time is events * period / timer_hz. */
@@ -86,16 +97,17 @@ enum capture_feature {
     CAPTURE_BY_HALTING = 128,  /* likewise */
     CAPTURE_TIMER_TAKEN = 256, /* the runtime found its timer in use, and took no samples */
     CAPTURE_STOPPED = 512,     /* the host ended the run, so its length says nothing about speed */
+    CAPTURE_HANDLER_APART = 1024, /* `handler_ticks` lies outside the samples' time, not inside */
 };
 
-/* All of one width, so that the file can hold them as a list that later versions extend. */
+/* All of one width, so that the file can hold them as a list that later versions extend.
+ * A new fact goes last, and has a line in capture_merge. */
 struct capture_facts {
     uint64_t features;
     uint64_t firmware_id; /* of the ELF that it was checked against; 0 until then */
     uint64_t timer_hz;
-    uint64_t period; /* the last one set, in ticks */
-    uint64_t
-        handler_ticks; /* estimated time in the sampling interrupt; part of the samples' time */
+    uint64_t period;        /* the last one set, in ticks */
+    uint64_t handler_ticks; /* time in the sampling interrupt; see CAPTURE_HANDLER_APART */
     uint64_t fault_pc;
     uint64_t sample_table_bytes;
     uint64_t arc_slots;
@@ -114,6 +126,7 @@ struct capture {
     VECTOR(struct capture_sample) samples;
     VECTOR(struct capture_arc) arcs;
     VECTOR(struct capture_timing) timings;
+    VECTOR(struct capture_rival) rivals;
 
     /* For the add functions. */
     struct index_map context_index;
@@ -122,6 +135,7 @@ struct capture {
     struct index_map sample_index;
     struct index_map arc_index;
     struct index_map timing_index;
+    struct index_map rival_index;
 };
 
 void capture_init(struct capture *capture);
@@ -134,13 +148,14 @@ uint32_t capture_add_frame(struct capture *capture, struct capture_frame frame);
 void capture_add_sample(struct capture *capture, struct capture_sample sample);
 void capture_add_arc(struct capture *capture, struct capture_arc arc);
 void capture_add_timing(struct capture *capture, struct capture_timing timing);
+void capture_add_rival(struct capture *capture, struct capture_rival rival);
 
 /* Adds `from` to `into`. Where their clocks differ, `from` is converted to that of `into`, so set a
  * fine one there first if both may be coarse. */
 void capture_merge(struct capture *into, const struct capture *from);
 
 uint64_t capture_events(const struct capture *capture);
-uint64_t capture_samples_taken(const struct capture *capture); /* the events that were not masked */
+uint64_t capture_samples_taken(const struct capture *capture); /* the events served on time */
 uint64_t capture_calls(const struct capture *capture);
 double capture_seconds(const struct capture *capture);
 

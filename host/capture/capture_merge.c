@@ -65,6 +65,9 @@ void capture_merge(struct capture *into, const struct capture *from)
     VECTOR_FOR_EACH (const struct capture_arc, arc, from->arcs) {
         capture_add_arc(into, *arc);
     }
+    VECTOR_FOR_EACH (const struct capture_rival, rival, from->rivals) {
+        capture_add_rival(into, *rival);
+    }
 
     sum->features |= added->features;
     if (added->firmware_id != 0) {

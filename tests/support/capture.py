@@ -9,6 +9,8 @@ import struct
 import zlib
 
 CALLS, STACKS, TASKS, TIMING, FAULTED, TIMER_TAKEN = 1, 2, 4, 8, 16, 256
+HANDLER_APART = 1024
+LATE, MERGED, BEHIND_HANDLER = 1, 2, 4
 MAIN_THREAD, HANDLER, TASK = range(3)
 CALL, INTERRUPTED, CUT = range(3)
 NONE = 0xFFFFFFFF
@@ -22,22 +24,25 @@ class Capture:
 
     def __init__(self, **facts):
         self.facts = {"timer_hz": 1_000_000, "period": 1000} | facts
-        self.contexts = {(MAIN_THREAD, 0, b""): 0}
+        self.contexts = {(MAIN_THREAD, 0, b"", 0): 0}
         self.frames = {}
         self.samples = []
         self.arcs = []
         self.timings = []
+        self.rivals = []
 
-    def context(self, kind, number, name=b""):
-        return self.contexts.setdefault((kind, number, name), len(self.contexts))
+    def context(self, kind, number, name=b"", core=0):
+        return self.contexts.setdefault((kind, number, name, core), len(self.contexts))
 
-    def sample(self, pc, events=1, stack=(), context=0, masked=False, period=None, variance=0):
+    def sample(
+        self, pc, events=1, stack=(), context=0, masked=False, period=None, variance=0, flags=0
+    ):
         """`stack` is outermost first: return addresses, or pairs of a frame's kind and address."""
         caller = NONE
         for frame in stack:
             kind, address = frame if isinstance(frame, tuple) else (CALL, frame)
             caller = self.frames.setdefault((address, caller, kind), len(self.frames))
-        flags = masked | (variance > 0) << 1
+        flags |= LATE * masked | MERGED * (variance > 0)
         period = period or self.facts["period"]
         self.samples.append((pc, context, caller, period, flags, events, variance))
 
@@ -47,19 +52,24 @@ class Capture:
     def timing(self, address, hits, own, total, minimum=0, mean=0, maximum=0, region=False):
         self.timings.append((address, region, hits, own, total, minimum, mean, maximum))
 
+    def rival(self, number, core=0):
+        self.rivals.append((number, core))
+
     def write(self, path):
-        lists = [
-            ("Q", [(self.facts.get(name, 0),) for name in FACTS]),
-            ("IQ32s", self.contexts),
-            ("QII", self.frames),
-            ("QIIIIQd", self.samples),
-            ("QQQ", self.arcs),
-            ("QIQ5d", self.timings),
+        sections = [
+            (b"fact", "<Q", [(self.facts.get(name, 0),) for name in FACTS]),
+            (b"ctxt", "<IQ32sI", self.contexts),
+            (b"fram", "<QII", self.frames),
+            (b"smpl", "<QIIIIQd", self.samples),
+            (b"arcs", "<QQQ", self.arcs),
+            (b"timg", "<QIQ5d", self.timings),
+            (b"rivl", "<II", self.rivals),
         ]
         body = b"".join(
-            struct.pack("<I", len(items)) + b"".join(struct.pack(f"<{code}", *i) for i in items)
-            for code, items in lists
+            struct.pack("<4sII", tag, struct.calcsize(code), len(items))
+            + b"".join(struct.pack(code, *item) for item in items)
+            for tag, code, items in sections
         )
-        content = b"bareprof\r\n\x89\n" + struct.pack("<IQ", 1, 24 + len(body) + 4) + body
+        content = b"bareprof\r\n\x89\n" + struct.pack("<IQ", 2, 24 + len(body) + 4) + body
         path.write_bytes(content + struct.pack("<I", zlib.crc32(content)))
         return path

@@ -3,6 +3,7 @@
 #include "unit.h"
 
 #include "capture/capture_file.h"
+#include "capture/capture_sections.h"
 
 #define VERSION_OFFSET 12
 
@@ -12,7 +13,8 @@ static void fill(struct capture *capture, uint64_t seed, uint64_t timer_hz)
     capture->facts.timer_hz = capture->facts.timing_hz = timer_hz;
     capture->facts.lost_calls = 3;
     uint32_t task =
-        capture_add_context(capture, &(struct capture_context){CAPTURE_TASK, seed, "blink"});
+        capture_add_context(capture, &(struct capture_context){CAPTURE_TASK, seed, "blink", 1});
+    capture_add_rival(capture, (struct capture_rival){.number = 24, .core = 1});
     for (uint32_t i = 0; i < 40; i++) {
         uint32_t parent = i == 0 ? NO_INDEX : random_next(&seed) % (uint32_t)capture->frames.count;
         uint32_t frame = capture_add_frame(
@@ -65,6 +67,8 @@ TEST(a_capture_comes_back_whole)
         assert_int_equal(capture_events(&capture), 40 * 41 / 2);
         assert_int_equal(capture_calls(&capture), 40ULL << 33);
         assert_string_equal(capture.contexts.items[1].name, "blink");
+        assert_int_equal(capture.contexts.items[1].core, 1);
+        assert_int_equal(capture.rivals.items[0].number, 24);
         capture_file_encode(&capture, &again);
         assert_int_equal(again.size, bytes.size);
         assert_memory_equal(again.data, bytes.data, bytes.size);
@@ -104,9 +108,37 @@ TEST(converted_line_ends_are_named)
 TEST(a_newer_version_is_refused_by_name)
 {
     struct buffer bytes = sample_file(1);
-    bytes.data[VERSION_OFFSET] = 2;
+    bytes.data[VERSION_OFFSET] = 3;
     struct error error = refusal(bytes.data, bytes.size);
-    assert_contains(error.message, "format version 2, from a newer bareprof");
+    assert_contains(error.message, "format version 3, from a newer bareprof");
+    buffer_free(&bytes);
+}
+
+static void put_section(struct buffer *bytes, const char *tag, const uint64_t *item, size_t words)
+{
+    buffer_append(bytes, tag, 4);
+    buffer_put_number(bytes, 8 * words, 4);
+    buffer_put_number(bytes, 1, 4);
+    for (size_t i = 0; i < words; i++) {
+        buffer_put_number(bytes, item[i], 8);
+    }
+}
+
+TEST(later_kinds_and_fields_are_skipped)
+{
+    const uint64_t item[] = {0x100, 0x200, 7, 99};
+    struct buffer bytes = {0};
+    put_section(&bytes, "new!", item, 4);
+    put_section(&bytes, "arcs", item, 4);
+    put_section(&bytes, "arcs", item, 3);
+    struct cursor cursor = cursor_over(bytes.data, bytes.size);
+    struct capture capture;
+    struct error error;
+    capture_init(&capture);
+    assert_true(capture_sections_read(&cursor, &capture, &error));
+    assert_int_equal(capture.arcs.count, 1);
+    assert_int_equal(capture_calls(&capture), 14);
+    capture_free(&capture);
     buffer_free(&bytes);
 }
 
@@ -120,6 +152,7 @@ TEST(a_sum_keeps_seconds_across_clocks)
     assert_true(fabs(capture_seconds(&sum) - 2 * 0.820) < 1e-9);
     assert_int_equal(capture_calls(&sum), 80ULL << 33);
     assert_int_equal(sum.contexts.count, 3);
+    assert_int_equal(sum.rivals.count, 1);
     assert_int_equal(sum.facts.lost_calls, 6);
     assert_int_equal(sum.timings.items[3].hits, 20);
     assert_true(sum.timings.items[3].maximum == 16 * 39);
@@ -134,6 +167,7 @@ int main(void)
         cmocka_unit_test(every_cut_and_every_changed_byte_is_refused),
         cmocka_unit_test(converted_line_ends_are_named),
         cmocka_unit_test(a_newer_version_is_refused_by_name),
+        cmocka_unit_test(later_kinds_and_fields_are_skipped),
         cmocka_unit_test(a_sum_keeps_seconds_across_clocks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,195 @@
+#include "capture/capture_sections.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "capture/capture_lists.h"
+
+#define FACTS_TAG "fact"
+#define FACT_COUNT (sizeof(struct capture_facts) / sizeof(uint64_t))
+#define LARGEST_REAL 1e40 /* what later arithmetic can bear */
+
+static void put_head(struct buffer *bytes, const char *tag, size_t item_bytes, size_t count)
+{
+    buffer_append(bytes, tag, CAPTURE_TAG_BYTES);
+    buffer_put_number(bytes, item_bytes, 4);
+    buffer_put_number(bytes, count, 4);
+}
+
+/* A double is taken as the number that its bits make. */
+static uint64_t member_number(const char *member, size_t bytes)
+{
+    uint32_t narrow;
+    uint64_t wide;
+    memcpy(bytes == sizeof narrow ? (void *)&narrow : (void *)&wide, member, bytes);
+    return bytes == sizeof narrow ? narrow : wide;
+}
+
+static void set_member_number(char *member, size_t bytes, uint64_t wide)
+{
+    uint32_t narrow = (uint32_t)wide;
+    memcpy(member, bytes == sizeof narrow ? (void *)&narrow : (void *)&wide, bytes);
+}
+
+static void put_item(struct buffer *bytes, const struct capture_list *list, const char *item)
+{
+    for (size_t i = 0; i < list->field_count; i++) {
+        const struct capture_field *field = &list->fields[i];
+        const char *member = item + field->offset;
+        if (field->kind == CAPTURE_FIELD_TEXT) {
+            memcpy(buffer_extend(bytes, field->bytes), member, strlen(member) + 1);
+        } else {
+            buffer_put_number(bytes, member_number(member, field->bytes), field->bytes);
+        }
+    }
+}
+
+struct written_item {
+    const uint8_t *bytes;
+    size_t size;
+};
+
+static int compare_written(const void *left, const void *right)
+{
+    const struct written_item *first = left;
+    const struct written_item *second = right;
+    return memcmp(first->bytes, second->bytes, first->size);
+}
+
+/* Any fixed order makes the file repeatable. */
+static void append_sorted(struct buffer *bytes, const struct buffer *items, size_t count)
+{
+    size_t size = items->size / count;
+    struct written_item *order = memory_allocate(count, sizeof *order);
+    for (size_t i = 0; i < count; i++) {
+        order[i] = (struct written_item){items->data + i * size, size};
+    }
+    qsort(order, count, sizeof *order, compare_written);
+    for (size_t i = 0; i < count; i++) {
+        buffer_append(bytes, order[i].bytes, size);
+    }
+    free(order);
+}
+
+static void put_list(struct buffer *bytes, const struct capture *capture,
+                     const struct capture_list *list)
+{
+    size_t count;
+    const char *items = capture_list_items(capture, list, &count);
+    if (count == 0) {
+        return;
+    }
+    struct buffer written = {0};
+    for (size_t i = 0; i < count; i++) {
+        put_item(&written, list, items + i * list->item_size);
+    }
+    put_head(bytes, list->tag, written.size / count, count);
+    if (list->unordered) {
+        append_sorted(bytes, &written, count);
+    } else {
+        buffer_append(bytes, written.data, written.size);
+    }
+    buffer_free(&written);
+}
+
+void capture_sections_write(const struct capture *capture, struct buffer *bytes)
+{
+    uint64_t facts[FACT_COUNT];
+    memcpy(facts, &capture->facts, sizeof facts);
+    put_head(bytes, FACTS_TAG, sizeof *facts, FACT_COUNT);
+    for (size_t i = 0; i < FACT_COUNT; i++) {
+        buffer_put_number(bytes, facts[i], sizeof *facts);
+    }
+    for (size_t i = 0; i < CAPTURE_LIST_COUNT; i++) {
+        put_list(bytes, capture, &CAPTURE_LISTS[i]);
+    }
+}
+
+/* `item` starts as zeros, which is what the fields keep that the file's version lacked. */
+static bool take_item(struct cursor cursor, const struct capture_list *list, char *item)
+{
+    for (size_t i = 0; i < list->field_count && list->fields[i].bytes <= cursor_left(&cursor);
+         i++) {
+        const struct capture_field *field = &list->fields[i];
+        char *member = item + field->offset;
+        if (field->kind == CAPTURE_FIELD_TEXT) {
+            memcpy(member, cursor_take(&cursor, field->bytes), field->bytes - 1);
+            continue;
+        }
+        set_member_number(member, field->bytes, cursor_number(&cursor, field->bytes));
+        if (field->kind == CAPTURE_FIELD_REAL) {
+            double real;
+            memcpy(&real, member, sizeof real);
+            if (!(real >= 0 && real < LARGEST_REAL)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool bad_item(struct error *error, size_t offset)
+{
+    return error_set(error, "the capture is damaged: a bad item at offset %zu", offset);
+}
+
+static bool read_list(struct cursor *cursor, const struct capture_list *list, size_t item_bytes,
+                      size_t count, struct capture *capture, struct error *error)
+{
+    char *item = memory_allocate(1, list->item_size);
+    bool ok = true;
+    for (size_t index = 0; ok && index < count; index++) {
+        size_t offset = cursor->offset;
+        memset(item, 0, list->item_size);
+        ok = (take_item(cursor_over(cursor_take(cursor, item_bytes), item_bytes), list, item) &&
+              list->admit(capture, item, index)) ||
+             bad_item(error, offset);
+    }
+    free(item);
+    return ok;
+}
+
+static void read_facts(struct cursor cursor, struct capture *capture)
+{
+    uint64_t facts[FACT_COUNT];
+    for (size_t i = 0; i < FACT_COUNT; i++) {
+        facts[i] = cursor_u64(&cursor);
+    }
+    memcpy(&capture->facts, facts, sizeof facts);
+}
+
+bool capture_section_read(struct cursor *cursor, const char *tag, size_t item_bytes,
+                          struct capture *capture, struct error *error)
+{
+    size_t start = cursor->offset;
+    size_t count = cursor_u32(cursor);
+    if (cursor->overrun || item_bytes == 0 || count > cursor_left(cursor) / item_bytes) {
+        return bad_item(error, start);
+    }
+    for (size_t i = 0; i < CAPTURE_LIST_COUNT; i++) {
+        if (memcmp(tag, CAPTURE_LISTS[i].tag, CAPTURE_TAG_BYTES) == 0) {
+            return read_list(cursor, &CAPTURE_LISTS[i], item_bytes, count, capture, error);
+        }
+    }
+    const uint8_t *items = cursor_take(cursor, count * item_bytes);
+    if (memcmp(tag, FACTS_TAG, CAPTURE_TAG_BYTES) == 0) {
+        /* The lists were checked against the facts that stood before them. */
+        if (capture->facts.timer_hz != 0 || capture->facts.timing_hz != 0) {
+            return bad_item(error, start);
+        }
+        read_facts(cursor_over(items, count * item_bytes), capture);
+    }
+    return true;
+}
+
+bool capture_sections_read(struct cursor *cursor, struct capture *capture, struct error *error)
+{
+    while (cursor_left(cursor) > 0) {
+        const char *tag = (const char *)cursor_take(cursor, CAPTURE_TAG_BYTES);
+        size_t item_bytes = cursor_u32(cursor);
+        if (!capture_section_read(cursor, tag, item_bytes, capture, error)) {
+            return false;
+        }
+    }
+    return true;
+}
