@@ -96,7 +96,7 @@ static void add_place(struct tally *tally, const struct profile_address *place,
     tally->breakdown->items.items[index].events += place->events;
 }
 
-/* The part of a coarse bin is shared among its lines by their bytes. */
+/* A stretch is shared among its lines by their bytes. */
 static void add_by_lines(struct tally *tally, const struct profile_address *place)
 {
     size_t count;

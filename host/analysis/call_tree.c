@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/draft_tree.h"
+#include "analysis/estimate.h"
 #include "analysis/store.h"
 #include "base/memory.h"
 #include "base/string_map.h"
@@ -76,7 +77,8 @@ static uint32_t node_of_stack(struct growth *growth, uint32_t root, uint32_t inn
     while (growth->pending.count > 0) {
         uint32_t at = growth->pending.items[--growth->pending.count];
         uint32_t row = frames[at].row;
-        bool said_by_context = growth->contexts && row == pseudo_row(profile, PROFILE_INTERRUPT);
+        bool said_by_context =
+            growth->contexts && row == profile_pseudo_row(profile, PROFILE_INTERRUPT);
         if (row != NO_INDEX && !said_by_context) {
             node = descend(growth, node, row, frames[at].address);
         }
@@ -124,7 +126,7 @@ static void grow_from_samples(struct growth *growth)
         add_sample(growth, sample);
     }
 
-    /* The rest came from histogram bins, which have no stacks. */
+    /* The rest came from stretches, which have no stacks. */
     if (profile->store->samples.count == 0 && (growth->inlines || growth->addresses)) {
         VECTOR_FOR_EACH (const struct profile_address, place, profile->addresses) {
             add_time(growth, descend(growth, 0, place->row, place->address), place->row,

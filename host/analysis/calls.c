@@ -1,7 +1,8 @@
-/* Turns counted arcs, and the calls in the code, into links between rows. */
+#include "analysis/calls.h"
+
 #include <string.h>
 
-#include "analysis/store.h"
+#include "analysis/code_callers.h"
 
 static bool wanted(const struct builder *builder, uint32_t caller, uint32_t callee)
 {
@@ -23,12 +24,12 @@ static bool continues_in_part(const struct builder *builder, uint32_t caller, ui
 static uint32_t root_for(struct builder *builder, enum caller_verdict verdict, uint64_t calls)
 {
     if (verdict == CALLER_INTERRUPT || verdict == CALLER_TASK) {
-        return pseudo_row(builder->profile,
-                          verdict == CALLER_TASK ? PROFILE_TASK : PROFILE_INTERRUPT);
+        return profile_pseudo_row(builder->profile,
+                                  verdict == CALLER_TASK ? PROFILE_TASK : PROFILE_INTERRUPT);
     }
     builder->unknown_calls += calls;
     builder->clobbered_calls += verdict == CALLER_CLOBBERED ? calls : 0;
-    return pseudo_row(builder->profile, PROFILE_UNKNOWN_CALLER);
+    return profile_pseudo_row(builder->profile, PROFILE_UNKNOWN_CALLER);
 }
 
 static void link_arc(struct builder *builder, const struct capture_arc *arc)
@@ -43,7 +44,7 @@ static void link_arc(struct builder *builder, const struct capture_arc *arc)
     } else if (image_facts(profile->image)->cortex_m && arc->caller >= FIRST_EXC_RETURN) {
         verdict = CALLER_INTERRUPT;
     }
-    const struct unit *from = verdict == CALLER_FOUND ? profile_unit_at(profile, site) : NULL;
+    const struct unit *from = verdict == CALLER_FOUND ? store_unit_at(profile->store, site) : NULL;
     if (literal && (function == NO_INDEX || (from == NULL && verdict == CALLER_FOUND))) {
         return;
     }
@@ -53,8 +54,8 @@ static void link_arc(struct builder *builder, const struct capture_arc *arc)
     }
 
     uint32_t caller = from != NULL ? from->row : root_for(builder, verdict, arc->calls);
-    uint32_t callee =
-        function != NO_INDEX ? builder->entry_rows[function] : pseudo_row(profile, PROFILE_OUTSIDE);
+    uint32_t callee = function != NO_INDEX ? builder->entry_rows[function]
+                                           : profile_pseudo_row(profile, PROFILE_OUTSIDE);
     if (wanted(builder, caller, callee)) {
         profile->summary.calls += arc->calls;
         VECTOR_PUSH(builder->links, (struct link){link_rows(caller, callee), arc->calls, 0, 0});

@@ -1,5 +1,5 @@
-/* Checks a return address against the code before a caller is named. */
-#include "analysis/code_reader.h"
+#include "analysis/code_callers.h"
+
 #include "base/memory.h"
 
 #define LONGEST_PROLOGUE 32U /* instructions before the hook */

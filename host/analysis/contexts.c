@@ -1,8 +1,8 @@
-/* Names tasks and handlers, and applies the filter. */
+#include "analysis/contexts.h"
+
 #include <inttypes.h>
 #include <string.h>
 
-#include "analysis/store.h"
 #include "base/buffer.h"
 #include "base/memory.h"
 #include "base/string_map.h"
@@ -93,8 +93,8 @@ static void tell_namesakes_apart(struct profile *profile)
         for (size_t j = 0; pair[0] != i && j < COUNT_OF(pair); j++) {
             struct profile_context *context = &profile->contexts.items[pair[j]];
             if (context->kind != CAPTURE_MAIN_THREAD) {
-                context->name =
-                    profile_keep(profile, string_format("%s (0x%" PRIx64 ")", name, context->id));
+                context->name = store_keep(profile->store,
+                                           string_format("%s (0x%" PRIx64 ")", name, context->id));
             }
         }
     }
@@ -113,9 +113,9 @@ bool contexts_select(struct builder *builder, struct error *error)
                                                     : &main_thread;
         const char *name = "main";
         if (context->kind != CAPTURE_MAIN_THREAD) {
-            name = profile_keep(profile, context->kind == CAPTURE_HANDLER
-                                             ? handler_name(builder, context->id)
-                                             : task_name(profile, context));
+            name = store_keep(profile->store, context->kind == CAPTURE_HANDLER
+                                                  ? handler_name(builder, context->id)
+                                                  : task_name(profile, context));
         }
         VECTOR_PUSH(profile->store->context_names, name);
         VECTOR_PUSH(profile->contexts,

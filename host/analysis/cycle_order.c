@@ -1,8 +1,5 @@
-/* A tree cannot hold a cycle, so some calls must be taken as going back up. Sharing a cycle's time
- * by the calls that enter it would not do: an interpreter is entered once, and a helper of its is
- * entered from elsewhere many times. The member that most time passes through goes first. */
-#include "analysis/draft_tree.h"
-#include "analysis/store.h"
+#include "analysis/cycle_order.h"
+
 #include "base/memory.h"
 
 #define SWEEPS 32
@@ -93,7 +90,7 @@ static void order_cycle(struct ordering *ordering, const uint32_t *members, size
     for (size_t i = 0; i < count; i++) {
         const struct profile_row *row = &profile->rows.items[members[i]];
         for (uint32_t j = 0; j < row->callers.count; j++) {
-            uint32_t caller = edge_into(profile, members[i], j)->caller;
+            uint32_t caller = profile_edge_into(profile, members[i], j)->caller;
             ordering->waiting_for[members[i]] += profile->rows.items[caller].cycle == row->cycle;
         }
         if (ordering->waiting_for[members[i]] < row->callers.count) {

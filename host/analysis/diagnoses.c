@@ -1,8 +1,8 @@
-/* Says in words what is wrong with a measurement, and what to try. */
+#include "analysis/diagnoses.h"
+
 #include <inttypes.h>
 #include <string.h>
 
-#include "analysis/store.h"
 #include "bareprof_format.h"
 #include "base/memory.h"
 #include "image/unwind.h"
@@ -12,7 +12,8 @@
 
 static void add(struct profile *profile, enum profile_diagnosis_kind kind, char *text)
 {
-    VECTOR_PUSH(profile->diagnoses, (struct profile_diagnosis){kind, profile_keep(profile, text)});
+    VECTOR_PUSH(profile->diagnoses,
+                (struct profile_diagnosis){kind, store_keep(profile->store, text)});
 }
 
 static void diagnose_timer(struct builder *builder)

@@ -1,6 +1,5 @@
 #include "analysis/draft_tree.h"
 
-#include "analysis/store.h"
 #include "base/memory.h"
 #include "base/sort.h"
 

@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_DRAFT_TREE_H
 #define ANALYSIS_DRAFT_TREE_H
 
-#include "analysis/call_tree.h"
+#include "analysis/call_nodes.h"
 
 static inline struct call_frame call_frame_of(const char *name, enum call_frame_kind kind,
                                               uint32_t row)
@@ -38,11 +38,5 @@ void draft_tree_invert(struct draft_tree *draft);
 
 /* Puts the nodes that have time into the call tree, in order, and frees the draft. */
 void draft_tree_finish(struct draft_tree *draft);
-
-/* Grows the tree that call counts suggest. */
-void draft_tree_estimate(struct draft_tree *draft);
-
-/* Like `callers_first`, but within a cycle too. The caller frees it. */
-uint32_t *order_through_cycles(const struct profile *profile);
 
 #endif

@@ -1,7 +1,6 @@
-/* A call tree from call counts: each caller gets its part of a callee and of all below it. A graph
- * has far more paths than a tree can hold, so the time on thin paths joins that on thicker ones. */
-#include "analysis/draft_tree.h"
-#include "analysis/store.h"
+#include "analysis/estimate.h"
+
+#include "analysis/cycle_order.h"
 #include "base/memory.h"
 
 #define MOST_EXTRA_NODES 20000U /* beyond one for each row */
@@ -123,7 +122,7 @@ static void place_row(struct estimate *estimate, uint32_t row)
     uint32_t best = 0;
     double kept_parts = 0;
     for (uint32_t i = 0; i < callers; i++) {
-        double part = usable_part(estimate, edge_into(profile, row, i));
+        double part = usable_part(estimate, profile_edge_into(profile, row, i));
         kept_parts += part >= thinnest_part ? part : 0;
         best = part > best_part ? i : best;
         best_part = MAX(best_part, part);
@@ -133,12 +132,12 @@ static void place_row(struct estimate *estimate, uint32_t row)
     if (best_part == 0) {
         add_path(estimate, row, (struct path){0}, 1);
     } else if (kept_parts == 0) {
-        follow_edge(estimate, edge_into(profile, row, best), 1);
+        follow_edge(estimate, profile_edge_into(profile, row, best), 1);
     }
     for (uint32_t i = 0; kept_parts > 0 && i < callers; i++) {
-        double part = usable_part(estimate, edge_into(profile, row, i));
+        double part = usable_part(estimate, profile_edge_into(profile, row, i));
         if (part >= thinnest_part) {
-            follow_edge(estimate, edge_into(profile, row, i), part / kept_parts);
+            follow_edge(estimate, profile_edge_into(profile, row, i), part / kept_parts);
         }
     }
     vertex->paths =

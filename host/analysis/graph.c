@@ -1,5 +1,5 @@
-/* Edges in both directions, cycles, and an order with callers first. */
-#include "analysis/store.h"
+#include "analysis/graph.h"
+
 #include "base/memory.h"
 #include "base/sort.h"
 

@@ -1,8 +1,8 @@
-/* How sure each share is. Until the end, a row's `variance`, `share_low` and `share_high` gather
- * squares of seconds: of the error, and of how far the truth may lie below and above. */
+#include "analysis/intervals.h"
+
 #include <math.h>
 
-#include "analysis/store.h"
+#include "analysis/code_roles.h"
 #include "bareprof_format.h"
 #include "base/memory.h"
 
@@ -32,7 +32,7 @@ static uint32_t tenant_at(struct builder *builder, const struct unit *unit, uint
     case CODE_OVERHEAD:
         return NO_INDEX;
     case CODE_IDLE:
-        return pseudo_row(builder->profile, PROFILE_IDLE);
+        return profile_pseudo_row(builder->profile, PROFILE_IDLE);
     default:
         return unit->row;
     }
@@ -41,7 +41,7 @@ static uint32_t tenant_at(struct builder *builder, const struct unit *unit, uint
 static void list_tenants(struct builder *builder, uint64_t line, struct tenants *tenants)
 {
     for (unsigned offset = 0; offset < LINE_BYTES; offset += STEP) {
-        const struct unit *unit = profile_unit_at(builder->profile, line + offset);
+        const struct unit *unit = store_unit_at(builder->profile->store, line + offset);
         if (unit == NULL) {
             continue;
         }
@@ -66,7 +66,7 @@ static double likely_most(double part)
 
 void intervals_add_line(struct builder *builder, uint64_t pc, double seconds)
 {
-    const struct unit *unit = profile_unit_at(builder->profile, pc);
+    const struct unit *unit = store_unit_at(builder->profile->store, pc);
     uint32_t winner = unit != NULL ? tenant_at(builder, unit, pc) : NO_INDEX;
     struct tenants tenants = {0};
     list_tenants(builder, pc - pc % LINE_BYTES, &tenants);

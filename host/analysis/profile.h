@@ -51,14 +51,13 @@ struct profile_row {
     uint64_t self_calls;
 
     double self;
-    double events;  /* timer events; whole, unless a coarse bin was split */
+    double events;  /* timer events; whole, unless they came in a stretch */
     double samples; /* the events that were not made up for a timer held off */
     double share;
 
     /* The call graph. Propagated children leave out the rest of the row's cycle, as in gprof. */
     double children;
-    double total;      /* self * graph_part + children */
-    double graph_part; /* how much of its time counts in the graph: 1, but for the marks below */
+    double total; /* self + children */
 };
 
 /* There is no edge from a row to itself. Propagated edges within a cycle have no time. */
@@ -75,16 +74,15 @@ struct profile_cycle {
     struct profile_span members; /* of `cycle_members` */
     uint64_t calls;              /* from outside */
     uint64_t inner_calls;        /* between members, without their self_calls */
-    double self;                 /* after graph_part */
+    double self;
     double children;
-    double graph_part;
 };
 
-/* The time at one instruction, or in the part of a bin that starts there. */
+/* The time at one instruction, or spread over a stretch of code that starts there. */
 struct profile_address {
     uint64_t address;
     uint32_t row;  /* of the function that holds it, or <outside> */
-    uint32_t size; /* of that part of a bin; 0 for an instruction */
+    uint32_t size; /* of the stretch; 0 for an instruction */
     double seconds;
     double events;
 };
@@ -152,7 +150,6 @@ struct profile_summary {
     /* Of what the filter selects. */
     double firmware_seconds; /* the sum of every row's `self` */
     double firmware_events;
-    double graph_seconds; /* the same after graph_part */
     double idle_seconds;
     double masked_seconds;
     double cut_seconds; /* in stacks that were not finished */
@@ -186,53 +183,18 @@ struct profile {
     struct profile_store *store; /* private to this folder */
 };
 
-/* A histogram bin of a gmon.out. Its time is shared among the functions in it, by their bytes. */
-struct profile_bin {
-    uint64_t start;
-    uint64_t end;
-    uint64_t events;
-    double seconds;
-};
-
-enum profile_mark {
-    PROFILE_MARK_NO_SAMPLES = 1, /* drop its samples, from the totals too (gprof's -P, -p) */
-    PROFILE_MARK_TIME = 2,       /* propagate its time and its descendants' (-n) */
-    PROFILE_MARK_NO_TIME = 4,    /* do not propagate its time (-N) */
-};
-
-/* All zero is the default. */
-struct profile_options {
-    /* Samples beside the capture's, in any order. */
-    const struct profile_bin *bins;
-    size_t bin_count;
-
-    /* Keep only the samples of these tasks and handlers, by name. An unknown name is an error that
-     * lists the known ones. */
-    const char *const *contexts;
-    size_t context_count;
-
-    bool rows_only;    /* spare the memory of `addresses` and `call_sites`, and leave them empty */
-    bool mangled;      /* leave C++ names as they are */
-    bool by_line;      /* -l: a row a line; calls go to the row of the function's first line */
-    bool fold_local;   /* -a: a local function counts as part of the global one before it */
-    bool static_calls; /* -c: add an edge for each direct call in the code */
-
-    /* Read no instructions: no overhead or idle time is set apart, and callers go unchecked. Arcs
-     * that start or end in no function are dropped, but for those from an interrupt. */
-    bool literal;
-
-    /* Either may be NULL. They see rows whose names and places are set, and no numbers yet. */
-    unsigned (*mark)(void *user, const struct profile_row *row); /* enum profile_mark */
-    bool (*keep_arc)(void *user, const struct profile_row *caller,
-                     const struct profile_row *callee); /* -k */
-    void *user;
-};
-
-/* Refuses a stripped image, and a capture whose firmware_id is another's. `options` may be NULL.
- * The image must outlive the profile; the capture and the options need not. */
-struct profile *profile_build(const struct image *image, const struct capture *capture,
-                              const struct profile_options *options, struct error *error);
 void profile_free(struct profile *profile);
+
+/* The edge from the row's caller number `i`. */
+static inline const struct profile_edge *profile_edge_into(const struct profile *profile,
+                                                           uint32_t row, uint32_t i)
+{
+    uint32_t at = profile->rows.items[row].callers.first + i;
+    return &profile->edges.items[profile->edges_by_callee.items[at]];
+}
+
+/* The row of any kind but PROFILE_FUNCTION. */
+uint32_t profile_pseudo_row(const struct profile *profile, enum profile_row_kind kind);
 
 /* The row whose code holds the address, or NO_INDEX. */
 uint32_t profile_row_at(const struct profile *profile, uint64_t address);

@@ -1,8 +1,8 @@
-/* Lists the rows, and which code belongs to each. */
+#include "analysis/rows.h"
+
 #include <inttypes.h>
 #include <string.h>
 
-#include "analysis/store.h"
 #include "base/memory.h"
 #include "base/sort.h"
 #include "base/string_map.h"
@@ -11,7 +11,6 @@
 static uint32_t add_row(struct profile *profile, struct profile_row row)
 {
     row.cycle = NO_INDEX;
-    row.graph_part = 1;
     VECTOR_PUSH(profile->rows, row);
     return (uint32_t)profile->rows.count - 1;
 }
@@ -40,7 +39,7 @@ static const char *source_name(struct profile *profile, const char *symbol)
 {
     bool plain = strncmp(symbol, "_Z", 2) != 0 && strchr(symbol, '.') == NULL;
     return plain ? symbol
-                 : profile_keep(profile, image_source_name(symbol, !profile->store->mangled));
+                 : store_keep(profile->store, image_source_name(symbol, !profile->store->mangled));
 }
 
 /* Sets `repeated` for each name that is not alone. Absent names are skipped. */
@@ -72,18 +71,18 @@ static const char **name_owners(struct builder *builder, const uint32_t *owners)
     if (find_namesakes(names, count, repeated)) {
         for (size_t i = 0; i < count; i++) {
             if (repeated[i] && functions[i].file != NULL) {
-                names[i] = profile_keep(builder->profile,
-                                        string_format("%s (%s)", names[i], functions[i].file));
+                names[i] = store_keep(builder->profile->store,
+                                      string_format("%s (%s)", names[i], functions[i].file));
             }
         }
         find_namesakes(names, count, repeated);
         for (size_t i = 0; i < count; i++) {
             if (repeated[i]) {
                 names[i] =
-                    profile_keep(builder->profile,
-                                 string_format("%s (0x%" PRIx64 ")",
-                                               source_name(builder->profile, functions[i].name),
-                                               functions[i].address));
+                    store_keep(builder->profile->store,
+                               string_format("%s (0x%" PRIx64 ")",
+                                             source_name(builder->profile, functions[i].name),
+                                             functions[i].address));
             }
         }
     }
@@ -183,22 +182,9 @@ bool rows_build(struct builder *builder, struct error *error)
     free(names);
     free(owners);
 
-    builder->marks = memory_allocate(profile->rows.count, 1);
-    for (size_t i = 0; options->mark != NULL && i < profile->rows.count; i++) {
-        builder->marks[i] = (uint8_t)options->mark(options->user, &profile->rows.items[i]);
+    builder->dropped = memory_allocate(profile->rows.count, sizeof(bool));
+    for (size_t i = 0; options->keep_samples != NULL && i < profile->rows.count; i++) {
+        builder->dropped[i] = !options->keep_samples(options->user, &profile->rows.items[i]);
     }
     return true;
-}
-
-const struct unit *profile_unit_at(const struct profile *profile, uint64_t address)
-{
-    size_t count = VECTOR_COUNT_UP_TO(profile->store->units, address);
-    const struct unit *unit = count > 0 ? &profile->store->units.items[count - 1] : NULL;
-    return unit != NULL && address < unit->end ? unit : NULL;
-}
-
-uint32_t profile_row_at(const struct profile *profile, uint64_t address)
-{
-    const struct unit *unit = profile_unit_at(profile, address);
-    return unit != NULL ? unit->row : NO_INDEX;
 }

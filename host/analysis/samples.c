@@ -1,16 +1,14 @@
-/* Charges each sample and histogram bin to a row. */
-#include <string.h>
+#include "analysis/samples.h"
 
-#include "analysis/store.h"
+#include "analysis/code_roles.h"
+#include "analysis/intervals.h"
 #include "bareprof_format.h"
 #include "base/memory.h"
 #include "base/sort.h"
 
-#define LONGEST_PADDING 32U /* bytes between functions that a coarse bin gives to the first */
-#define EXACT_BIN_BYTES 2U
 #define MOST_IN_HANDLER 0.99
 
-/* A sample, or the part of a bin that lies in one unit. */
+/* A sample, or a stretch. */
 struct piece {
     uint64_t address;
     uint32_t size;
@@ -81,11 +79,11 @@ static uint32_t charge(struct charging *charging, const struct piece *piece)
     context->idle_seconds += role == CODE_IDLE ? seconds : 0;
 
     uint32_t code_row =
-        piece->unit != NULL ? piece->unit->row : pseudo_row(profile, PROFILE_OUTSIDE);
-    uint32_t index = role == CODE_IDLE ? pseudo_row(profile, PROFILE_IDLE)
-                     : piece->masked   ? pseudo_row(profile, PROFILE_MASKED)
+        piece->unit != NULL ? piece->unit->row : profile_pseudo_row(profile, PROFILE_OUTSIDE);
+    uint32_t index = role == CODE_IDLE ? profile_pseudo_row(profile, PROFILE_IDLE)
+                     : piece->masked   ? profile_pseudo_row(profile, PROFILE_MASKED)
                                        : code_row;
-    if (!context->selected || (builder->marks[index] & PROFILE_MARK_NO_SAMPLES)) {
+    if (!context->selected || builder->dropped[index]) {
         return NO_INDEX;
     }
     double weight = seconds / piece->events;
@@ -125,7 +123,7 @@ static void charge_samples(struct charging *charging)
     VECTOR_FOR_EACH (const struct capture_sample, sample, sorted) {
         struct piece piece = {
             .address = sample->pc,
-            .unit = profile_unit_at(profile, sample->pc),
+            .unit = store_unit_at(profile->store, sample->pc),
             .context = sample->context,
             .masked =
                 (sample->flags & CAPTURE_SAMPLE_MASKED) && !charging->builder->options->literal,
@@ -153,8 +151,9 @@ static void charge_samples(struct charging *charging)
                             .events = piece.events,
                             .context = sample->context,
                             .caller = sample->caller,
-                            .code_row = piece.unit != NULL ? piece.unit->row
-                                                           : pseudo_row(profile, PROFILE_OUTSIDE),
+                            .code_row = piece.unit != NULL
+                                            ? piece.unit->row
+                                            : profile_pseudo_row(profile, PROFILE_OUTSIDE),
                             .row = row,
                         });
         }
@@ -162,62 +161,19 @@ static void charge_samples(struct charging *charging)
     VECTOR_FREE(sorted);
 }
 
-/* `next` is the first unit that starts after the bin does. */
-static void charge_bin(struct charging *charging, const struct profile_bin *bin, size_t next)
-{
-    const struct profile_store *store = charging->builder->profile->store;
-    uint64_t width = bin->end - bin->start;
-    for (uint64_t at = bin->start; at < bin->end;) {
-        while (next < store->units.count && store->units.items[next].start <= at) {
-            next++;
-        }
-        uint64_t end = next < store->units.count ? store->units.items[next].start : UINT64_MAX;
-        const struct unit *unit = next > 0 ? &store->units.items[next - 1] : NULL;
-        if (unit != NULL && end - unit->end > LONGEST_PADDING) {
-            end = at < unit->end ? unit->end : end;
-            unit = at < unit->end ? unit : NULL;
-        }
-        end = MIN(end, bin->end);
-
-        double part = (double)(end - at) / (double)width;
-        struct piece piece = {
-            .address = at,
-            .size = width > EXACT_BIN_BYTES ? (uint32_t)MIN(end - at, UINT32_MAX) : 0,
-            .unit = unit,
-            .seconds = bin->seconds * part,
-            .events = (double)bin->events * part,
-        };
-        charge(charging, &piece);
-        at = end;
-    }
-}
-
-static void charge_bins(struct charging *charging)
+static void charge_stretches(struct charging *charging)
 {
     const struct profile_options *options = charging->builder->options;
     struct profile *profile = charging->builder->profile;
-    const struct profile_bin *bins = options->bins;
-    struct profile_bin *copy = NULL;
-    for (size_t i = 1; copy == NULL && i < options->bin_count; i++) {
-        if (bins[i].start < bins[i - 1].start) {
-            copy = memory_resize(NULL, options->bin_count, sizeof *copy);
-            bins = memcpy(copy, bins, options->bin_count * sizeof *copy);
-            sort_by_key(copy, options->bin_count, sizeof *copy);
-        }
+    VECTOR_RESERVE(profile->addresses, options->rows_only ? 0 : options->stretch_count);
+    for (size_t i = 0; i < options->stretch_count; i++) {
+        const struct profile_stretch *stretch = &options->stretches[i];
+        charge(charging, &(struct piece){.address = stretch->address,
+                                         .size = stretch->size,
+                                         .unit = store_unit_at(profile->store, stretch->address),
+                                         .seconds = stretch->seconds,
+                                         .events = stretch->events});
     }
-
-    VECTOR_RESERVE(profile->addresses, options->rows_only ? 0 : options->bin_count);
-    size_t next = 0;
-    for (size_t i = 0; i < options->bin_count; i++) {
-        while (next < profile->store->units.count &&
-               profile->store->units.items[next].start <= bins[i].start) {
-            next++;
-        }
-        if (bins[i].events > 0) {
-            charge_bin(charging, &bins[i], next);
-        }
-    }
-    free(copy);
 }
 
 static size_t merge_addresses(struct profile_address *items, size_t count)
@@ -258,7 +214,7 @@ void samples_charge(struct builder *builder)
     charging.heavy_events = samples * BAREPROF_HEAVY_BYTES /
                             (double)MAX(facts->sample_table_bytes, BAREPROF_HEAVY_BYTES);
     charge_samples(&charging);
-    charge_bins(&charging);
+    charge_stretches(&charging);
     summary->seconds += summary->handler_seconds;
     summary->overhead_seconds += summary->handler_seconds;
 
@@ -267,19 +223,11 @@ void samples_charge(struct builder *builder)
         merge_addresses(profile->masked_ends.items, profile->masked_ends.count);
     VECTOR_SORT(profile->masked_ends, compare_masked_ends);
     summary->rate_hz = summary->seconds > 0 ? summary->events / summary->seconds : 0;
-    summary->idle_seconds = profile->rows.items[pseudo_row(profile, PROFILE_IDLE)].self;
-    summary->masked_seconds = profile->rows.items[pseudo_row(profile, PROFILE_MASKED)].self;
+    summary->idle_seconds = profile->rows.items[profile_pseudo_row(profile, PROFILE_IDLE)].self;
+    summary->masked_seconds = profile->rows.items[profile_pseudo_row(profile, PROFILE_MASKED)].self;
 
     /* Where rates differ, this is the number of equal events that would be as precise. */
     double seconds = summary->firmware_seconds;
     intervals_finish(profile,
                      charging.squared_weight > 0 ? seconds * seconds / charging.squared_weight : 0);
-}
-
-struct profile_span profile_addresses_in(const struct profile *profile, uint64_t start,
-                                         uint64_t end)
-{
-    size_t first = start > 0 ? VECTOR_COUNT_UP_TO(profile->addresses, start - 1) : 0;
-    size_t last = end > start ? VECTOR_COUNT_UP_TO(profile->addresses, end - 1) : first;
-    return (struct profile_span){(uint32_t)first, (uint32_t)(last - first)};
 }

@@ -1,6 +1,6 @@
-/* The call graph's times, measured from sampled stacks. */
+#include "analysis/stacks.h"
+
 #include "analysis/call_tree.h"
-#include "analysis/store.h"
 #include "base/memory.h"
 
 /* A corrupt stack can hold a word that points into code. The unwinder cannot afford to check it. */
@@ -19,12 +19,12 @@ static uint32_t row_of_frame(const struct builder *builder, const struct capture
 {
     const struct profile *profile = builder->profile;
     if (frame->kind != CAPTURE_FRAME_CALL) {
-        return pseudo_row(profile,
-                          frame->kind == CAPTURE_FRAME_CUT ? PROFILE_CUT : PROFILE_INTERRUPT);
+        return profile_pseudo_row(profile, frame->kind == CAPTURE_FRAME_CUT ? PROFILE_CUT
+                                                                            : PROFILE_INTERRUPT);
     }
-    const struct unit *unit = profile_unit_at(profile, frame->address - 1);
+    const struct unit *unit = store_unit_at(profile->store, frame->address - 1);
     if (unit == NULL) {
-        return pseudo_row(profile, PROFILE_OUTSIDE);
+        return profile_pseudo_row(profile, PROFILE_OUTSIDE);
     }
     return builder->code.functions[unit->function].flags & IMAGE_FUNCTION_RUNTIME ? NO_INDEX
                                                                                   : unit->row;
@@ -154,7 +154,6 @@ void stacks_measure(struct builder *builder)
         row->children = rest_of(row->total, row->self);
         row->total = row->self + row->children;
     }
-    profile->summary.graph_seconds = profile->summary.firmware_seconds;
     index_map_free(&walk.link_index);
     VECTOR_FREE(walk.link_depths);
     free(walk.row_depths);

@@ -1,1 +1,1 @@
-bareprof_stage(pull USES bareprof_transport bareprof_analysis)
+bareprof_stage(pull USES bareprof_transport bareprof_capture bareprof_image)

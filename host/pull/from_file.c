@@ -2,10 +2,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "analysis/firmware_check.h"
 #include "base/memory.h"
 #include "capture/capture_file.h"
 #include "capture/ram_dump.h"
+#include "image/firmware_check.h"
 #include "os/file.h"
 #include "pull/console.h"
 

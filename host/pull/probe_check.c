@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "analysis/firmware_check.h"
 #include "base/memory.h"
 #include "capture/drain_read.h"
+#include "image/firmware_check.h"
 #include "pull/probe.h"
 
 /* More code than this is compared in blocks spread over all of it: a change that matters to a

@@ -2,7 +2,7 @@
 
 #include <stdarg.h>
 
-#include "analysis/firmware_check.h"
+#include "image/firmware_check.h"
 #include "os/clock.h"
 
 bool pull_init(struct pull *pull, const struct pull_options *options, const struct image *image,

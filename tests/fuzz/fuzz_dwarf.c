@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "analysis/breakdown.h"
+#include "analysis/build.h"
 #include "base/memory.h"
 #include "image/source.h"
 
@@ -27,8 +28,9 @@ static void break_down(const struct image *image)
     struct error error;
     struct capture capture;
     capture_init(&capture);
-    struct profile_bin everything = {.end = UINT32_MAX, .events = 1, .seconds = 1};
-    struct profile_options options = {.bins = &everything, .bin_count = 1, .by_line = true};
+    struct profile_stretch everything = {.size = UINT32_MAX, .events = 1, .seconds = 1};
+    struct profile_options options = {
+        .stretches = &everything, .stretch_count = 1, .by_line = true};
     struct profile *profile = profile_build(image, &capture, &options, &error);
     struct breakdown breakdown;
     if (profile != NULL && breakdown_build(profile, BREAKDOWN_INLINES, &breakdown, &error)) {

@@ -1,4 +1,5 @@
 /* Opens an ELF and profiles it, with samples and calls all over its code. */
+#include "analysis/build.h"
 #include "analysis/call_tree.h"
 #include "base/memory.h"
 #include "image/disassembly.h"

@@ -1,6 +1,7 @@
 /* Properties of the graph and its trees, on seeded random profiles. */
 #include <math.h>
 
+#include "analysis/build.h"
 #include "analysis/call_tree.h"
 #include "base/memory.h"
 #include "unit/unit.h"

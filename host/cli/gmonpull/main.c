@@ -1,7 +1,7 @@
 /* gmonpull: gets a profile from firmware, and saves it. */
 #include <math.h>
 
-#include "analysis/profile.h"
+#include "analysis/build.h"
 #include "base/memory.h"
 #include "cli/files.h"
 #include "cli/gmonpull/command_line.h"

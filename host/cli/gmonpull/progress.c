@@ -1,6 +1,6 @@
 #include "cli/gmonpull/progress.h"
 
-#include "analysis/profile.h"
+#include "analysis/build.h"
 #include "base/memory.h"
 #include "cli/program.h"
 #include "os/clock.h"

@@ -1,5 +1,6 @@
 #include "cli/gmonreport/analyse.h"
 
+#include "analysis/build.h"
 #include "base/memory.h"
 #include "cli/program.h"
 
@@ -8,24 +9,14 @@ struct selection {
     const struct image *image;
 };
 
-static unsigned mark_row(void *user, const struct profile_row *row)
+static bool keep_samples(const void *user, const struct profile_row *row)
 {
     const struct selection *selection = user;
-    const struct command *command = selection->command;
-    unsigned marks = 0;
-    if (!symspec_passes(&command->gprof.flat, selection->image, row)) {
-        marks |= PROFILE_MARK_NO_SAMPLES;
-    }
-    if (symspec_any_matches(&command->timed.only, selection->image, row)) {
-        marks |= PROFILE_MARK_TIME;
-    }
-    if (symspec_any_matches(&command->timed.except, selection->image, row)) {
-        marks |= PROFILE_MARK_NO_TIME;
-    }
-    return marks;
+    return symspec_passes(&selection->command->gprof.flat, selection->image, row);
 }
 
-static bool keep_arc(void *user, const struct profile_row *caller, const struct profile_row *callee)
+static bool keep_arc(const void *user, const struct profile_row *caller,
+                     const struct profile_row *callee)
 {
     const struct selection *selection = user;
     const struct command *command = selection->command;
@@ -70,12 +61,12 @@ struct profile *analyse(struct inputs *inputs, struct command *command, struct e
     inputs_close_files(inputs);
     struct selection selection = {command, inputs->image};
     struct profile_options options = command->analysis;
-    options.bins = inputs->bins.items;
-    options.bin_count = inputs->bins.count;
+    options.stretches = inputs->stretches.items;
+    options.stretch_count = inputs->stretches.count;
     options.contexts = command->contexts.items;
     options.context_count = command->contexts.count;
     options.literal = !inputs->any_ours;
-    options.mark = any_symspec ? mark_row : NULL;
+    options.keep_samples = any_symspec ? keep_samples : NULL;
     options.keep_arc = command->dropped_callers.count > 0 ? keep_arc : NULL;
     options.user = &selection;
     struct profile *profile = profile_build(inputs->image, &inputs->capture, &options, error);

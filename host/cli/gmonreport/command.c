@@ -102,10 +102,10 @@ static bool take_selection(struct command *command, int key, const char *value)
         add_symspec(&command->gprof.graph.only, value);
     }
     if (key == 'N' || key == 'E') {
-        add_symspec(&command->timed.except, value);
+        add_symspec(&command->gprof.timed.except, value);
     }
     if (key == 'n' || key == 'F') {
-        add_symspec(&command->timed.only, value);
+        add_symspec(&command->gprof.timed.only, value);
     }
     return key < OPTION_FIRST_LONG && strchr("eEfFnN", key) != NULL;
 }
@@ -297,7 +297,7 @@ void command_symspec_lists(struct command *command,
 {
     struct symspec_filter *filters[] = {&command->gprof.flat, &command->gprof.graph,
                                         &command->gprof.counts, &command->gprof.annotated,
-                                        &command->timed};
+                                        &command->gprof.timed};
     for (size_t i = 0; i < COUNT_OF(filters); i++) {
         *lists++ = &filters[i]->only;
         *lists++ = &filters[i]->except;

@@ -2,6 +2,7 @@
 #ifndef CLI_GMONREPORT_COMMAND_H
 #define CLI_GMONREPORT_COMMAND_H
 
+#include "analysis/options.h"
 #include "cli/gmonreport/words.h"
 #include "report/gprof/gprof.h"
 
@@ -36,7 +37,6 @@ struct command {
 
     struct profile_options analysis; /* the switches only */
     text_list contexts;
-    struct symspec_filter timed;
     struct symspec_list dropped_callers; /* pairs, with the next */
     struct symspec_list dropped_callees;
 

@@ -4,9 +4,8 @@
 
 #include "base/memory.h"
 #include "base/sort.h"
-#include "image/source.h"
+#include "report/gprof/bins.h"
 
-#define FIRST_BINS (1U << 18)
 #define ADVICE "; name the ELF that was profiled"
 
 /* `last` is the range's last byte. */
@@ -43,73 +42,6 @@ bool foreign_check(const struct gmon_file *file, const struct image *image, stru
                      file->histograms.items->low, file->histograms.items->high, facts->path);
 }
 
-/* Finds where the row that holds an address ends, for addresses that only rise. */
-struct row_walk {
-    const struct image_function *function;
-    const struct image_function *functions_end;
-    const struct image_line *line;
-    const struct image_line *lines_end;
-};
-
-static struct row_walk walk_from(const struct image *image, bool by_line, uint64_t address)
-{
-    size_t count;
-    struct row_walk walk = {.function = image_functions(image, &count)};
-    walk.functions_end = walk.function + count;
-    walk.function +=
-        MAX(sorted_count_up_to(walk.function, count, sizeof *walk.function, address), 1) - 1;
-    if (by_line && (walk.line = image_lines(image, &count)) != NULL) {
-        walk.lines_end = walk.line + count;
-        walk.line += sorted_count_up_to(walk.line, count, sizeof *walk.line, address);
-    }
-    return walk;
-}
-
-/* 0 outside every function. */
-static uint64_t row_end(struct row_walk *walk, uint64_t address)
-{
-    while (walk->function != walk->functions_end &&
-           walk->function->address + walk->function->size <= address) {
-        walk->function++;
-    }
-    while (walk->line != walk->lines_end && walk->line->address <= address) {
-        walk->line++;
-    }
-    if (walk->function == walk->functions_end || address < walk->function->address) {
-        return 0;
-    }
-    uint64_t end = walk->function->address + walk->function->size;
-    return walk->line != walk->lines_end ? MIN(end, walk->line->address) : end;
-}
-
-/* Where only rows are shown, the bins that lie wholly in one are joined, which saves the analysis
- * most of its time and memory. */
-static void add_bins(const struct gmon_histogram *histogram, const struct command *command,
-                     struct inputs *inputs)
-{
-    struct row_walk walk =
-        walk_from(inputs->image, command->gprof.by_line, gmon_bin_start(histogram, 0));
-    if (inputs->bins.count == 0) {
-        /* Room that is never used costs nothing, and the holes that growing leaves do. */
-        VECTOR_RESERVE(inputs->bins, MIN(histogram->bin_count, FIRST_BINS));
-    }
-    for (uint32_t bin = 0; bin < histogram->bin_count; bin++) {
-        struct profile_bin joined = {.events = gmon_bin_count(histogram, bin)};
-        if (joined.events == 0) {
-            continue;
-        }
-        joined.start = gmon_bin_start(histogram, bin);
-        uint64_t limit = command->analysis.rows_only ? row_end(&walk, joined.start) : 0;
-        while (bin + 1 < histogram->bin_count && gmon_bin_start(histogram, bin + 1) < limit &&
-               gmon_bin_start(histogram, bin + 2) <= limit) {
-            joined.events += gmon_bin_count(histogram, ++bin);
-        }
-        joined.end = MAX(gmon_bin_start(histogram, bin + 1), joined.start + 1);
-        joined.seconds = (double)joined.events / histogram->rate;
-        VECTOR_PUSH(inputs->bins, joined);
-    }
-}
-
 static void note_histogram(const struct gmon_histogram *histogram, struct inputs *inputs)
 {
     struct gprof_input *facts = &inputs->facts;
@@ -136,7 +68,8 @@ void foreign_add(const struct gmon_file *file, const struct command *command, st
 {
     enum image_machine machine = image_facts(inputs->image)->machine;
     VECTOR_FOR_EACH (const struct gmon_histogram, histogram, file->histograms) {
-        add_bins(histogram, command, inputs);
+        bins_place(histogram, inputs->image, command->gprof.by_line, command->analysis.rows_only,
+                   &inputs->stretches);
         note_histogram(histogram, inputs);
     }
     /* The analysis sums equal arcs itself, so they need no place in the capture's index. */

@@ -3,13 +3,13 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "analysis/firmware_check.h"
 #include "base/memory.h"
 #include "capture/capture_file.h"
 #include "capture/gmon_write.h"
 #include "cli/files.h"
 #include "cli/gmonreport/foreign.h"
 #include "cli/program.h"
+#include "image/firmware_check.h"
 #include "image/source.h"
 #include "os/replace.h"
 #include "report/gprof/nm_list.h"
@@ -233,7 +233,7 @@ void inputs_close_files(struct inputs *inputs)
 
 void inputs_drop_measurements(struct inputs *inputs)
 {
-    VECTOR_FREE(inputs->bins);
+    VECTOR_FREE(inputs->stretches);
     capture_free(&inputs->capture);
     inputs->capture = (struct capture){0};
 }

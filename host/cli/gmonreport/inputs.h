@@ -4,11 +4,12 @@
 
 #include "cli/gmonreport/command.h"
 #include "os/file.h"
+#include "report/gprof/bins.h"
 
 struct inputs {
     struct image *image;
-    struct capture capture;          /* all arcs, and the samples of gmonpull's files */
-    VECTOR(struct profile_bin) bins; /* the samples of other tools' files */
+    struct capture capture; /* all arcs, and the samples of gmonpull's files */
+    stretch_list stretches; /* the samples of other tools' files */
     struct gprof_input facts;
     bool any_ours;
     bool all_captured; /* nothing was read but captures */

@@ -12,9 +12,10 @@ struct prefix {
 };
 
 /* Here time counts in full, however little of it -n and -N leave in the graph. */
-static double total_of(const struct profile_row *row)
+static double total_of(const struct listing *listing, const struct profile_row *row)
 {
-    return row->self + (row->graph_part > 0 ? row->children / row->graph_part : 0);
+    double part = marks_part(listing->marks, (uint32_t)(row - listing->profile->rows.items));
+    return row->self + (part > 0 ? row->children / part : 0);
 }
 
 /* The prefix under which the longest call takes between 1 and 1000. */
@@ -25,7 +26,7 @@ static struct prefix choose_prefix(const struct listing *listing)
     double longest = 0;
     VECTOR_FOR_EACH (const struct profile_row, row, listing->profile->rows) {
         if (row->calls > 0) {
-            longest = fmax(longest, total_of(row) / (double)row->calls);
+            longest = fmax(longest, total_of(listing, row) / (double)row->calls);
         }
     }
     if (longest == 0 || listing->options->traditional) {
@@ -95,7 +96,7 @@ void flat_put(const struct listing *listing, const struct graph *graph)
             double scale = prefix.scale / (double)row->calls;
             column_count(out, row->calls, 9);
             column_fixed(out, row->self * scale, 2, 9);
-            column_fixed(out, total_of(row) * scale, 2, 9);
+            column_fixed(out, total_of(listing, row) * scale, 2, 9);
         }
         column_blank(out, row->calls > 0 ? 2 : 29);
         if (traditional) {

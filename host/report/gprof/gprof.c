@@ -57,8 +57,7 @@ static void put_flat_and_graph(const struct listing *listing, unsigned sections,
     graph_free(&graph);
 }
 
-bool gprof_write(struct buffer *out, const struct profile *profile,
-                 const struct report_options *options, struct error *error)
+static bool put_sections(const struct listing *listing, struct error *error)
 {
     static const struct {
         enum gprof_section section;
@@ -69,27 +68,37 @@ bool gprof_write(struct buffer *out, const struct profile *profile,
         {GPROF_FUNCTION_ORDER, function_order_put},
         {GPROF_FILE_ORDER, file_order_put},
     };
-    struct listing listing = listing_start(out, profile, options);
-    unsigned sections = choose_sections(&listing);
-    if ((sections & GPROF_GRAPH) && !has_graph(profile)) {
+    unsigned sections = choose_sections(listing);
+    if ((sections & GPROF_GRAPH) && !has_graph(listing->profile)) {
         if (sections == GPROF_GRAPH) {
             return error_set(error, NO_GRAPH);
         }
-        listing.options->warn(NO_GRAPH);
+        listing->options->warn(NO_GRAPH);
         sections &= ~(unsigned)GPROF_GRAPH;
     }
     bool begun = false;
     if (sections & (GPROF_FLAT | GPROF_GRAPH)) {
-        listing_put_preface(&listing);
-        put_flat_and_graph(&listing, sections, &begun);
+        listing_put_preface(listing);
+        put_flat_and_graph(listing, sections, &begun);
     }
     for (size_t i = 0; i < COUNT_OF(others); i++) {
         if (sections & others[i].section) {
-            turn_page(&listing, &begun);
-            if (!others[i].put(&listing, error)) {
+            turn_page(listing, &begun);
+            if (!others[i].put(listing, error)) {
                 return false;
             }
         }
     }
     return true;
+}
+
+bool gprof_write(struct buffer *out, const struct profile *profile,
+                 const struct report_options *options, struct error *error)
+{
+    struct marked_graph marks = marks_apply(profile, &options->gprof->timed);
+    struct listing listing = listing_start(out, &marks.profile, options);
+    listing.marks = &marks;
+    bool written = put_sections(&listing, error);
+    marks_free(&marks);
+    return written;
 }

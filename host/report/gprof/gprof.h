@@ -29,6 +29,7 @@ struct gprof_options {
     unsigned refused; /* taken from those two */
     struct symspec_filter flat;
     struct symspec_filter graph;
+    struct symspec_filter timed; /* whose time counts in the graph */
     struct symspec_filter counts;
     struct symspec_filter annotated;
 

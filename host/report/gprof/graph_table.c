@@ -138,12 +138,17 @@ static void gather_relatives(struct table *table, uint32_t index, bool callers)
 
 static void put_entry_start(const struct table *table, uint32_t entry, double self, double children)
 {
-    double whole = table->profile->summary.graph_seconds;
+    double whole = table->graph->listing->marks->seconds;
     size_t length = graph_put_number(table->graph, table->out, entry);
     column_blank(table->out, NUMBER_WIDTH - MIN(length, NUMBER_WIDTH));
     column_fixed(table->out, whole > 0 ? 100 * (self + children) / whole : 0, 1,
                  SHARE_WIDTH - MIN(MAX(length, NUMBER_WIDTH) - NUMBER_WIDTH, SHARE_WIDTH));
     put_times(table, self, children);
+}
+
+static double counted_self(const struct table *table, uint32_t row)
+{
+    return table->profile->rows.items[row].self * marks_part(table->graph->listing->marks, row);
 }
 
 static void put_function(struct table *table, uint32_t index)
@@ -158,7 +163,7 @@ static void put_function(struct table *table, uint32_t index)
         put_relative(table, caller, index);
     }
 
-    put_entry_start(table, index, row->self * row->graph_part, row->children);
+    put_entry_start(table, index, counted_self(table, index), row->children);
     put_calls(table, row->calls, row->self_calls, false);
     column_word(table->out, " ");
     graph_put_label(table->graph, index);
@@ -184,7 +189,7 @@ static void put_cycle(struct table *table, uint32_t entry)
         uint32_t member = profile->cycle_members.items[cycle->members.first + i];
         const struct profile_row *row = &profile->rows.items[member];
         VECTOR_PUSH(table->relatives,
-                    (struct relative){RELATIVE_TIMED, row->self * row->graph_part, row->children,
+                    (struct relative){RELATIVE_TIMED, counted_self(table, member), row->children,
                                       row->calls + row->self_calls, ~member, member});
     }
     sort_relatives(table);
@@ -240,7 +245,7 @@ static void put_heading(const struct listing *listing)
     } else if (!options->brief) {
         buffer_printf(out, "\n\n\ncall graph profile:\n%s\f\n", graph_explanation);
     }
-    graph_put_granularity(listing, listing->profile->summary.graph_seconds, " no time propagated");
+    graph_put_granularity(listing, listing->marks->seconds, " no time propagated");
     put_method(listing);
     if (options->traditional) {
         text_put_string(out, "                                  called/total       parents \n"

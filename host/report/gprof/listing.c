@@ -30,8 +30,12 @@ struct listing listing_start(struct buffer *out, const struct profile *profile,
 {
     const struct profile_summary *summary = &profile->summary;
     const struct gprof_input *input = options->gprof->input;
-    struct listing listing = {out,     profile,        profile->image,
-                              options, options->gprof, .unit = "seconds"};
+    struct listing listing = {.out = out,
+                              .profile = profile,
+                              .image = profile->image,
+                              .report = options,
+                              .options = options->gprof,
+                              .unit = "seconds"};
     if (input->dimension.name[0] != '\0') {
         listing.unit = input->dimension.name;
     }

@@ -3,11 +3,13 @@
 #define REPORT_GPROF_LISTING_H
 
 #include "report/gprof/gprof.h"
+#include "report/gprof/marks.h"
 #include "report/places.h"
 
 struct listing {
     struct buffer *out;
     const struct profile *profile;
+    const struct marked_graph *marks; /* that `profile` lies in; only for gprof's own sections */
     const struct image *image;
     const struct report_options *report;
     const struct gprof_options *options;
@@ -51,7 +53,7 @@ static inline void listing_look_ahead(const struct listing *listing, const row_l
         const struct profile_row *row = &listing->profile->rows.items[at[distance]];
         __builtin_prefetch(&row->name);
         __builtin_prefetch(&row->self);
-        __builtin_prefetch(&row->graph_part);
+        __builtin_prefetch(&row->total);
     }
 }
 

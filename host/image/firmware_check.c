@@ -1,4 +1,4 @@
-#include "analysis/firmware_check.h"
+#include "image/firmware_check.h"
 
 #include <inttypes.h>
 

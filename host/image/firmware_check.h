@@ -1,6 +1,6 @@
 /* Whether measurements belong to an ELF. Errors say what differs and what to try. */
-#ifndef ANALYSIS_FIRMWARE_CHECK_H
-#define ANALYSIS_FIRMWARE_CHECK_H
+#ifndef IMAGE_FIRMWARE_CHECK_H
+#define IMAGE_FIRMWARE_CHECK_H
 
 #include "bareprof_format.h"
 #include "image/image.h"

@@ -1,0 +1,68 @@
+#include "analysis/build.h"
+
+#include "analysis/calls.h"
+#include "analysis/contexts.h"
+#include "analysis/diagnoses.h"
+#include "analysis/graph.h"
+#include "analysis/propagate.h"
+#include "analysis/ranking.h"
+#include "analysis/rows.h"
+#include "analysis/samples.h"
+#include "analysis/stacks.h"
+#include "analysis/timings.h"
+#include "base/memory.h"
+#include "image/firmware_check.h"
+
+static bool build(struct builder *builder, struct error *error)
+{
+    bool measured = builder->profile->summary.measured;
+    if (!rows_build(builder, error) || !contexts_select(builder, error)) {
+        return false;
+    }
+    samples_charge(builder);
+    contexts_finish(builder);
+    calls_link(builder);
+    if (measured) {
+        stacks_measure(builder);
+    }
+    graph_build(builder);
+    if (!measured) {
+        propagate_times(builder->profile, NULL);
+    }
+    ranking_build(builder->profile);
+    timings_name(builder);
+    diagnoses_add(builder);
+    return true;
+}
+
+struct profile *profile_build(const struct image *image, const struct capture *capture,
+                              const struct profile_options *options, struct error *error)
+{
+    static const struct profile_options defaults = {0};
+    options = options != NULL ? options : &defaults;
+    if (!image_require_functions(image, error) ||
+        !firmware_check_id(image, capture->facts.firmware_id, UINT64_MAX, error)) {
+        return NULL;
+    }
+
+    struct profile *profile = memory_allocate(1, sizeof *profile);
+    profile->image = image;
+    profile->store = memory_allocate(1, sizeof *profile->store);
+    profile->store->mangled = options->mangled;
+    profile->summary.facts = capture->facts;
+    profile->summary.fault_row = NO_INDEX;
+    profile->summary.measured =
+        (capture->facts.features & CAPTURE_HAS_STACKS) || capture->frames.count > 0;
+
+    struct builder builder = {.profile = profile, .capture = capture, .options = options};
+    code_reader_open(&builder.code, image);
+    bool built = build(&builder, error);
+    code_reader_close(&builder.code);
+    free(builder.entry_rows);
+    free(builder.dropped);
+    if (!built) {
+        profile_free(profile);
+        return NULL;
+    }
+    return profile;
+}

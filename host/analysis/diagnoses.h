@@ -1,0 +1,9 @@
+/* Says in words what is wrong with a measurement, and what to try. */
+#ifndef ANALYSIS_DIAGNOSES_H
+#define ANALYSIS_DIAGNOSES_H
+
+#include "analysis/builder.h"
+
+void diagnoses_add(struct builder *builder);
+
+#endif

@@ -1,0 +1,16 @@
+/* How sure each share is. Until the end, a row's `variance`, `share_low` and `share_high` gather
+ * squares of seconds: of the error, and of how far the truth may lie below and above. */
+#ifndef ANALYSIS_INTERVALS_H
+#define ANALYSIS_INTERVALS_H
+
+#include "analysis/builder.h"
+
+/* What a full table adds to the sampling noise: a variance in seconds squared, and the doubt about
+ * time that a histogram gave to one PC on behalf of its whole line of code. */
+void intervals_add_variance(struct profile_row *row, double variance);
+void intervals_add_line(struct builder *builder, uint64_t pc, double seconds);
+
+/* `count` is the number of equal samples that would be as precise as those that were taken. */
+void intervals_finish(struct profile *profile, double count);
+
+#endif
