@@ -12,6 +12,10 @@ void capture_init(struct capture *capture)
 void capture_free(struct capture *capture)
 {
     capture_free_lists(capture);
+    VECTOR_FOR_EACH (struct timeline *, timeline, capture->timelines) {
+        timeline_free(*timeline);
+    }
+    VECTOR_FREE(capture->timelines);
     index_map_free(&capture->context_index);
     index_map_free(&capture->frame_index);
     index_map_free(&capture->sample_key_index);

@@ -8,6 +8,7 @@
 
 #include "base/index_map.h"
 #include "base/vector.h"
+#include "capture/timeline.h"
 
 enum capture_context_kind {
     CAPTURE_MAIN_THREAD,
@@ -127,6 +128,7 @@ struct capture {
     VECTOR(struct capture_arc) arcs;
     VECTOR(struct capture_timing) timings;
     VECTOR(struct capture_rival) rivals;
+    VECTOR(struct timeline *) timelines; /* owned */
 
     /* For the add functions. */
     struct index_map context_index;

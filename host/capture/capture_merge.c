@@ -36,6 +36,9 @@ static void merge_samples(struct capture *into, const struct capture *from, doub
         sample.period = (uint32_t)convert(sample.period, ratio, UINT32_MAX);
         capture_add_sample(into, sample);
     }
+    VECTOR_FOR_EACH (struct timeline *, timeline, from->timelines) {
+        VECTOR_PUSH(into->timelines, timeline_copy(*timeline, contexts, frames));
+    }
     free(contexts);
     free(frames);
 }

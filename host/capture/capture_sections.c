@@ -6,6 +6,7 @@
 #include "capture/capture_lists.h"
 
 #define FACTS_TAG "fact"
+#define TIMELINE_TAG "time"
 #define FACT_COUNT (sizeof(struct capture_facts) / sizeof(uint64_t))
 #define LARGEST_REAL 1e40 /* what later arithmetic can bear */
 
@@ -92,6 +93,16 @@ static void put_list(struct buffer *bytes, const struct capture *capture,
     buffer_free(&written);
 }
 
+/* A timeline is a section of bytes. */
+static void put_timeline(struct buffer *bytes, const struct timeline *timeline)
+{
+    struct buffer body = {0};
+    timeline_encode(timeline, &body);
+    put_head(bytes, TIMELINE_TAG, 1, body.size);
+    buffer_append(bytes, body.data, body.size);
+    buffer_free(&body);
+}
+
 void capture_sections_write(const struct capture *capture, struct buffer *bytes)
 {
     uint64_t facts[FACT_COUNT];
@@ -102,6 +113,9 @@ void capture_sections_write(const struct capture *capture, struct buffer *bytes)
     }
     for (size_t i = 0; i < CAPTURE_LIST_COUNT; i++) {
         put_list(bytes, capture, &CAPTURE_LISTS[i]);
+    }
+    VECTOR_FOR_EACH (struct timeline *, timeline, capture->timelines) {
+        put_timeline(bytes, *timeline);
     }
 }
 
@@ -158,6 +172,16 @@ static void read_facts(struct cursor cursor, struct capture *capture)
     memcpy(&capture->facts, facts, sizeof facts);
 }
 
+static bool read_timeline(struct cursor cursor, struct capture *capture)
+{
+    struct timeline *timeline =
+        timeline_decode(&cursor, capture->contexts.count, capture->frames.count);
+    if (timeline != NULL) {
+        VECTOR_PUSH(capture->timelines, timeline);
+    }
+    return timeline != NULL;
+}
+
 bool capture_section_read(struct cursor *cursor, const char *tag, size_t item_bytes,
                           struct capture *capture, struct error *error)
 {
@@ -172,6 +196,10 @@ bool capture_section_read(struct cursor *cursor, const char *tag, size_t item_by
         }
     }
     const uint8_t *items = cursor_take(cursor, count * item_bytes);
+    if (memcmp(tag, TIMELINE_TAG, CAPTURE_TAG_BYTES) == 0) {
+        return read_timeline(cursor_over(items, count * item_bytes), capture) ||
+               bad_item(error, start);
+    }
     if (memcmp(tag, FACTS_TAG, CAPTURE_TAG_BYTES) == 0) {
         /* The lists were checked against the facts that stood before them. */
         if (capture->facts.timer_hz != 0 || capture->facts.timing_hz != 0) {

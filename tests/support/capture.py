@@ -30,18 +30,23 @@ class Capture:
         self.arcs = []
         self.timings = []
         self.rivals = []
+        self.timelines = []  # see timeline.py
 
     def context(self, kind, number, name=b"", core=0):
         return self.contexts.setdefault((kind, number, name, core), len(self.contexts))
 
-    def sample(
-        self, pc, events=1, stack=(), context=0, masked=False, period=None, variance=0, flags=0
-    ):
+    def caller(self, stack):
         """`stack` is outermost first: return addresses, or pairs of a frame's kind and address."""
         caller = NONE
         for frame in stack:
             kind, address = frame if isinstance(frame, tuple) else (CALL, frame)
             caller = self.frames.setdefault((address, caller, kind), len(self.frames))
+        return caller
+
+    def sample(
+        self, pc, events=1, stack=(), context=0, masked=False, period=None, variance=0, flags=0
+    ):
+        caller = self.caller(stack)
         flags |= LATE * masked | MERGED * (variance > 0)
         period = period or self.facts["period"]
         self.samples.append((pc, context, caller, period, flags, events, variance))
@@ -70,6 +75,8 @@ class Capture:
             + b"".join(struct.pack(code, *item) for item in items)
             for tag, code, items in sections
         )
+        for timeline in map(bytes, self.timelines):
+            body += struct.pack("<4sII", b"time", 1, len(timeline)) + timeline
         content = b"bareprof\r\n\x89\n" + struct.pack("<IQ", 2, 24 + len(body) + 4) + body
         path.write_bytes(content + struct.pack("<I", zlib.crc32(content)))
         return path
