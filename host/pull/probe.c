@@ -54,6 +54,12 @@ bool probe_hold(struct probe *probe, struct error *error)
     if (!probe->link->operations->halt(probe->link, error)) {
         return false;
     }
+    double late = clock_now() - probe->held_since - PROBE_HALT_SECONDS;
+    probe->halts++;
+    if (late > 0 && probe->link->halts_on_connect) {
+        probe->late_halts++;
+        probe->held_since += late;
+    }
     /* A GDB server would meet the breakpoint again, but OpenOCD's `resume` steps over it. */
     if (!probe->link->halts_on_connect && is_at_our_breakpoint(probe)) {
         probe->link->state = DEBUG_STOPPED;

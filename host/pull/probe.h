@@ -9,6 +9,10 @@
 #define PROBE_SLEEP_ADVICE "a chip that sleeps may need its debug clock kept on"
 #define PROBE_RETRY_SECONDS 2.0 /* for which reads may go on failing */
 
+/* A GDB server that takes longer to halt the target has let it run on meanwhile: st-util looks for
+ * the request only ten times a second. */
+#define PROBE_HALT_SECONDS 0.05
+
 struct probe_breakpoint {
     uint64_t address;
     bool set;
@@ -22,6 +26,8 @@ struct probe {
     struct probe_breakpoint at_start; /* of the runtime */
     struct probe_breakpoint at_exit;
     bool exited;
+    uint64_t halts;
+    uint64_t late_halts;
     double held_since;
     double held_seconds; /* before that */
 };

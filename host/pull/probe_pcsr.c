@@ -104,19 +104,33 @@ bool pcsr_read(struct pcsr *pcsr, struct tally *tally, struct error *error)
     return true;
 }
 
+/* Whether each bin is one halfword, and none has filled up. */
+static bool is_exact(const struct gmon_histogram *histogram)
+{
+    for (uint32_t bin = 0; bin < histogram->bin_count; bin++) {
+        if (gmon_bin_count(histogram, bin) == UINT16_MAX) {
+            return false;
+        }
+    }
+    return histogram->high - histogram->low == 2ULL * histogram->bin_count;
+}
+
+/* OpenOCD 0.12 writes one histogram, and later versions one for each cluster of samples. */
 static bool add_bins(const struct gmon_file *file, uint64_t reads, struct tally *tally)
 {
-    const struct gmon_histogram *histogram = file->histograms.items;
-    if (file->histograms.count != 1 ||
-        histogram->high - histogram->low != 2ULL * histogram->bin_count) {
-        return false;
+    VECTOR_FOR_EACH (const struct gmon_histogram, histogram, file->histograms) {
+        if (!is_exact(histogram)) {
+            return false;
+        }
     }
-    for (uint32_t bin = 0; bin < histogram->bin_count; bin++) {
-        uint64_t pc = gmon_bin_start(histogram, bin);
-        uint64_t count = MIN(gmon_bin_count(histogram, bin), reads);
-        if (count > 0 && is_pc((uint32_t)pc)) {
-            tally_add(tally, pc, NO_INDEX, count);
-            reads -= count;
+    VECTOR_FOR_EACH (const struct gmon_histogram, histogram, file->histograms) {
+        for (uint32_t bin = 0; bin < histogram->bin_count; bin++) {
+            uint64_t pc = gmon_bin_start(histogram, bin);
+            uint64_t count = MIN(gmon_bin_count(histogram, bin), reads);
+            if (count > 0 && is_pc((uint32_t)pc)) {
+                tally_add(tally, pc, NO_INDEX, count);
+                reads -= count;
+            }
         }
     }
     tally->unanswered += reads;

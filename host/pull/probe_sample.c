@@ -10,6 +10,7 @@
 
 #define HALTING_HZ 500 /* of the time that the target runs; the halts come on top */
 #define UNWATCHED_SECONDS 0.02
+#define LATE_HALTS_TO_BE_SURE 8
 
 struct sampler {
     struct probe *probe;
@@ -104,12 +105,19 @@ static void show_progress(const struct sampler *sampler)
     }
 }
 
+/* Such a server chooses the moment of each sample, in a rhythm of its own. */
+static bool halts_late(const struct probe *probe, uint64_t least)
+{
+    return probe->late_halts >= least && probe->late_halts > probe->halts / 4;
+}
+
 static bool gather(struct sampler *sampler, struct error *error)
 {
     struct probe *probe = sampler->probe;
     double duration = probe->pull->options->duration;
     double end = duration == 0 ? INFINITY : clock_now() + duration;
-    while (probe->link->state != DEBUG_STOPPED && !interrupt_requested() && clock_now() < end) {
+    while (probe->link->state != DEBUG_STOPPED && !interrupt_requested() && clock_now() < end &&
+           !halts_late(probe, LATE_HALTS_TO_BE_SURE)) {
         show_progress(sampler);
         double start = probe_clock(probe);
         struct tally *tally = &sampler->bursts;
@@ -180,6 +188,14 @@ bool probe_sample(struct probe *probe, struct error *error)
     publish(&sampler, &pull->capture);
     pull->capture.facts.features |= probe->exited ? 0 : CAPTURE_STOPPED;
     pull->gathered = pull->capture.samples.count > 0;
+    if (ok && halts_late(probe, 2)) {
+        pull->gathered = false;
+        ok = error_set(error,
+                       "this GDB server takes over %.0f ms to halt the core, as st-util does, so "
+                       "its samples would give wrong times. Use --openocd, which drives an "
+                       "ST-Link too, or build the firmware with the runtime",
+                       PROBE_HALT_SECONDS * 1000);
+    }
     pcsr_close(&sampler.pcsr);
     stack_reader_destroy(sampler.stacks);
     capture_free(&sampler.bursts.samples);

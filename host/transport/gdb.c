@@ -182,17 +182,31 @@ static bool breakpoint(struct debug_link *link, uint64_t address, bool set, stru
             error_set(error, "the GDB server has no hardware breakpoint to spare"));
 }
 
+/* After `c`, pyOCD up to 0.39 waits for a stop. It does not see the socket close, and so takes no
+ * other client. In non-stop mode it resumes the target and goes on listening. */
+static bool resume_non_stop(struct gdb *gdb)
+{
+    struct error ignored;
+    const char *reply = gdb_remote_ask(&gdb->remote, &ignored, "QNonStop:1");
+    if (reply == NULL || strcmp(reply, "OK") != 0) {
+        return false;
+    }
+    reply = gdb_remote_ask(&gdb->remote, &ignored, "vCont;c");
+    return reply != NULL && strcmp(reply, "OK") == 0;
+}
+
 /* `D` resumes on some servers only, whereas all of them leave a running target running. */
 static void close_link(struct debug_link *link)
 {
     struct gdb *gdb = link->memory.context;
     struct error ignored;
-    if (gdb->detach_resumes && link->state == DEBUG_RUNNING) {
+    bool non_stop = gdb->remote.offers_non_stop;
+    if ((gdb->detach_resumes || non_stop) && link->state == DEBUG_RUNNING) {
         halt(link, &ignored);
     }
     if (gdb->detach_resumes && link->state == DEBUG_HELD) {
         gdb_remote_ask(&gdb->remote, &ignored, "D;1");
-    } else if (link->state == DEBUG_HELD) {
+    } else if (link->state == DEBUG_HELD && !(non_stop && resume_non_stop(gdb))) {
         resume(link, &ignored);
     }
     if (link->state == DEBUG_RUNNING && !link->broken) {

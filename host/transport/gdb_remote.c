@@ -183,8 +183,9 @@ bool gdb_remote_open(struct gdb_remote *remote, const struct server_address *add
     if (remote->stream == NULL) {
         return error_append(error, ". Start the GDB server first, and check its port");
     }
+    /* Without a list of features, probe-rs ends and pyOCD does not answer. */
     const char *features =
-        put(remote, "+", 1, error) ? exchange(remote, "qSupported", error) : NULL;
+        put(remote, "+", 1, error) ? exchange(remote, "qSupported:hwbreak+", error) : NULL;
     if (features == NULL) {
         return error_append(error, ". Is that a GDB port, with no other debugger connected to it?");
     }
@@ -194,6 +195,7 @@ bool gdb_remote_open(struct gdb_remote *remote, const struct server_address *add
         stated != NULL ? strtoull(stated + strlen("PacketSize="), NULL, 16) : UNSTATED_PACKET;
     remote->packet_bytes = (size_t)MIN(MAX(bytes, SMALLEST_PACKET), LARGEST_PACKET);
 
+    remote->offers_non_stop = strstr(features, "QNonStop+") != NULL;
     if (strstr(features, "QStartNoAckMode+") != NULL) {
         const char *reply = exchange(remote, "QStartNoAckMode", error);
         remote->acknowledging = reply == NULL || strcmp(reply, "OK") != 0;

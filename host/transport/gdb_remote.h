@@ -11,6 +11,7 @@ struct gdb_remote {
     struct stream *stream;
     bool *broken;
     bool acknowledging;
+    bool offers_non_stop;
     bool saw_stray_stop; /* one that answered no question */
     size_t packet_bytes; /* the most that the server takes */
     struct buffer input;

@@ -8,17 +8,8 @@ from support import rounds
 from support.debug_servers import REAL_TIME, openocd, qemu_gdb, virtual_probe
 from support.report import load
 from support.rounds import M0, M3, RATE, assert_as_found, assert_whole_rounds, ending, firmware
-from support.scripted_servers import PacketSocket, Quirks, QuirkyServer, packet, serving
+from support.scripted_servers import SERVERS, PacketSocket, Quirks, QuirkyServer, packet, serving
 from support.tools import gmonpull
-
-SERVERS = {
-    "openocd": Quirks(0x4000, no_ack=True, failed_read=None, on_detach="stay", chatter=True),
-    "pyocd": Quirks(0x800, no_ack=True, on_close="resume", short_reads=True),
-    "probe-rs": Quirks(0x1000, failed_read=b"E79", on_detach="stay", run_lengths=True),
-    "black-magic": Quirks(0x400, on_connect="scan", line_noise=True),
-    "st-util": Quirks(0x3FFF, False, b"", "reset", "unknown", on_close="resume", stop=b"S05"),
-    "j-link": Quirks(0x4000, no_ack=True, on_connect="nothing", on_detach="stay", stop=b"T05"),
-}
 
 
 def pull(elf, address, gmon, *options, **keywords):

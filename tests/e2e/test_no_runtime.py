@@ -5,9 +5,11 @@ import math
 import pytest
 
 from support import rounds
-from support.debug_servers import openocd, qemu_gdb, virtual_probe
+from support.debug_servers import REAL_TIME, openocd, qemu_gdb, virtual_probe
+from support.processes import wait_until
 from support.report import load
 from support.rounds import M0, M3, ending, firmware
+from support.scripted_servers import SERVERS, LaterOpenOCD, QuirkyServer, serving
 from support.symbols import Symbols
 from support.tools import gmonpull
 
@@ -85,3 +87,25 @@ def test_a_bkpt_during_a_burst_is_not_skipped(tmp_path, gmon):
         assert f"halted at 0x{assertion:08x}, in main" in said
         assert server.state() == "halted" and server.ask("bp") == ""
     assert load(elf, gmon).summary.samples > 0
+
+
+def test_bursts_go_on_when_openocd_writes_several_histograms(gmon):
+    elf = firmware(M3, None)
+    with virtual_probe(M3, elf, icount=None) as probe, openocd(probe) as server:
+        later = LaterOpenOCD(server)
+        with serving(later) as address:
+            with rounds.gathering(elf, "--openocd", address, "-o", gmon) as run:
+                wait_until(lambda: len(later.bursts) > 1 or later.single_reads)
+                rounds.interrupt(run)
+    assert later.bursts[0] > 1 and later.single_reads == 0
+    rounds.assert_three_to_one(load(elf, gmon), least_samples=1000)
+
+
+@pytest.mark.host
+def test_a_server_that_halts_in_a_rhythm_of_its_own_is_refused(gmon):
+    elf = firmware(M3, None)
+    with qemu_gdb(M3, elf, icount=REAL_TIME) as qemu:
+        server = QuirkyServer(qemu, SERVERS["st-util"])
+        with serving(server) as address:
+            assert "Use --openocd" in gmonpull(elf, "--gdb", address, "-o", gmon, status=1).stderr
+    assert server.running and not gmon.exists()

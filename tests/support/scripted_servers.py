@@ -4,8 +4,11 @@ import contextlib
 import re
 import select
 import socket
+import struct
 import threading
+import time
 from dataclasses import dataclass
+from pathlib import Path
 
 from support.debug_servers import address_of, listen
 
@@ -78,6 +81,10 @@ class Quirks:
     on_detach: str = "resume"  # or "stay", "unknown"
     on_close: str = "stay"  # or "resume"
     stop: bytes = b"T02"  # in answer to an interrupt
+    needs_features: bool = False  # a bare qSupported is the end of it
+    non_stop: bool = False  # offered; a client that leaves during `c` blocks the server for good
+    poll_seconds: float = 0  # between its looks for an interrupt
+    takes_refusals: bool = True  # or else a "-" is the end of it
     run_lengths: bool = False
     short_reads: bool = False
     chatter: bool = False  # console packets between the others
@@ -98,7 +105,8 @@ class QuirkyServer:
         self.quirks = quirks
         self.halts = self.reads = self._packets = 0
         self._attached = quirks.on_connect != "scan"
-        self._scanned = self._awaited = self.running = False
+        self._scanned = self._awaited = self._non_stop = self.running = False
+        self._continued = 0
         self._acknowledging = True
         assert self._qemu.receive().startswith(b"T02")
         self._resume()
@@ -151,7 +159,16 @@ class QuirkyServer:
         assert len(request) + 4 <= quirks.packet_size
         assert not re.match(rb"qCRC|[xXkR]", request), request
         if request.startswith(b"qSupported"):
-            return b"PacketSize=%x" % quirks.packet_size + b";QStartNoAckMode+" * quirks.no_ack
+            listed = re.fullmatch(rb"qSupported:[^;]+(;[^;]+)*", request)
+            assert listed or not quirks.needs_features, request
+            features = b";QStartNoAckMode+" * quirks.no_ack + b";QNonStop+" * quirks.non_stop
+            return b"PacketSize=%x" % quirks.packet_size + features
+        if request == b"QNonStop:1" and quirks.non_stop:
+            self._non_stop = True
+            return b"OK"
+        if request == b"vCont;c" and self._non_stop:
+            self._resume()
+            return b"OK"
         if request == b"QStartNoAckMode" and quirks.no_ack:
             self._acknowledging = False
             return b"OK"
@@ -173,6 +190,7 @@ class QuirkyServer:
             return b"OK"
         if request == b"c":
             self._awaited = True
+            self._continued = time.monotonic()
             return self._resume()
         if request.startswith(b"m"):
             return self._read(request)
@@ -190,14 +208,18 @@ class QuirkyServer:
     def _take(self, request):
         client = self._client.connection
         if request == b"-":
+            assert self.quirks.takes_refusals
             client.sendall(self._last)
         elif request == b"\x03":
             if self._awaited:
+                if period := self.quirks.poll_seconds:
+                    time.sleep(period - (time.monotonic() - self._continued) % period)
                 self.halts += 1
                 self._awaited = False
                 self._halt()
                 self._send(self.quirks.stop)
         else:
+            assert not self._awaited, f"{request} came while the target ran"
             self._packets += 1
             if self.quirks.line_noise and self._packets % 7 == 5:
                 client.sendall(b"-")
@@ -215,6 +237,7 @@ class QuirkyServer:
         with self._qemu.connection:
             with contextlib.suppress(ConnectionError):
                 self._relay()
+            assert not (self.quirks.non_stop and self._awaited), "it would take no second client"
             if self.quirks.on_close == "resume":
                 self._resume()
 
@@ -230,3 +253,68 @@ class QuirkyServer:
             if self._qemu.connection in readable and self._qemu.fill() and self._qemu.ready():
                 self.running = self._awaited = False
                 self._send(self._qemu.receive())
+
+
+SERVERS = {
+    "openocd": Quirks(0x4000, no_ack=True, failed_read=None, on_detach="stay", chatter=True),
+    # Up to 0.39 and with --persist, pyOCD leaves the target as it is when a client goes.
+    "pyocd": Quirks(
+        0x800, no_ack=True, on_detach="stay", needs_features=True, non_stop=True, short_reads=True
+    ),
+    "probe-rs": Quirks(
+        0x1000,
+        failed_read=b"E79",
+        on_detach="stay",
+        stop=b"S02",
+        needs_features=True,
+        poll_seconds=0.01,
+        takes_refusals=False,
+        run_lengths=True,
+    ),
+    "black-magic": Quirks(0x400, on_connect="scan", line_noise=True),
+    "st-util": Quirks(
+        0x3FFF, False, b"", "reset", "unknown", on_close="resume", stop=b"S05", poll_seconds=0.1
+    ),
+    "j-link": Quirks(0x4000, no_ack=True, on_connect="nothing", on_detach="stay", stop=b"T05"),
+}
+
+
+def with_clustered_histograms(gmon):
+    """A gmon.out of OpenOCD 0.12's `profile`, as later versions write it: there is a histogram for
+    each run of samples that lie less than 32 bytes apart, and none for the space between."""
+    low, _, bins = struct.unpack_from("<3I", gmon, 21)
+    counts = struct.unpack_from(f"<{bins}H", gmon, 53)
+    clusters = []
+    for index in (index for index, count in enumerate(counts) if count):
+        if clusters and index - clusters[-1][1] < 16:
+            clusters[-1][1] = index
+        else:
+            clusters.append([index, index])
+    records = [
+        struct.pack("<B3I", 0, low + 2 * first, low + 2 * last + 2, last + 1 - first)
+        + gmon[33:53]
+        + gmon[53 + 2 * first : 55 + 2 * last]
+        for first, last in clusters
+    ]
+    return gmon[:20] + b"".join(records), len(records)
+
+
+class LaterOpenOCD:
+    """Passes requests to a real OpenOCD. `bursts` lists how many histograms each `profile` wrote,
+    and `single_reads` counts the requests for DWT_PCSR since the first."""
+
+    def __init__(self, server):
+        self._server = server
+        self.bursts = []
+        self.single_reads = 0
+
+    def __call__(self, connection):
+        while request := connection.recv(65536).decode():
+            reply = self._server.ask(request.removesuffix("\x1a"))
+            self.single_reads += bool(self.bursts) and "0xe000101c" in request
+            if burst := re.search(r'profile \d+ "(.*?)"', request):
+                path = Path(burst[1])
+                gmon, histograms = with_clustered_histograms(path.read_bytes())
+                path.write_bytes(gmon)
+                self.bursts.append(histograms)
+            connection.sendall(reply.encode() + b"\x1a")
