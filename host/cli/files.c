@@ -3,11 +3,19 @@
 #include "base/memory.h"
 #include "capture/capture_file.h"
 #include "capture/gmon_write.h"
+#include "os/file.h"
 #include "os/replace.h"
 
 char *profile_files_capture_path(const char *path)
 {
-    return string_format("%s.capture", path);
+    char *capture = string_format("%s.capture", path);
+    if (!file_exists(capture)) {
+        char *real = file_follow_links(path);
+        free(capture);
+        capture = string_format("%s.capture", real);
+        free(real);
+    }
+    return capture;
 }
 
 struct gmon_target profile_files_target(const struct image *image)

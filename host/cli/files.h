@@ -6,7 +6,8 @@
 #include "capture/gmon_format.h"
 #include "image/image.h"
 
-/* The caller frees it. */
+/* Where `path` is a symbolic link with no capture beside it, the capture is beside the file that it
+ * leads to. The caller frees the result. */
 char *profile_files_capture_path(const char *path);
 
 struct gmon_target profile_files_target(const struct image *image);

@@ -14,6 +14,12 @@ bool file_exists(const char *path)
     return loop_stat(path, &facts);
 }
 
+bool file_is_regular(const char *path)
+{
+    uv_stat_t facts;
+    return loop_stat(path, &facts) && (facts.st_mode & S_IFMT) == S_IFREG;
+}
+
 bool file_same(const char *first, const char *second)
 {
     uv_stat_t one;

@@ -15,6 +15,9 @@
 
 bool file_exists(const char *path);
 
+/* False for a folder, a pipe or a device. */
+bool file_is_regular(const char *path);
+
 /* Whether both paths exist and name one file. */
 bool file_same(const char *first, const char *second);
 

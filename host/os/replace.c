@@ -5,11 +5,43 @@
 
 #include "os/loop.h"
 
-static char *follow_links(const char *path)
+#ifdef _WIN32
+#define SEPARATORS "/\\:"
+#define IS_ABSOLUTE(path) ((path)[0] == '\\' || (path)[0] == '/' || (path)[1] == ':')
+#else
+#define SEPARATORS "/"
+#define IS_ABSOLUTE(path) ((path)[0] == '/')
+#endif
+
+enum {
+    MOST_LINKS = 40
+};
+
+/* NULL unless `path` is a symbolic link. */
+static char *link_target(const char *path)
 {
     uv_fs_t request;
-    char *real = string_copy(uv_fs_realpath(NULL, &request, path, NULL) == 0 ? request.ptr : path);
+    char *target = NULL;
+    if (uv_fs_readlink(NULL, &request, path, NULL) == 0) {
+        const char *text = request.ptr;
+        size_t folder = IS_ABSOLUTE(text) ? 0 : strlen(path);
+        while (folder > 0 && strchr(SEPARATORS, path[folder - 1]) == NULL) {
+            folder--;
+        }
+        target = string_format("%.*s%s", (int)folder, path, text);
+    }
     uv_fs_req_cleanup(&request);
+    return target;
+}
+
+char *file_follow_links(const char *path)
+{
+    char *real = string_copy(path);
+    char *next;
+    for (int links = 0; links < MOST_LINKS && (next = link_target(real)) != NULL; links++) {
+        free(real);
+        real = next;
+    }
     return real;
 }
 
@@ -27,7 +59,10 @@ static uv_file open_beside(struct draft *draft, const char *path, const uv_stat_
     if (access < 0) {
         return access;
     }
-    draft->path = follow_links(path);
+    draft->path = file_follow_links(path);
+    if (FS(readlink, draft->path) == 0) {
+        return UV_ELOOP;
+    }
     char *temporary = string_format("%s.%x.tmp", draft->path, (unsigned)uv_hrtime());
     uv_file file = FS(open, temporary, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL, 0666);
     if (file < 0) {
@@ -113,15 +148,38 @@ bool file_replace(const char *path, const void *data, size_t size, struct error 
     return draft_commit(&draft, error);
 }
 
-bool file_check_replace(const char *path, struct error *error)
+/* Returns libuv's error code if the disk takes less than `least`. */
+static int fill(uv_file file, size_t least, size_t wanted)
+{
+    static char zeros[1 << 16];
+    uv_buf_t piece = uv_buf_init(zeros, sizeof zeros);
+    for (size_t size = 0; size < wanted;) {
+        int written = FS(write, file, &piece, 1, -1);
+        if (written <= 0) {
+            return size >= least ? 0 : written < 0 ? written : UV_ENOSPC;
+        }
+        size += (size_t)written;
+    }
+    return 0;
+}
+
+bool draft_reserve(struct draft *room, const char *path, size_t least, size_t wanted,
+                   struct error *error)
 {
     /* To open and close a named pipe would end its reader. */
     uv_stat_t old;
+    *room = (struct draft){0};
     if (loop_stat(path, &old) && (old.st_mode & S_IFMT) == S_IFIFO) {
         return true;
     }
-    struct draft draft;
-    bool ok = draft_open(&draft, path, error);
-    draft_discard(&draft);
-    return ok;
+    if (!draft_open(room, path, error)) {
+        return false;
+    }
+    if (room->temporary == NULL) {
+        return true;
+    }
+    /* A file with no name keeps its blocks while it is open, and a kill cannot leave it behind. */
+    FS(unlink, room->temporary);
+    int result = fill(fileno(room->stream), least, wanted);
+    return result == 0 || cannot_write(path, result, error);
 }

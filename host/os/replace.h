@@ -10,8 +10,8 @@
 
 bool file_replace(const char *path, const void *data, size_t size, struct error *error);
 
-/* Whether file_replace could begin. Changes nothing. */
-bool file_check_replace(const char *path, struct error *error);
+/* The file that a write to `path` would reach, which need not exist yet. The caller frees it. */
+char *file_follow_links(const char *path);
 
 /* file_replace in steps: write to `stream`, in binary mode, with no need to check each write. */
 struct draft {
@@ -21,6 +21,11 @@ struct draft {
 };
 
 bool draft_open(struct draft *draft, const char *path, struct error *error);
+
+/* Checks that `path` can be replaced, and keeps `wanted` bytes of its disk, or as many as are free,
+ * until draft_discard. Fewer than `least` are a failure. Discard `room` whatever the result. */
+bool draft_reserve(struct draft *room, const char *path, size_t least, size_t wanted,
+                   struct error *error);
 
 /* Puts the data on the disk and closes the stream, so that only the rename is left to fail. */
 bool draft_finish(struct draft *draft, struct error *error);

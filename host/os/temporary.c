@@ -40,6 +40,11 @@ void temporary_folder_remove(struct temporary_folder *folder)
     }
     uv_fs_req_cleanup(&listing);
     FS(rmdir, folder->path);
+    temporary_folder_keep(folder);
+}
+
+void temporary_folder_keep(struct temporary_folder *folder)
+{
     guard_dismiss(folder->guard);
     free(folder->path);
     *folder = (struct temporary_folder){0};

@@ -14,4 +14,7 @@ bool temporary_folder_create(struct temporary_folder *folder, struct error *erro
 /* Removes the files in it too. Harmless on a zeroed one. */
 void temporary_folder_remove(struct temporary_folder *folder);
 
+/* Lets go of the folder, and leaves it on the disk. */
+void temporary_folder_keep(struct temporary_folder *folder);
+
 #endif

@@ -61,7 +61,8 @@ static struct command build_command(const struct qemu_options *options, const ch
                              takes_turns(options) ? ",rr=record,rrfile=" NULL_DEVICE : ""));
     /* Without an argv[0], the firmware would be given the temporary path, new at every run. */
     add_option(&command, "-semihosting-config",
-               string_copy("enable=on,target=native,userspace=on,arg=firmware"));
+               string_format("enable=on,target=native,arg=firmware%s",
+                             options->before_7_2 ? "" : ",userspace=on"));
     add_option(&command, "-action", string_copy("reboot=shutdown,shutdown=pause"));
     add_option(&command, "-qmp", string_format("tcp:127.0.0.1:%u,nodelay=on", qmp_port));
     if (!user_gave(options, "serial")) {
@@ -91,7 +92,7 @@ static void on_output(void *context, bool is_stderr, const char *data, size_t si
     struct qemu *qemu = context;
     size_t shown = size;
     if (is_stderr) {
-        shown = qemu->last_words.size > 0 ? 0 : offset_of_last_words(data, size);
+        shown = !qemu->started || qemu->last_words.size > 0 ? 0 : offset_of_last_words(data, size);
     }
     qemu->options.output(is_stderr ? stderr : stdout, data, shown);
     buffer_append(&qemu->last_words, data + shown,
@@ -163,6 +164,15 @@ static bool launch(struct qemu *qemu, const char *elf, struct error *error)
     return qemu->child != NULL;
 }
 
+static void pass_on_first_words(struct qemu *qemu)
+{
+    if (!qemu->started) {
+        qemu->options.output(stderr, (const char *)qemu->last_words.data, qemu->last_words.size);
+        buffer_free(&qemu->last_words);
+        qemu->started = true;
+    }
+}
+
 /* The machine starts paused, so that no event is sent before we are there to hear it, and so that
  * QEMU's own failure cannot be taken for the firmware's exit. */
 static bool set_running(struct qemu *qemu, struct error *error)
@@ -179,10 +189,10 @@ static bool set_running(struct qemu *qemu, struct error *error)
     }
     if (qemu->ended || !qmp_run(&qemu->qmp, "qmp_capabilities", error)) {
         qemu->ended = child_wait(qemu->child, clock_now() + EXIT_SECONDS, &qemu->outcome);
-        qemu->options.output(stderr, (const char *)qemu->last_words.data, qemu->last_words.size);
         return error_set(error, "%s ended before it ran the firmware; see its message above",
                          program);
     }
+    pass_on_first_words(qemu);
     /* A turn lasts until the next timer, and QEMU answers only between turns. */
     uint32_t turn_us = TURN_INSTRUCTIONS / 1000 << qemu->options.board->icount_shift;
     if (takes_turns(&qemu->options) && !qmp_add_idle_timer(&qemu->qmp, turn_us, error)) {
@@ -199,6 +209,16 @@ bool qemu_start(struct qemu *qemu, const struct qemu_options *options, struct er
     char *elf = temporary_folder_create(&qemu->folder, error) ? prepare_elf(qemu, error) : NULL;
     bool ok = elf != NULL && launch(qemu, elf, error) && set_running(qemu, error);
     free(elf);
+
+    /* To ask for the version first would slow every run. */
+    if (!ok && !options->before_7_2 && qemu->last_words.size > 0 &&
+        strstr((const char *)qemu->last_words.data, "Invalid parameter 'userspace'") != NULL) {
+        struct qemu_options older = *options;
+        older.before_7_2 = true;
+        qemu_destroy(qemu);
+        return qemu_start(qemu, &older, error);
+    }
+    pass_on_first_words(qemu);
     return ok;
 }
 

@@ -20,6 +20,8 @@ struct qemu_options {
     const struct bareprof_launch *launch;
     uint64_t launch_offset;
 
+    bool before_7_2; /* qemu_start finds this out */
+
     /* Gets what the firmware and QEMU print. */
     void (*output)(FILE *stream, const char *data, size_t size);
 };
@@ -31,7 +33,8 @@ struct qemu {
     struct qmp qmp;
     struct stream *records;
     struct stream *uart;
-    struct buffer last_words; /* what QEMU said as it aborted, which is kept from `output` */
+    bool started;
+    struct buffer last_words; /* what QEMU said as it started or aborted, kept from `output` */
     struct child_exit outcome;
     bool ended;
 };

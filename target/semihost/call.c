@@ -14,7 +14,9 @@ intptr_t bareprof_semihost(uintptr_t operation, const void *arguments)
 
 void bareprof_semihost_exit(int status)
 {
-    const intptr_t arguments[] = {APPLICATION_EXIT, status};
+    /* An emulator exits with the low byte, in which a failure must not look like success. */
+    const intptr_t arguments[] = {APPLICATION_EXIT,
+                                  status != 0 && (status & 0xff) == 0 ? 1 : status};
     bareprof_semihost(BAREPROF_SYS_EXIT_EXTENDED, arguments);
 }
 

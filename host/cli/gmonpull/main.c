@@ -3,32 +3,14 @@
 
 #include "analysis/build.h"
 #include "base/memory.h"
-#include "cli/files.h"
 #include "cli/gmonpull/command_line.h"
+#include "cli/gmonpull/destination.h"
 #include "cli/gmonpull/progress.h"
 #include "cli/program.h"
 #include "os/clock.h"
-#include "os/file.h"
-#include "os/replace.h"
 #include "os/terminal.h"
 
 #define RATE_TOLERANCE 0.05
-
-/* Before the run, which may be long. */
-static bool check_output(const struct pull_options *options, struct error *error)
-{
-    if (file_same(options->output, options->elf_path)) {
-        return error_set(error, "%s: that is the firmware; give -o another name", options->output);
-    }
-    if (options->source->run == pull_from_file && file_same(options->output, options->argument)) {
-        return error_set(error, "%s: that is the input; give -o another name", options->output);
-    }
-    char *capture = profile_files_capture_path(options->output);
-    bool ok = file_check_replace(options->output, error) &&
-              (!file_exists(capture) || file_check_replace(capture, error));
-    free(capture);
-    return ok;
-}
 
 static void describe(const struct pull *pull)
 {
@@ -54,7 +36,13 @@ static void describe(const struct pull *pull)
     }
 }
 
-static int gather_and_save(struct pull *pull)
+/* A shell sees only the low byte, in which a failure must not look like success. */
+static int exit_status(int firmware_status)
+{
+    return firmware_status != 0 && (firmware_status & 0xff) == 0 ? EXIT_FAILURE : firmware_status;
+}
+
+static int gather_and_save(struct pull *pull, struct destination *destination)
 {
     struct capture *capture = &pull->capture;
     struct error error;
@@ -66,7 +54,7 @@ static int gather_and_save(struct pull *pull)
     if (!pull->gathered) {
         return EXIT_FAILURE;
     }
-    if (!profile_files_save(pull->options->output, capture, pull->image, &error)) {
+    if (!destination_save(destination, pull, &error)) {
         return program_fail(&error);
     }
     describe(pull);
@@ -78,7 +66,7 @@ static int gather_and_save(struct pull *pull)
     if (pull->firmware_status != 0) {
         program_say("the firmware exited with status %d", pull->firmware_status);
     }
-    return pull->firmware_status;
+    return exit_status(pull->firmware_status);
 }
 
 static int run(const struct pull_options *options)
@@ -89,10 +77,12 @@ static int run(const struct pull_options *options)
         return program_fail(&error);
     }
     struct pull pull;
+    struct destination destination = {0};
     terminal_set_binary(stdout);
     bool ready = pull_init(&pull, options, image, &progress_observer, &error) &&
-                 check_output(options, &error);
-    int status = ready ? gather_and_save(&pull) : program_fail(&error);
+                 destination_open(&destination, options, &error);
+    int status = ready ? gather_and_save(&pull, &destination) : program_fail(&error);
+    destination_close(&destination);
     pull_free(&pull);
     image_close(image);
     return status;

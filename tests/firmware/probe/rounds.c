@@ -20,6 +20,7 @@ enum ending {
 
 const volatile uint32_t ending = NEVER;
 const volatile uint32_t rounds = 0;
+const volatile uint32_t status = 3;
 
 volatile uint32_t rounds_done;
 
@@ -68,7 +69,7 @@ int main(void)
     switch (ending) {
     case EXIT:
         write(STDOUT_FILENO, "all rounds done\n", 16);
-        return 3;
+        return (int)status;
     case FAULT:
         __builtin_trap();
 #ifdef __arm__
