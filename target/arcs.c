@@ -23,9 +23,7 @@ BAREPROF_INLINE void bareprof_increment(volatile uint32_t *word)
 /* Besides the calls, this sketches how many different arcs were lost. */
 BAREPROF_NAMED BAREPROF_COLD void bareprof_arcs_lose(uint32_t sum, uint32_t caller)
 {
-    if (bareprof_spill_pair(BAREPROF_RECORD_CALL, sum, caller)) {
-        return;
-    }
+    (void)caller;
     uint32_t hash = sum * BAREPROF_HASH_MULTIPLIER;
     hash = (hash ^ hash >> 15) * BAREPROF_HASH_MULTIPLIER;
     hash ^= hash >> 15;

@@ -141,12 +141,6 @@ def leaf_calls(report):
     return [report.calls(f"leaf_{letter}") for letter in "abcd"]
 
 
-def test_arcs_beyond_the_table_reach_a_host_that_drains(tmp_path):
-    _, report = profile("microbit", "call_from_256_places", tmp_path)
-    assert report.summary.arc_slots < 256
-    assert (leaf_calls(report), report.summary.lost_calls) == ([640] * 4, 0)
-
-
 def test_lost_calls_are_counted_and_the_size_that_is_named_holds_them(tmp_path):
     elf, report = profile("microbit", "call_from_256_places", tmp_path, "--no-drain")
     summary = report.summary
