@@ -10,6 +10,20 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prot
                     -Wmissing-prototypes -Wvla -Wundef)
 add_compile_definitions(BAREPROF_VERSION="${PROJECT_VERSION}")
 
+# The tools parse files from strangers, so the system must be free to load them at any address.
+include(CheckPIESupported)
+include(CheckLinkerFlag)
+include(CheckSymbolExists)
+check_symbol_exists(__PIE__ "" BAREPROF_PIE_BY_DEFAULT)
+if(NOT BAREPROF_PIE_BY_DEFAULT)
+  check_pie_supported()
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+endif()
+check_linker_flag(C "LINKER:-z,pack-relative-relocs,--fatal-warnings" BAREPROF_PACKS_RELOCATIONS)
+if(BAREPROF_PACKS_RELOCATIONS AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+  add_link_options("LINKER:-z,pack-relative-relocs")
+endif()
+
 if(BAREPROF_TESTS)
   add_compile_options(-Werror)
 endif()

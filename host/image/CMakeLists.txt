@@ -11,12 +11,12 @@ target_include_directories(bareprof_image SYSTEM PRIVATE ${LIBDWARF_INCLUDE_DIR}
 target_link_libraries(bareprof_image PRIVATE ${LIBDWARF_LIBRARY} ZLIB::ZLIB
                                              $<IF:$<PLATFORM_ID:Darwin,FreeBSD>,c++,supc++>)
 
-# Capstone's tables hold some 77,000 pointers. Relocating them at each start takes more memory than
-# a whole small report, so where it is possible they are linked at a fixed address.
+# Capstone's tables hold some 77,000 pointers. Linked statically, they are relocated only in the
+# program that disassembles, and from a packed list.
 find_library(CAPSTONE_ARCHIVE libcapstone.a PATHS ${CAPSTONE_LIBDIR} NO_DEFAULT_PATH)
 if(CAPSTONE_ARCHIVE AND CMAKE_SYSTEM_NAME STREQUAL Linux)
   target_include_directories(bareprof_image SYSTEM PRIVATE ${CAPSTONE_INCLUDE_DIRS})
-  target_link_libraries(bareprof_image PRIVATE ${CAPSTONE_ARCHIVE} -no-pie)
+  target_link_libraries(bareprof_image PRIVATE ${CAPSTONE_ARCHIVE})
 else()
   target_link_libraries(bareprof_image PRIVATE PkgConfig::CAPSTONE)
 endif()

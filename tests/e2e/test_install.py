@@ -218,3 +218,29 @@ def test_completion_offers_options_boards_formats_and_files(prefix, tmp_path, sh
             process.kill()
             os.close(terminal)
             os.close(inside)
+
+
+@pytest.mark.parametrize("program", PROGRAMS)
+def test_the_tools_are_position_independent(program):
+    assert re.search(r"Type: +DYN", run("readelf", "--file-header", BUILD / "bin" / program).stdout)
+
+
+@pytest.mark.parametrize(
+    "script, program, banner, complaint",
+    [
+        ("qemu/demo", "cmake", "cmake version 3.16.3", "3.16.3, and this needs 3.20"),
+        ("qemu/demo", "qemu-system-arm", "QEMU emulator version 4.2.1 (Debian 1:4.2-3)", "4.2.1"),
+        ("tests/run", "qemu-system-arm", "QEMU emulator version 6.2.0", "this needs 7.2"),
+        ("tests/run", "openocd", "Open On-Chip Debugger 0.11.0", "this needs 0.12"),
+    ],
+)
+def test_an_old_tool_is_named_before_anything_is_built(
+    tmp_path, script, program, banner, complaint
+):
+    (tmp_path / program).write_text(f"#!/bin/sh\necho '{banner}' >&2\n")
+    (tmp_path / program).chmod(0o755)
+    changes = {"PATH": f"{tmp_path}:{os.environ['PATH']}", "BAREPROF_BUILD": f"{tmp_path}/build"}
+    arguments = ["configure"] if script == "tests/run" else []
+    said = run(ROOT / script, *arguments, env=os.environ | changes, status=1).stderr
+    assert said.startswith(f"{program} is version") and complaint in said
+    assert not (tmp_path / "build").exists()
