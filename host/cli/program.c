@@ -2,8 +2,10 @@
 
 #include <ctype.h>
 #include <stdarg.h>
+#include <string.h>
 
 #include "base/memory.h"
+#include "os/terminal.h"
 
 static const char *program_name;
 
@@ -16,22 +18,27 @@ static void out_of_memory(void)
 void program_start(const char *name)
 {
     program_name = name;
+    terminal_prepare();
     memory_on_exhaustion(out_of_memory);
 }
 
 void program_say(const char *format, ...)
 {
     char text[2 * sizeof(struct error)];
+    size_t start = (size_t)snprintf(text, sizeof text, "%s: ", program_name);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    vsnprintf(text + start, sizeof text - start, format, arguments);
     va_end(arguments);
     for (char *c = text; *c != '\0'; c++) {
         if (iscntrl((unsigned char)*c) && *c != '\n') {
             *c = '?';
         }
     }
-    fprintf(stderr, "%s: %s\n", program_name, text);
+    /* In one write, since a Windows console garbles a character that comes in pieces. */
+    size_t length = strlen(text);
+    text[length] = '\n';
+    fwrite(text, 1, length + 1, stderr);
 }
 
 int program_fail(const struct error *error)

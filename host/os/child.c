@@ -6,12 +6,6 @@
 #include "os/guard.h"
 #include "os/loop.h"
 
-#ifdef _WIN32
-#define OWN_SESSION UV_PROCESS_WINDOWS_HIDE_CONSOLE
-#else
-#define OWN_SESSION UV_PROCESS_DETACHED
-#endif
-
 struct child {
     uv_process_t process;
     uv_pipe_t outputs[2];
@@ -41,6 +35,20 @@ static void on_output(uv_stream_t *pipe, ssize_t size, const uv_buf_t *buffer)
     }
 }
 
+/* On Windows a detached child would outlive us, but a child inherits that Ctrl-C is ignored. */
+static int spawn_beyond_ctrl_c(uv_process_t *process, uv_process_options_t *options)
+{
+#ifdef _WIN32
+    SetConsoleCtrlHandler(NULL, TRUE);
+    int result = uv_spawn(loop_get(), process, options);
+    SetConsoleCtrlHandler(NULL, FALSE);
+    return result;
+#else
+    options->flags |= UV_PROCESS_DETACHED;
+    return uv_spawn(loop_get(), process, options);
+#endif
+}
+
 /* True pipes, not libuv's socket pairs, which a child could not open as /dev/stdout. */
 static int spawn(struct child *child)
 {
@@ -61,11 +69,10 @@ static int spawn(struct child *child)
     }
     uv_process_options_t options = {.file = child->options.arguments[0],
                                     .args = (char **)child->options.arguments,
-                                    .flags = OWN_SESSION,
                                     .stdio = stdio,
                                     .stdio_count = 3,
                                     .exit_cb = on_child_exit};
-    int result = uv_spawn(loop_get(), &child->process, &options);
+    int result = spawn_beyond_ctrl_c(&child->process, &options);
     FS(close, stdio[1].data.fd);
     FS(close, stdio[2].data.fd);
     return failure < 0 ? failure : result;

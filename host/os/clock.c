@@ -27,6 +27,31 @@ void clock_let_input_gather(void)
     uv_sleep(2);
 }
 
+#ifdef _WIN32
+
+/* Runs in a thread of its own. One Ctrl-C can arrive twice, hence the delay. */
+static BOOL WINAPI on_interrupt(DWORD event)
+{
+    static time_t first;
+    if (!interrupted) {
+        first = time(NULL);
+    }
+    interrupted = 1;
+    uv_async_send(&wake_up);
+    if (event != CTRL_C_EVENT && event != CTRL_BREAK_EVENT) {
+        Sleep(INFINITE); /* the window is closing, and to return would end the process at once */
+    }
+    return time(NULL) - first < 2;
+}
+
+void interrupt_catch(void)
+{
+    uv_async_init(loop_get(), &wake_up, NULL);
+    SetConsoleCtrlHandler(on_interrupt, TRUE);
+}
+
+#else
+
 /* Not a uv_signal_t, since the repeat must work when we are stuck outside the loop. One Ctrl-C can
  * arrive twice, from the terminal and from a parent such as make, hence the delay. */
 static void on_interrupt(int number)
@@ -49,12 +74,12 @@ void interrupt_catch(void)
     uv_async_init(loop_get(), &wake_up, NULL);
     signal(SIGINT, on_interrupt);
     signal(SIGTERM, on_interrupt);
-#ifndef _WIN32
     if (signal(SIGHUP, on_interrupt) == SIG_IGN) {
         signal(SIGHUP, SIG_IGN); /* under nohup */
     }
-#endif
 }
+
+#endif
 
 bool interrupt_requested(void)
 {

@@ -19,6 +19,9 @@ static void on_guard_exit(uv_process_t *process, int64_t status, int signal_numb
 
 struct guard *guard_post(const char *command, const char *subject)
 {
+#ifdef _WIN32
+    return NULL; /* there is no shell for it, and libuv's job object ends the children */
+#endif
     struct guard *guard = memory_allocate(1, sizeof *guard);
     char *script = string_format("read -r _; %s", command);
     char *arguments[] = {"/bin/sh", "-c", script, "bareprof-guard", (char *)subject, NULL};

@@ -83,5 +83,7 @@ bool loop_stat(const char *path, uv_stat_t *facts)
 bool loop_error(struct error *error, const char *subject, int code)
 {
     return error_set(error, "%s: %s", subject,
-                     code == UV_EISDIR ? "is a folder, not a file" : uv_strerror(code));
+                     code == UV_EISDIR  ? "is a folder, not a file"
+                     : code == UV_EBUSY ? "another program has it open"
+                                        : uv_strerror(code));
 }

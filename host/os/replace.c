@@ -112,11 +112,55 @@ bool draft_finish(struct draft *draft, struct error *error)
     return ok || error_set(error, "%s: cannot be written: %s", draft->path, strerror(cause));
 }
 
+#ifdef _WIN32
+
+static int copy_into(const char *from, const char *to)
+{
+    uv_file source = FS(open, from, UV_FS_O_RDONLY, 0);
+    uv_file target = source < 0 ? source : FS(open, to, UV_FS_O_WRONLY, 0);
+    int result = target;
+    int64_t size = 0;
+    for (uv_buf_t piece; result >= 0; size += result) {
+        loop_allocate(NULL, 0, &piece);
+        result = FS(read, source, &piece, 1, size);
+        if (result <= 0) {
+            break;
+        }
+        piece.len = (ULONG)result;
+        result = FS(write, target, &piece, 1, size);
+    }
+    result = result < 0 ? result : FS(ftruncate, target, size);
+    FS(close, target);
+    FS(close, source);
+    return result;
+}
+
+/* Windows renames nothing over an open file. A virus scanner soon lets go of it. A viewer does not,
+ * but most let it be written. */
+static int put_in_place(const struct draft *draft)
+{
+    int result = FS(rename, draft->temporary, draft->path);
+    for (unsigned pause_ms = 5; result < 0 && pause_ms < 200; pause_ms *= 2) {
+        uv_sleep(pause_ms);
+        result = FS(rename, draft->temporary, draft->path);
+    }
+    return result < 0 ? copy_into(draft->temporary, draft->path) : 0;
+}
+
+#else
+
+static int put_in_place(const struct draft *draft)
+{
+    return FS(rename, draft->temporary, draft->path);
+}
+
+#endif
+
 bool draft_commit(struct draft *draft, struct error *error)
 {
     bool ok = draft->stream == NULL || draft_finish(draft, error);
     if (ok && draft->temporary != NULL) {
-        int result = FS(rename, draft->temporary, draft->path);
+        int result = put_in_place(draft);
         ok = result == 0 || cannot_write(draft->path, result, error);
     }
     draft_discard(draft);

@@ -22,9 +22,22 @@ static bool measure(int file, struct terminal *terminal)
     return SetConsoleMode(console, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
 }
 
-void terminal_set_binary(FILE *stream)
+static UINT shell_code_page;
+
+static void restore_code_page(void)
 {
-    _setmode(fileno(stream), _O_BINARY);
+    fflush(NULL);
+    SetConsoleOutputCP(shell_code_page);
+}
+
+void terminal_prepare(void)
+{
+    _setmode(fileno(stdout), _O_BINARY);
+    _setmode(fileno(stderr), _O_BINARY);
+    shell_code_page = GetConsoleOutputCP();
+    if (shell_code_page != 0 && SetConsoleOutputCP(CP_UTF8)) {
+        atexit(restore_code_page);
+    }
 }
 
 #else
@@ -42,9 +55,8 @@ static bool measure(int file, struct terminal *terminal)
     return kind == NULL || strcmp(kind, "dumb") != 0;
 }
 
-void terminal_set_binary(FILE *stream)
+void terminal_prepare(void)
 {
-    (void)stream;
 }
 
 #endif

@@ -14,7 +14,7 @@ struct terminal {
 
 struct terminal terminal_describe(FILE *stream);
 
-/* Turns off the translation of line ends, on systems that have it. */
-void terminal_set_binary(FILE *stream);
+/* From now on the standard streams pass bytes as they are, and a console shows them as UTF-8. */
+void terminal_prepare(void);
 
 #endif

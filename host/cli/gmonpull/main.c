@@ -8,7 +8,6 @@
 #include "cli/gmonpull/progress.h"
 #include "cli/program.h"
 #include "os/clock.h"
-#include "os/terminal.h"
 
 #define RATE_TOLERANCE 0.05
 
@@ -78,7 +77,6 @@ static int run(const struct pull_options *options)
     }
     struct pull pull;
     struct destination destination = {0};
-    terminal_set_binary(stdout);
     bool ready = pull_init(&pull, options, image, &progress_observer, &error) &&
                  destination_open(&destination, options, &error);
     int status = ready ? gather_and_save(&pull, &destination) : program_fail(&error);

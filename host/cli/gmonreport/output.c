@@ -3,12 +3,9 @@
 #include <errno.h>
 #include <string.h>
 
-#include "os/terminal.h"
-
 static void open_stream(struct output *output)
 {
     if (output->path == NULL) {
-        terminal_set_binary(stdout);
         output->stream = stdout;
     } else {
         output->failed = !draft_open(&output->draft, output->path, &output->failure);
