@@ -14,6 +14,9 @@ option(BAREPROF_FUZZ "Build the libFuzzer targets (clang; implies the sanitizers
 
 include(cmake/host_flags.cmake)
 add_subdirectory(host)
+if(NOT WIN32)
+  add_subdirectory(qemu/plugin)
+endif()
 add_subdirectory(packaging)
 
 if(BAREPROF_TESTS)

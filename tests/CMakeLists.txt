@@ -25,6 +25,6 @@ if(BAREPROF_FUZZ)
   endforeach()
 endif()
 
-add_subdirectory(${PROJECT_SOURCE_DIR}/qemu/plugin plugin)
+add_subdirectory(truth)
 add_subdirectory(probe)
 add_subdirectory(image)

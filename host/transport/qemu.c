@@ -7,10 +7,13 @@
 #include "base/vector.h"
 #include "os/clock.h"
 #include "os/file.h"
+#include "os/installed.h"
 
 #define START_SECONDS 60
 #define EXIT_SECONDS 5 /* for a plugin to write its results */
 #define TURN_INSTRUCTIONS 1000000U
+#define WAKE_UP_MICROSECONDS 100U
+#define PLUGIN "../lib/bareprof/qemu-plugin.so"
 #define LAST_WORDS "qemu: fatal: "
 #define LAST_WORDS_LIMIT 4096
 
@@ -44,6 +47,25 @@ static bool takes_turns(const struct qemu_options *options)
     return options->extra_count == 0;
 }
 
+/* QEMU reads a single comma as the end of a value. */
+static void append_value(struct buffer *word, const char *name, const char *value)
+{
+    buffer_printf(word, "%s%s=", word->size > 0 ? "," : "", name);
+    for (; *value != '\0'; value++) {
+        buffer_append(word, ",,", *value == ',');
+        buffer_append(word, value, 1);
+    }
+}
+
+static void add_plugin(struct command *command)
+{
+    struct buffer word = {0};
+    char *path = installed_path(PLUGIN);
+    append_value(&word, "file", path);
+    add_option(command, "-plugin", (char *)word.data);
+    free(path);
+}
+
 /* The user's arguments come last, where they override ours. */
 static struct command build_command(const struct qemu_options *options, const char *elf,
                                     const char *uart, uint16_t qmp_port)
@@ -67,6 +89,9 @@ static struct command build_command(const struct qemu_options *options, const ch
     add_option(&command, "-qmp", string_format("tcp:127.0.0.1:%u,nodelay=on", qmp_port));
     if (!user_gave(options, "serial")) {
         add_option(&command, "-serial", string_format("file:%s", uart));
+    }
+    if (!options->without_plugin) {
+        add_plugin(&command);
     }
     add_option(&command, "-kernel", string_copy(elf));
     VECTOR_PUSH(command.words, string_copy("-S"));
@@ -193,14 +218,24 @@ static bool set_running(struct qemu *qemu, struct error *error)
                          program);
     }
     pass_on_first_words(qemu);
-    /* A turn lasts until the next timer, and QEMU answers only between turns. */
-    uint32_t turn_us = TURN_INSTRUCTIONS / 1000 << qemu->options.board->icount_shift;
-    if (takes_turns(&qemu->options) && !qmp_add_idle_timer(&qemu->qmp, turn_us, error)) {
+    /* A turn lasts until the next timer, and QEMU answers only between turns. Without the plugin,
+     * a QEMU before 10 also wakes a sleeping CPU only at the timer after the right one. */
+    const struct qemu_options *options = &qemu->options;
+    uint32_t timer_us = options->without_plugin
+                            ? WAKE_UP_MICROSECONDS
+                            : TURN_INSTRUCTIONS / 1000 << options->board->icount_shift;
+    if ((takes_turns(options) || options->without_plugin) &&
+        !qmp_add_idle_timer(&qemu->qmp, timer_us, error)) {
         return false;
     }
     /* With -S the user means to start it from a debugger. A brief firmware may exit before QEMU has
      * replied. */
     return user_gave(&qemu->options, "S") || qmp_run(&qemu->qmp, "cont", error) || qemu->qmp.closed;
+}
+
+static bool said(const struct qemu *qemu, const char *words)
+{
+    return qemu->last_words.size > 0 && strstr((const char *)qemu->last_words.data, words) != NULL;
 }
 
 bool qemu_start(struct qemu *qemu, const struct qemu_options *options, struct error *error)
@@ -210,13 +245,14 @@ bool qemu_start(struct qemu *qemu, const struct qemu_options *options, struct er
     bool ok = elf != NULL && launch(qemu, elf, error) && set_running(qemu, error);
     free(elf);
 
-    /* To ask for the version first would slow every run. */
-    if (!ok && !options->before_7_2 && qemu->last_words.size > 0 &&
-        strstr((const char *)qemu->last_words.data, "Invalid parameter 'userspace'") != NULL) {
-        struct qemu_options older = *options;
-        older.before_7_2 = true;
+    /* To ask QEMU first what it has would slow every run. */
+    struct qemu_options modest = *options;
+    modest.before_7_2 |= !ok && said(qemu, "Invalid parameter 'userspace'");
+    modest.without_plugin |= !ok && said(qemu, "plugin");
+    if (modest.before_7_2 != options->before_7_2 ||
+        modest.without_plugin != options->without_plugin) {
         qemu_destroy(qemu);
-        return qemu_start(qemu, &older, error);
+        return qemu_start(qemu, &modest, error);
     }
     pass_on_first_words(qemu);
     return ok;

@@ -20,7 +20,9 @@ struct qemu_options {
     const struct bareprof_launch *launch;
     uint64_t launch_offset;
 
-    bool before_7_2; /* qemu_start finds this out */
+    /* qemu_start finds these out. */
+    bool before_7_2;
+    bool without_plugin;
 
     /* Gets what the firmware and QEMU print. */
     void (*output)(FILE *stream, const char *data, size_t size);

@@ -1,4 +1,5 @@
-/* The part of QEMU's plugin interface that is used here. Debian's QEMU 7.2 ships no header. */
+/* What the plugin uses of QEMU, declared here since Debian's QEMU 7.2 ships no header. A weak
+ * function is NULL in a QEMU that lacks it. */
 #ifndef PLUGIN_QEMU_API_H
 #define PLUGIN_QEMU_API_H
 
@@ -6,6 +7,9 @@
 #include <stdint.h>
 
 #define QEMU_EXPORT __attribute__((visibility("default")))
+#define QEMU_OPTIONAL __attribute__((weak))
+
+/* ---- The plugin interface ---- */
 
 enum {
     QEMU_NO_REGISTERS = 0,
@@ -15,6 +19,12 @@ enum {
 
 struct qemu_plugin_tb;
 struct qemu_plugin_insn;
+struct qemu_plugin_scoreboard;
+
+struct qemu_plugin_u64 {
+    struct qemu_plugin_scoreboard *scoreboard;
+    size_t offset;
+};
 
 typedef void qemu_translate_fn(uint64_t id, struct qemu_plugin_tb *tb);
 typedef void qemu_execute_fn(unsigned cpu, void *data);
@@ -33,14 +43,40 @@ void qemu_plugin_register_vcpu_insn_exec_cb(struct qemu_plugin_insn *insn,
 void qemu_plugin_register_vcpu_mem_cb(struct qemu_plugin_insn *insn, qemu_access_fn *callback,
                                       int flags, int accesses, void *data);
 
-/* Only version 1 (up to QEMU 8.2) has this, so it is NULL in later ones. */
-__attribute__((weak)) void qemu_plugin_register_vcpu_insn_exec_inline(struct qemu_plugin_insn *insn,
-                                                                      int operation, void *counter,
-                                                                      uint64_t amount);
-
 size_t qemu_plugin_tb_n_insns(const struct qemu_plugin_tb *tb);
 struct qemu_plugin_insn *qemu_plugin_tb_get_insn(const struct qemu_plugin_tb *tb, size_t index);
 uint64_t qemu_plugin_insn_vaddr(const struct qemu_plugin_insn *insn);
 void *qemu_plugin_insn_haddr(const struct qemu_plugin_insn *insn);
+
+/* Version 1, up to QEMU 8.2. */
+QEMU_OPTIONAL void qemu_plugin_register_vcpu_insn_exec_inline(struct qemu_plugin_insn *insn,
+                                                              int operation, void *counter,
+                                                              uint64_t amount);
+
+/* From version 2. */
+QEMU_OPTIONAL void qemu_plugin_register_vcpu_insn_exec_inline_per_vcpu(
+    struct qemu_plugin_insn *insn, int operation, struct qemu_plugin_u64 counter, uint64_t amount);
+QEMU_OPTIONAL struct qemu_plugin_scoreboard *qemu_plugin_scoreboard_new(size_t element_size);
+QEMU_OPTIONAL void *qemu_plugin_scoreboard_find(struct qemu_plugin_scoreboard *scoreboard,
+                                                unsigned cpu);
+
+/* ---- QEMU's timers ----
+ * The plugin interface has no clock. A QEMU that is built with modules, as Linux distributions
+ * build it, exports these for them. They have not changed since QEMU 4.2. */
+
+enum {
+    QEMU_CLOCK_VIRTUAL = 1,
+    QEMU_TIMER_EXTERNAL = 1, /* an attribute of timers that the firmware cannot see */
+};
+
+struct qemu_timer {
+    uint64_t opaque[32]; /* five times what it needs */
+};
+
+QEMU_OPTIONAL void timer_init_full(struct qemu_timer *timer, void *group, int clock, int scale,
+                                   int attributes, void (*callback)(void *data), void *data);
+QEMU_OPTIONAL void timer_mod_ns(struct qemu_timer *timer, int64_t expiry);
+QEMU_OPTIONAL int64_t qemu_clock_get_ns(int clock);
+QEMU_OPTIONAL int64_t qemu_clock_deadline_ns_all(int clock, int attributes);
 
 #endif

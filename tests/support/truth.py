@@ -1,4 +1,4 @@
-"""What a firmware really did under QEMU, as the plugin in qemu/plugin saw it.
+"""What a firmware really did under QEMU, as the plugin in tests/truth saw it.
 
     truth = pull_with_truth(elf, "mps2-an385", tmp_path)    # also leaves tmp_path / "gmon.out"
     truth.shares()["spin"], truth.arcs()["hot", "spin"], truth.sample_cost.mean
@@ -23,7 +23,7 @@ PROFILER = re.compile(
     r"(__)?(bareprof_|__gnu_mcount_nc|_mcount|__cyg_profile_func_)|moncontrol|monstartup|_mcleanup"
 )
 
-# As qemu/plugin/functions.h and decode.h number them.
+# As tests/truth/functions.h and decode.h number them.
 VECTOR, SAMPLER, IS_VENEER, SETJMP, LONGJMP, ORIGIN = (1 << bit for bit in range(6))
 THUMB, ARM, RV32, RV64 = range(4)
 ROLES = {

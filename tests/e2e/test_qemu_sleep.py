@@ -1,0 +1,29 @@
+"""Under gmonpull --qemu, a sleeping CPU takes every interrupt, on time."""
+
+import shutil
+
+import pytest
+
+from support.firmware import build_firmware
+from support.symbols import Symbols
+from support.tools import GMONPULL, gmonpull, run
+
+BOARD = "mps2-an385"
+
+
+@pytest.fixture(scope="module")
+def elf():
+    return build_firmware(BOARD, "exact/ticks.c", "RATE 100")
+
+
+@pytest.mark.parametrize("extra", [[], ["--", "-name", "own"]])
+def test_every_tick_comes_on_time(elf, extra, tmp_path):
+    ticks, latest = map(int, gmonpull(elf, "--qemu", BOARD, *extra, cwd=tmp_path).stdout.split())
+    assert ticks == 2000  # 0.1 s at 20 kHz
+    assert latest < 500  # of 1,250; now and then a sample comes first
+
+
+def test_without_the_plugin_a_tick_is_only_late(elf, tmp_path):
+    slow = Symbols(elf).patched(tmp_path / "slow.elf", period=12500)
+    alone = shutil.copy(GMONPULL, tmp_path)
+    assert run(alone, slow, "--qemu", BOARD, cwd=tmp_path).stdout.split()[0] == "200"
