@@ -60,7 +60,7 @@ def run_firmware(board, elf, *arguments, **options):
     return run(*describe_board(board).qemu, *semihosting, "-kernel", elf, *arguments, **options)
 
 
-def _digest(paths):
+def digest_of(paths):
     digest = hashlib.sha256()
     for path in sorted(paths):
         digest.update(bytes(path) + b"\0" + path.read_bytes())
@@ -68,21 +68,21 @@ def _digest(paths):
 
 
 @functools.cache
-def _product_digest():
+def product_digest():
     folders = (ROOT / name for name in ("target", "boards", "linker", "cmake"))
-    return _digest(path for folder in folders for path in folder.rglob("*") if path.is_file())
+    return digest_of(path for folder in folders for path in folder.rglob("*") if path.is_file())
 
 
 @functools.cache
 def _post_link_tool_digest():
-    return _digest(BUILD.glob("bin/gmonstacks"))
+    return digest_of(BUILD.glob("bin/gmonstacks"))
 
 
 def _toolchain_digest(board, options):
     """CMake reads a toolchain's flags once, so other flags need another build folder."""
     files = [ROOT / "boards" / board / "board.cmake"]
     files += [ROOT / "cmake" / f"firmware_{part}.cmake" for part in ("toolchain", "clang")]
-    return hashlib.sha256(repr([options, _digest(files)]).encode()).hexdigest()[:8]
+    return hashlib.sha256(repr([options, digest_of(files)]).encode()).hexdigest()[:8]
 
 
 def _inputs(sources, flags):
@@ -93,7 +93,7 @@ def _inputs(sources, flags):
 
 
 @contextlib.contextmanager
-def _locked(path, wait=True):
+def locked(path, wait=True):
     with open(path, "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
         yield
@@ -105,7 +105,7 @@ def _workshop(name):
     with contextlib.ExitStack() as stack:
         for number in itertools.count():
             with contextlib.suppress(BlockingIOError):
-                stack.enter_context(_locked(CACHE / f"{name}-{number}.lock", wait=False))
+                stack.enter_context(locked(CACHE / f"{name}-{number}.lock", wait=False))
                 break
         folder = CACHE / f"{name}-{number}"
         folder.mkdir(exist_ok=True)
@@ -152,13 +152,13 @@ def build_firmware(
     options = [f"--toolchain={ROOT}/boards/{board}/toolchain.cmake"]
     options += [f"-DBAREPROF_COMPILER={compiler}"] + [f"-DBAREPROF_LIBC={libc}"] * bool(libc)
 
-    recipe = [project, options, _product_digest(), _digest(_inputs(sources, flags))]
+    recipe = [project, options, product_digest(), digest_of(_inputs(sources, flags))]
     if "STACKS" in (enable or ""):
         recipe.append(_post_link_tool_digest())
     key = hashlib.sha256(repr(recipe).encode()).hexdigest()[:16]
     elf = CACHE / "elf" / f"{board}-{key}" / f"{sources[0].stem}.elf"
     elf.parent.mkdir(parents=True, exist_ok=True)
-    with _locked(elf.parent / "lock"):
+    with locked(elf.parent / "lock"):
         if not elf.exists():
             with _workshop(f"{board}-{_toolchain_digest(board, options)}") as folder:
                 shutil.copy(_build(folder, project, options), elf.with_suffix(".part"))

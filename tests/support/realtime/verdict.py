@@ -1,0 +1,112 @@
+"""Holds the profile of a generated firmware against the same firmware with no profiler."""
+
+import math
+from dataclasses import dataclass, field
+from pathlib import Path
+from subprocess import TimeoutExpired
+
+from support.realtime.firmware import Run, run_bare, run_profiled
+from support.realtime.plan import TRUTH_FRAMES, Plan
+from support.realtime.source import control_frames
+
+LOAD_TOLERANCE = 0.01
+SECONDS_TOLERANCE = 0.02
+FAR = 4.5  # standard deviations that chance alone reaches once in 150,000 times
+
+
+@dataclass
+class Share:
+    name: str
+    true: float
+    reported: float
+    low: float
+    high: float
+
+    @property
+    def held(self) -> bool:
+        return self.low <= self.true <= self.high
+
+
+@dataclass
+class Verdict:
+    """`shares` has each generated function that the timer can interrupt and the report lists."""
+
+    plan: Plan
+    faults: list[str] = field(default_factory=list)
+    true_load: float = math.nan
+    load: float = math.nan
+    samples: int = 0
+    shares: list[Share] = field(default_factory=list)
+
+    def noise(self, share: float) -> float:
+        """How far chance could take a share. The last term allows for counts that are small."""
+        return FAR * math.sqrt(share * (1 - share) / self.samples) + FAR / self.samples
+
+    def expect(self, what: str, got: float, true: float, tolerance: float) -> None:
+        if not abs(got - true) <= tolerance:
+            self.faults.append(f"{what} is {got:.4f}, not {true:.4f} within {tolerance:.4f}")
+
+
+def true_shares(plan: Plan, bare: Run) -> dict[str, float]:
+    """{function: its share of all time, sleep included}"""
+    whole = bare.frames * plan.frame_seconds * plan.target.instructions_a_second
+    counts = bare.truth.instructions()
+    return {name: count / whole for name, count in counts.items() if name != "rt_sleep_wfe"}
+
+
+def _profiled_frames(plan: Plan) -> int:
+    at = control_frames(plan)
+    missed = {"pause": at["later"] - at["early"], "reset": at["early"]}
+    return plan.frames - missed.get(plan.control, 0)
+
+
+def _check_counters(verdict: Verdict, bare: Run, profiled: Run) -> None:
+    for name, count in bare.counters.items():
+        expected = count * (profiled.frames // bare.frames) % 2**32
+        if profiled.counters[name] != expected:
+            verdict.faults.append(f"counter {name} is {profiled.counters[name]}, not {expected}")
+
+
+def _check_calls(verdict: Verdict, profiled: Run) -> None:
+    """A stop or a reset may fall in the middle of one run of each function."""
+    plan = verdict.plan
+    if "CALLS" in plan.mode.keywords and plan.control != "blink":
+        for function in plan.functions:
+            true, slack = function.runs * _profiled_frames(plan), plan.control != "none"
+            calls = profiled.report.calls(function.name)
+            verdict.expect(f"the count of {function.name}", calls, true, slack * function.runs)
+
+
+def _check_shares(verdict: Verdict, true: dict[str, float], profiled: Run) -> None:
+    report, functions = profiled.report, verdict.plan.functions
+    for name in (function.name for function in functions if not function.hidden):
+        verdict.expect(f"{name}'s share", report.share(name), true[name], verdict.noise(true[name]))
+        if report.share(name) > 0:
+            row = report.functions[name]
+            verdict.shares.append(Share(name, true[name], row.share, row.share_low, row.share_high))
+
+
+def judge(plan: Plan, folder: Path) -> Verdict:
+    """Every frame does the same work, so a few of them give the truth."""
+    verdict = Verdict(plan)
+    bare = run_bare(plan, folder, TRUTH_FRAMES)
+    true = true_shares(plan, bare)
+    verdict.true_load = sum(true.values())
+    assert bare.counters["overruns"] == 0, f"{plan} cannot keep up even with no profiler"
+    try:
+        profiled = run_profiled(plan, folder)
+        summary = profiled.report.summary
+    except (AssertionError, TimeoutExpired) as failure:
+        verdict.faults.append(str(failure))
+        return verdict
+
+    _check_counters(verdict, bare, profiled)
+    _check_calls(verdict, profiled)
+    seconds = _profiled_frames(plan) * plan.frame_seconds
+    verdict.expect("the run's length", summary.seconds, seconds, SECONDS_TOLERANCE * seconds)
+    verdict.samples = max(1, round(summary.firmware_events))
+    verdict.load = 1 - summary.idle_seconds / max(summary.firmware_seconds, 1e-9)
+    tolerance = max(LOAD_TOLERANCE, verdict.noise(verdict.true_load))
+    verdict.expect("the load", verdict.load, verdict.true_load, tolerance)
+    _check_shares(verdict, true, profiled)
+    return verdict
