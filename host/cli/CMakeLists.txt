@@ -9,4 +9,14 @@ foreach(program gmonpull gmonreport gmonstacks)
   file(GLOB sources CONFIGURE_DEPENDS ${program}/*.c)
   add_executable(${program} ${sources})
   target_link_libraries(${program} PRIVATE bareprof_cli)
+  if(WIN32)
+    target_sources(${program} PRIVATE ${PROJECT_SOURCE_DIR}/packaging/windows/program.rc)
+    # The stack is as large as on other systems, where it is 8 MiB.
+    target_link_options(${program} PRIVATE LINKER:--stack,0x800000)
+  endif()
 endforeach()
+
+# Windows' shells leave a pattern such as runs\*.out to the program.
+if(MINGW)
+  target_link_libraries(gmonreport PRIVATE -l:CRT_glob.o)
+endif()
