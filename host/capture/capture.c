@@ -33,6 +33,7 @@ static uint64_t pair(uint32_t high, uint32_t low)
 uint32_t capture_add_context(struct capture *capture, const struct capture_context *context)
 {
     uint64_t name_hash = pair(context->core, 0) | context->kind << 16;
+    name_hash ^= context->entry * 0x9e3779b97f4a7c15U;
     for (const char *letter = context->name; *letter != '\0'; letter++) {
         name_hash = (name_hash ^ (uint8_t)*letter) * 0x100000001b3U;
     }
@@ -69,6 +70,7 @@ void capture_add_sample(struct capture *capture, struct capture_sample sample)
     } else {
         capture->samples.items[index].events += sample.events;
         capture->samples.items[index].merge_variance += sample.merge_variance;
+        capture->samples.items[index].cycles += sample.cycles;
     }
 }
 
@@ -92,13 +94,16 @@ void capture_add_timing(struct capture *capture, struct capture_timing timing)
         return;
     }
     struct capture_timing *sum = &capture->timings.items[index];
-    double weighted = sum->mean * (double)sum->hits + timing.mean * (double)timing.hits;
+    double share = (double)timing.hits / (double)MAX(sum->hits + timing.hits, 1);
     sum->hits += timing.hits;
     sum->own += timing.own;
     sum->total += timing.total;
     sum->minimum = MIN(sum->minimum, timing.minimum);
     sum->maximum = MAX(sum->maximum, timing.maximum);
-    sum->mean = weighted / (double)MAX(sum->hits, 1);
+    sum->mean += (timing.mean - sum->mean) * share;
+    sum->minimum_cycles = MIN(sum->minimum_cycles, timing.minimum_cycles);
+    sum->maximum_cycles = MAX(sum->maximum_cycles, timing.maximum_cycles);
+    sum->mean_cycles += (timing.mean_cycles - sum->mean_cycles) * share;
 }
 
 void capture_add_rival(struct capture *capture, struct capture_rival rival)
@@ -144,4 +149,15 @@ double capture_seconds(const struct capture *capture)
         ticks += (double)sample->events * sample->period;
     }
     return capture->facts.timer_hz == 0 ? 0 : ticks / (double)capture->facts.timer_hz;
+}
+
+const char *capture_cycle_model_name(uint64_t model)
+{
+    static const char *const names[CAPTURE_CYCLE_MODELS] = {
+        [CAPTURE_CORTEX_M0] = "cortex-m0",
+        [CAPTURE_CORTEX_M0PLUS] = "cortex-m0plus",
+        [CAPTURE_CORTEX_M3] = "cortex-m3",
+        [CAPTURE_CORTEX_M4] = "cortex-m4",
+    };
+    return model < CAPTURE_CYCLE_MODELS ? names[model] : NULL;
 }

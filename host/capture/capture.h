@@ -25,6 +25,10 @@ struct capture_context {
     uint64_t id;
     char name[CAPTURE_NAME_BYTES]; /* a task's name, if known; NUL-terminated, any bytes */
     uint32_t core;
+
+    /* In an exact capture, where the handler or task began. Its `id` is then the exception number
+     * if that is known, or else 0; for a task, it counts from 1 those that began there. */
+    uint64_t entry;
 };
 
 /* A handler that was seen enabled at the timer's priority, so that the timer cannot preempt it. */
@@ -50,6 +54,7 @@ enum capture_sample_flag {
     CAPTURE_SAMPLE_LATE = 1,   /* the timer was served late; the analysis decides why from `pc` */
     CAPTURE_SAMPLE_MERGED = 2, /* a full table folded other samples into these, without bias */
     CAPTURE_SAMPLE_BEHIND_HANDLER = 4, /* the timer waited for a rival; `pc` is not the rival's */
+    CAPTURE_SAMPLE_ASLEEP = 1 << 20,   /* exact: time asleep in the wfi at `pc`; no instructions */
     CAPTURE_SAMPLE_MASKED = CAPTURE_SAMPLE_LATE,
 };
 
@@ -62,7 +67,13 @@ struct capture_sample {
     uint32_t flags;
     uint64_t events;
     double merge_variance; /* in events squared: what a full table adds to the sampling noise */
+    uint64_t cycles;       /* of these events, if the capture has a `cycle_model` */
 };
+
+/* In an exact capture, the `caller` of a handler and of a task's first function. A tail call's is
+ * the address after the jump, and every other is certain too. */
+#define CAPTURE_CALLER_INTERRUPT 0xfffffff8u
+#define CAPTURE_CALLER_TASK 0u
 
 struct capture_arc {
     uint64_t caller; /* the return address, unchecked: it may be EXC_RETURN, or junk */
@@ -85,6 +96,9 @@ struct capture_timing {
     double minimum; /* these three are per call, with children */
     double mean;
     double maximum;
+    double minimum_cycles; /* likewise, if the capture has a `cycle_model` */
+    double mean_cycles;
+    double maximum_cycles;
 };
 
 enum capture_feature {
@@ -99,6 +113,27 @@ enum capture_feature {
     CAPTURE_TIMER_TAKEN = 256, /* the runtime found its timer in use, and took no samples */
     CAPTURE_STOPPED = 512,     /* the host ended the run, so its length says nothing about speed */
     CAPTURE_HANDLER_APART = 1024, /* `handler_ticks` lies outside the samples' time, not inside */
+
+    /* Counted under QEMU. An event, and a tick of the timings, is one instruction. Nothing is late,
+     * and no frame or caller needs checking. */
+    CAPTURE_EXACT = 1 << 20,
+};
+
+enum capture_cycle_model {
+    CAPTURE_NO_CYCLES,
+    CAPTURE_CORTEX_M0,
+    CAPTURE_CORTEX_M0PLUS,
+    CAPTURE_CORTEX_M3,
+    CAPTURE_CORTEX_M4,
+    CAPTURE_CYCLE_MODELS
+};
+
+/* What an exact run knows of its fault. */
+enum capture_fault_kind {
+    CAPTURE_FAULT_UNKNOWN,
+    CAPTURE_FAULT_LOCK_UP,
+    CAPTURE_FAULT_STUCK,     /* a trap at `fault_pc` led to the endless loop at `fault_target` */
+    CAPTURE_FAULT_WILD_JUMP, /* from `fault_pc` to `fault_target`, which is 0 if it is not known */
 };
 
 /* All of one width, so that the file can hold them as a list that later versions extend.
@@ -118,6 +153,10 @@ struct capture_facts {
     uint64_t timing_hook_ticks; /* taken out of the timings, in all */
     uint64_t timing_lost_slots; /* calls not timed because the table was full */
     uint64_t timing_lost_depth; /* calls not timed because they were too deep */
+    uint64_t cycle_model;
+    uint64_t fault_kind;
+    uint64_t fault_target;
+    uint64_t folded_calls; /* exact: calls whose stacks were too many or too deep to keep apart */
 };
 
 struct capture {
@@ -160,5 +199,8 @@ uint64_t capture_events(const struct capture *capture);
 uint64_t capture_samples_taken(const struct capture *capture); /* the events served on time */
 uint64_t capture_calls(const struct capture *capture);
 double capture_seconds(const struct capture *capture);
+
+/* As compilers name the core, such as "cortex-m0plus"; NULL for no model or an unknown one. */
+const char *capture_cycle_model_name(uint64_t model);
 
 #endif

@@ -15,10 +15,8 @@
 /* clang-format on */
 
 static const struct capture_field CONTEXT[] = {
-    FIELD(capture_context, kind),
-    FIELD(capture_context, id),
-    FIELD(capture_context, name),
-    FIELD(capture_context, core),
+    FIELD(capture_context, kind), FIELD(capture_context, id),    FIELD(capture_context, name),
+    FIELD(capture_context, core), FIELD(capture_context, entry),
 };
 
 static bool admit_context(struct capture *capture, const void *item, size_t index)
@@ -54,6 +52,7 @@ static const struct capture_field SAMPLE[] = {
     FIELD(capture_sample, flags),
     FIELD(capture_sample, events),
     FIELD(capture_sample, merge_variance),
+    FIELD(capture_sample, cycles),
 };
 
 static bool admit_sample(struct capture *capture, const void *item, size_t index)
@@ -82,9 +81,12 @@ static bool admit_arc(struct capture *capture, const void *item, size_t index)
 }
 
 static const struct capture_field TIMING[] = {
-    FIELD(capture_timing, address), FIELD(capture_timing, kind),    FIELD(capture_timing, hits),
-    FIELD(capture_timing, own),     FIELD(capture_timing, total),   FIELD(capture_timing, minimum),
-    FIELD(capture_timing, mean),    FIELD(capture_timing, maximum),
+    FIELD(capture_timing, address),        FIELD(capture_timing, kind),
+    FIELD(capture_timing, hits),           FIELD(capture_timing, own),
+    FIELD(capture_timing, total),          FIELD(capture_timing, minimum),
+    FIELD(capture_timing, mean),           FIELD(capture_timing, maximum),
+    FIELD(capture_timing, minimum_cycles), FIELD(capture_timing, mean_cycles),
+    FIELD(capture_timing, maximum_cycles),
 };
 
 static bool admit_timing(struct capture *capture, const void *item, size_t index)

@@ -63,6 +63,10 @@ void capture_merge(struct capture *into, const struct capture *from)
     double sample_ratio = clock_ratio(&sum->timer_hz, added->timer_hz);
     double timing_ratio = clock_ratio(&sum->timing_hz, added->timing_hz);
 
+    /* Cycles of two cores, or of only part of the samples, add up to nothing. */
+    bool same_model = into->samples.count == 0 || sum->cycle_model == added->cycle_model;
+    sum->cycle_model = same_model ? added->cycle_model : CAPTURE_NO_CYCLES;
+
     merge_samples(into, from, sample_ratio);
     merge_timings(into, from, timing_ratio);
     VECTOR_FOR_EACH (const struct capture_arc, arc, from->arcs) {
@@ -81,7 +85,10 @@ void capture_merge(struct capture *into, const struct capture *from)
     }
     if ((added->features & CAPTURE_FAULTED) != 0) {
         sum->fault_pc = added->fault_pc;
+        sum->fault_kind = added->fault_kind;
+        sum->fault_target = added->fault_target;
     }
+    sum->folded_calls += added->folded_calls;
     sum->handler_ticks += convert(added->handler_ticks, sample_ratio, INT64_MAX);
     sum->sample_table_bytes = MAX(sum->sample_table_bytes, added->sample_table_bytes);
     sum->arc_slots = MAX(sum->arc_slots, added->arc_slots);

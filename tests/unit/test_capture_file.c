@@ -13,7 +13,7 @@ static void fill(struct capture *capture, uint64_t seed, uint64_t timer_hz)
     capture->facts.timer_hz = capture->facts.timing_hz = timer_hz;
     capture->facts.lost_calls = 3;
     uint32_t task =
-        capture_add_context(capture, &(struct capture_context){CAPTURE_TASK, seed, "blink", 1});
+        capture_add_context(capture, &(struct capture_context){CAPTURE_TASK, seed, "blink", 1, 0});
     capture_add_rival(capture, (struct capture_rival){.number = 24, .core = 1});
     for (uint32_t i = 0; i < 40; i++) {
         uint32_t parent = i == 0 ? NO_INDEX : random_next(&seed) % (uint32_t)capture->frames.count;
