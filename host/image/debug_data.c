@@ -161,10 +161,12 @@ static void release(struct debug_state *state)
     VECTOR_FOR_EACH (char *, path, map->paths) {
         free(*path);
     }
-    VECTOR_FOR_EACH (char *, name, map->names) {
-        free(*name);
+    VECTOR_FOR_EACH (struct described_function, function, map->functions) {
+        free(function->name);
     }
-    VECTOR_FREE(map->names);
+    VECTOR_FREE(map->functions);
+    VECTOR_FREE(map->bodies);
+    VECTOR_FREE(map->discriminators);
     VECTOR_FREE(map->units);
     VECTOR_FREE(map->unit_files);
     VECTOR_FREE(map->paths);

@@ -16,12 +16,31 @@ struct compilation_unit {
     uint32_t file_count;
 };
 
+struct described_function {
+    char *name;
+    uint32_t first_line;
+};
+
 /* One copy of a function inside another. */
 struct inlined_call {
-    const char *name;
-    uint32_t parent; /* NO_INDEX in the real function */
-    uint32_t file;   /* of the call */
+    uint32_t function; /* in `functions` */
+    uint32_t parent;   /* NO_INDEX in the real function */
+    uint32_t file;     /* of the call */
     uint32_t line;
+    uint32_t discriminator;
+};
+
+/* A stretch of a real function's code. */
+struct function_body {
+    uint64_t start;
+    uint64_t end;
+    uint32_t function; /* in `functions` */
+};
+
+/* Holds from `address` up to the next one's. */
+struct discriminator_run {
+    uint64_t address;
+    uint32_t discriminator;
 };
 
 /* Holds from `address` up to the next one's. */
@@ -46,7 +65,9 @@ struct source_map {
     VECTOR(char *) paths;
     struct string_map path_index;
     VECTOR(struct image_line) lines;
-    VECTOR(char *) names;
+    VECTOR(struct discriminator_run) discriminators;
+    VECTOR(struct described_function) functions;
+    VECTOR(struct function_body) bodies;
     VECTOR(struct inlined_call) calls;
     VECTOR(struct inlined_run) runs;
 };
@@ -121,6 +142,9 @@ void entry_ranges(struct dwarf_pass *pass, const struct unit_bases *unit, Dwarf_
 
 /* The name of a function, mangled if there is such a name, from wherever it is declared. */
 const char *entry_function_name(struct dwarf_pass *pass, Dwarf_Die die);
+
+/* The line of its definition, likewise; 0 if none is given. */
+uint32_t entry_first_line(struct dwarf_pass *pass, Dwarf_Die die);
 
 /* The next child of `parent`, or the first if `child` is NULL. Releases `child`. */
 Dwarf_Die entry_next_child(struct dwarf_pass *pass, Dwarf_Die parent, Dwarf_Die child);

@@ -70,6 +70,23 @@ bool entry_reference(struct dwarf_pass *pass, Dwarf_Die die, Dwarf_Half name, Dw
     return got;
 }
 
+/* Moves along the entries that describe one function, from `first`, and releases `at`. */
+static Dwarf_Die next_description(struct dwarf_pass *pass, Dwarf_Die first, Dwarf_Die at,
+                                  bool wanted)
+{
+    Dwarf_Off offset;
+    Dwarf_Die next = NULL;
+    bool found =
+        wanted &&
+        (entry_reference(pass, at, DW_AT_abstract_origin, &offset) ||
+         entry_reference(pass, at, DW_AT_specification, &offset)) &&
+        dwarf_pass_got(pass, dwarf_offdie_b(pass->dwarf, offset, true, &next, &pass->cause));
+    if (at != first) {
+        dwarf_dealloc_die(at);
+    }
+    return found ? next : NULL;
+}
+
 const char *entry_function_name(struct dwarf_pass *pass, Dwarf_Die die)
 {
     const char *mangled = NULL;
@@ -79,20 +96,20 @@ const char *entry_function_name(struct dwarf_pass *pass, Dwarf_Die die)
         mangled = entry_string(pass, at, DW_AT_linkage_name);
         mangled = mangled != NULL ? mangled : entry_string(pass, at, DW_AT_MIPS_linkage_name);
         plain = plain != NULL ? plain : entry_string(pass, at, DW_AT_name);
-
-        Dwarf_Off offset;
-        Dwarf_Die next = NULL;
-        bool follow =
-            mangled == NULL && hops < LONGEST_ORIGIN_CHAIN &&
-            (entry_reference(pass, at, DW_AT_abstract_origin, &offset) ||
-             entry_reference(pass, at, DW_AT_specification, &offset)) &&
-            dwarf_pass_got(pass, dwarf_offdie_b(pass->dwarf, offset, true, &next, &pass->cause));
-        if (at != die) {
-            dwarf_dealloc_die(at);
-        }
-        at = follow ? next : NULL;
+        at = next_description(pass, die, at, mangled == NULL && hops < LONGEST_ORIGIN_CHAIN);
     }
     return mangled != NULL ? mangled : plain;
+}
+
+uint32_t entry_first_line(struct dwarf_pass *pass, Dwarf_Die die)
+{
+    uint64_t line = 0;
+    Dwarf_Die at = die;
+    for (unsigned hops = 0; at != NULL; hops++) {
+        bool given = entry_number(pass, at, DW_AT_decl_line, &line);
+        at = next_description(pass, die, at, !given && hops < LONGEST_ORIGIN_CHAIN);
+    }
+    return (uint32_t)line;
 }
 
 Dwarf_Die entry_next_child(struct dwarf_pass *pass, Dwarf_Die parent, Dwarf_Die child)

@@ -20,26 +20,39 @@ struct inline_reader {
     struct index_map name_index;      /* by the offset of the function's description */
 };
 
-static bool subprogram_was_kept(struct inline_reader *reader, Dwarf_Die die)
-{
-    entry_ranges(&reader->pass, &reader->bases, die, &reader->covered);
-    const struct image_range *first = reader->covered.list.items;
-    return reader->covered.list.count > 0 &&
-           code_was_kept(reader->pass.image, first->start, first->end) &&
-           (first->start != 0 || entry_names_first_function(&reader->pass, die));
-}
-
-static const char *name_of_call(struct inline_reader *reader, Dwarf_Die die)
+/* The index in `functions` of the one that an entry is a copy of. */
+static uint32_t describe_function(struct inline_reader *reader, Dwarf_Die die)
 {
     struct source_map *map = reader->pass.map;
     Dwarf_Off origin = reader->pass.offset;
     entry_reference(&reader->pass, die, DW_AT_abstract_origin, &origin);
-    uint32_t index = index_map_intern(&reader->name_index, origin, 0, (uint32_t)map->names.count);
-    if (index == map->names.count) {
+    uint32_t fresh = (uint32_t)map->functions.count;
+    uint32_t index = index_map_intern(&reader->name_index, origin, 0, fresh);
+    if (index == fresh) {
         const char *name = entry_function_name(&reader->pass, die);
-        VECTOR_PUSH(map->names, string_copy(name != NULL ? name : "<inlined>"));
+        VECTOR_PUSH(map->functions,
+                    (struct described_function){string_copy(name != NULL ? name : "<inlined>"),
+                                                entry_first_line(&reader->pass, die)});
     }
-    return map->names.items[index];
+    return index;
+}
+
+/* Returns whether the linker kept it. */
+static bool add_subprogram(struct inline_reader *reader, Dwarf_Die die)
+{
+    entry_ranges(&reader->pass, &reader->bases, die, &reader->covered);
+    const struct image_range *first = reader->covered.list.items;
+    if (reader->covered.list.count == 0 ||
+        !code_was_kept(reader->pass.image, first->start, first->end) ||
+        (first->start == 0 && !entry_names_first_function(&reader->pass, die))) {
+        return false;
+    }
+    uint32_t function = describe_function(reader, die);
+    VECTOR_FOR_EACH (const struct image_range, range, reader->covered.list) {
+        VECTOR_PUSH(reader->pass.map->bodies,
+                    (struct function_body){range->start, range->end, function});
+    }
+    return true;
 }
 
 static uint32_t add_call(struct inline_reader *reader, Dwarf_Die die, uint32_t parent)
@@ -47,22 +60,25 @@ static uint32_t add_call(struct inline_reader *reader, Dwarf_Die die, uint32_t p
     struct source_map *map = reader->pass.map;
     uint64_t file;
     uint64_t line = 0;
+    uint64_t discriminator = 0;
     entry_ranges(&reader->pass, &reader->bases, die, &reader->covered);
     VECTOR_FOR_EACH (const struct image_range, range, reader->covered.list) {
         VECTOR_PUSH(reader->ranges,
                     (struct call_range){range->start, range->end, (uint32_t)map->calls.count});
     }
     entry_number(&reader->pass, die, DW_AT_call_line, &line);
+    entry_number(&reader->pass, die, DW_AT_GNU_discriminator, &discriminator);
     bool has_file =
         entry_number(&reader->pass, die, DW_AT_call_file, &file) && file < reader->unit->file_count;
-    const char *name = name_of_call(reader, die);
+    uint32_t function = describe_function(reader, die);
     VECTOR_PUSH(
         map->calls,
         (struct inlined_call){
-            .name = name,
+            .function = function,
             .parent = parent,
             .file = has_file ? map->unit_files.items[reader->unit->first_file + file] : NO_INDEX,
             .line = (uint32_t)line,
+            .discriminator = (uint32_t)discriminator,
         });
     return (uint32_t)map->calls.count - 1;
 }
@@ -80,7 +96,7 @@ static void walk(struct inline_reader *reader, Dwarf_Die parent, uint32_t call, 
         dwarf_pass_got(pass, dwarf_tag(die, &tag, &pass->cause));
         switch (tag) {
         case DW_TAG_subprogram:
-            walk(reader, die, NO_INDEX, subprogram_was_kept(reader, die), depth + 1);
+            walk(reader, die, NO_INDEX, add_subprogram(reader, die), depth + 1);
             break;
         case DW_TAG_inlined_subroutine:
             walk(reader, die, kept ? add_call(reader, die, call) : NO_INDEX, kept, depth + 1);
@@ -160,6 +176,7 @@ bool image_load_inlines(const struct image *image, struct error *error)
         dwarf_pass_end(&reader.pass);
         if (!reader.pass.failed) {
             flatten(&reader);
+            VECTOR_SORT_BY_KEY(map->bodies);
         }
         map->inlines_state = reader.pass.failed ? LOAD_FAILED : LOADED;
         VECTOR_FREE(reader.ranges);
@@ -169,23 +186,46 @@ bool image_load_inlines(const struct image *image, struct error *error)
     return map->inlines_state == LOADED || error_set(error, "%s", map->failure.message);
 }
 
+static const struct described_function *real_function_at(const struct source_map *map,
+                                                         uint64_t address)
+{
+    static const struct described_function none = {0};
+    size_t count = VECTOR_COUNT_UP_TO(map->bodies, address);
+    return count > 0 && address < map->bodies.items[count - 1].end
+               ? &map->functions.items[map->bodies.items[count - 1].function]
+               : &none;
+}
+
+const char *image_described_function_at(const struct image *image, uint64_t address)
+{
+    return real_function_at(source_map_of(image), address)->name;
+}
+
 size_t image_frames_at(const struct image *image, uint64_t address,
                        struct image_frame frames[IMAGE_MAX_INLINE_DEPTH])
 {
     const struct source_map *map = source_map_of(image);
     const struct image_line *line = image_line_at(image, address);
     size_t runs = VECTOR_COUNT_UP_TO(map->runs, address);
+    size_t blocks = VECTOR_COUNT_UP_TO(map->discriminators, address);
     size_t depth = 0;
-    frames[0] = (struct image_frame){NULL, line->file, line->line};
+    frames[0] = (struct image_frame){
+        .file = line->file,
+        .line = line->line,
+        .discriminator = blocks > 0 ? map->discriminators.items[blocks - 1].discriminator : 0,
+    };
     for (uint32_t at = runs > 0 ? map->runs.items[runs - 1].call : NO_INDEX; at != NO_INDEX;) {
         const struct inlined_call *call = &map->calls.items[at];
 
         /* A chain that is too deep loses its outer calls, and keeps the real function. */
         if (depth + 1 < IMAGE_MAX_INLINE_DEPTH) {
-            frames[depth++].name = call->name;
+            frames[depth].name = map->functions.items[call->function].name;
+            frames[depth++].first_line = map->functions.items[call->function].first_line;
         }
-        frames[depth] = (struct image_frame){NULL, call->file, call->line};
+        frames[depth] = (struct image_frame){
+            .file = call->file, .line = call->line, .discriminator = call->discriminator};
         at = call->parent;
     }
+    frames[depth].first_line = real_function_at(map, address)->first_line;
     return depth + 1;
 }

@@ -163,6 +163,10 @@ static void run_extended(struct line_program *program)
     uint8_t opcode = length > 0 ? cursor_u8(code) : 0;
     if (opcode == DW_LNE_set_address && length <= 1 + sizeof(uint64_t)) {
         program->row.address = cursor_number(code, (size_t)length - 1);
+    } else if (opcode == DW_LNE_set_discriminator) {
+        struct cursor operand = *code;
+        program->row.discriminator = (uint32_t)take_leb128(&operand, false);
+        cursor_take(code, length - 1);
     } else if (length > 0) {
         program->row.ends_sequence = opcode == DW_LNE_end_sequence;
         cursor_take(code, length - 1);
@@ -218,6 +222,7 @@ bool line_program_next(struct line_program *program)
     if (program->row.ends_sequence) {
         program->row = FIRST_ROW;
     }
+    program->row.discriminator = 0;
     while (cursor_left(&program->code) > 0) {
         if (run(program, cursor_u8(&program->code))) {
             return true;

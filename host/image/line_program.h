@@ -14,6 +14,7 @@ struct line_row {
     uint64_t address;
     uint64_t file;
     uint32_t line;
+    uint32_t discriminator;
     bool ends_sequence; /* then only the address counts */
 };
 

@@ -13,9 +13,16 @@ struct sequence {
     size_t count;
 };
 
+struct row {
+    uint64_t address;
+    uint32_t file;
+    uint32_t line;
+    uint32_t discriminator;
+};
+
 struct line_reader {
     struct dwarf_pass pass;
-    VECTOR(struct image_line) rows;
+    VECTOR(struct row) rows;
     VECTOR(struct sequence) sequences;
     struct sequence at_zero; /* the best claim to address 0 so far */
     uint64_t at_zero_distance;
@@ -82,7 +89,7 @@ static void end_sequence(struct line_reader *reader, Dwarf_Die unit, size_t firs
     if (first == reader->rows.count) {
         return;
     }
-    struct image_line opening = reader->rows.items[first];
+    struct row opening = reader->rows.items[first];
     struct sequence sequence = {opening.address, end, first, reader->rows.count - first};
     if (!code_was_kept(reader->pass.image, sequence.start, end)) {
         reader->rows.count = first;
@@ -97,7 +104,7 @@ static void end_sequence(struct line_reader *reader, Dwarf_Die unit, size_t firs
     }
 }
 
-/* Of several rows at one address the last holds, and only a change of line needs a row. The first
+/* Of several rows at one address the last holds, and only a change of place needs a row. The first
  * row of a sequence always stays: it tells whose the sequence is. */
 static void read_rows(struct line_reader *reader, Dwarf_Die die, struct line_program *program,
                       const struct compilation_unit *unit)
@@ -117,10 +124,12 @@ static void read_rows(struct line_reader *reader, Dwarf_Die die, struct line_pro
             reader->rows.items[reader->rows.count - 1].address == row->address) {
             reader->rows.count--;
         }
-        const struct image_line *last =
+        const struct row *last =
             reader->rows.count > first ? &reader->rows.items[reader->rows.count - 1] : NULL;
-        if (last == NULL || last->file != file || last->line != row->line) {
-            VECTOR_PUSH(reader->rows, (struct image_line){row->address, file, row->line});
+        if (last == NULL || last->file != file || last->line != row->line ||
+            last->discriminator != row->discriminator) {
+            VECTOR_PUSH(reader->rows,
+                        (struct row){row->address, file, row->line, row->discriminator});
         }
     }
     reader->rows.count = first;
@@ -200,6 +209,18 @@ static void append_line(struct source_map *map, struct image_line line)
     }
 }
 
+static void append_row(struct source_map *map, struct row row)
+{
+    append_line(map, (struct image_line){row.address, row.file, row.line});
+    size_t count = map->discriminators.count;
+    struct discriminator_run last =
+        count > 0 ? map->discriminators.items[count - 1] : (struct discriminator_run){0};
+    if (row.address >= last.address && row.discriminator != last.discriminator) {
+        VECTOR_PUSH(map->discriminators,
+                    (struct discriminator_run){row.address, row.discriminator});
+    }
+}
+
 /* Where the linker folded copies of a function into one, the first description stands. */
 static void merge_sequences(struct line_reader *reader)
 {
@@ -214,11 +235,11 @@ static void merge_sequences(struct line_reader *reader)
         }
         for (size_t i = sequence->first; i < sequence->first + sequence->count; i++) {
             if (reader->rows.items[i].address - sequence->start < sequence->end - sequence->start) {
-                append_line(reader->pass.map, reader->rows.items[i]);
+                append_row(reader->pass.map, reader->rows.items[i]);
             }
         }
         covered = sequence->end;
-        append_line(reader->pass.map, (struct image_line){covered, NO_INDEX, 0});
+        append_row(reader->pass.map, (struct row){.address = covered, .file = NO_INDEX});
     }
 }
 

@@ -17,6 +17,8 @@ struct image_frame {
     const char *name; /* mangled where there is such a name; NULL for the real function */
     uint32_t file;
     uint32_t line;
+    uint32_t discriminator; /* tells the blocks of one line apart, in the compiler's own code */
+    uint32_t first_line;    /* where this level's function is declared; 0 if unknown */
 };
 
 #define IMAGE_MAX_INLINE_DEPTH 64
@@ -34,6 +36,9 @@ const struct image_line *image_line_at(const struct image *image, uint64_t addre
 /* Innermost first; the last is the real function. Returns how many: at least 1. */
 size_t image_frames_at(const struct image *image, uint64_t address,
                        struct image_frame frames[IMAGE_MAX_INLINE_DEPTH]);
+
+/* The name that the debug data gives the real function at an address, as in a frame; or NULL. */
+const char *image_described_function_at(const struct image *image, uint64_t address);
 
 /* Paths as the compiler saw them, joined to its folder, with forward slashes. Each stands once. */
 size_t image_file_count(const struct image *image);

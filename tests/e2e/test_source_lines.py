@@ -32,16 +32,20 @@ def our_chains(elf, base=0):
     }
 
 
+def reference_frames(elf, addresses):
+    options = ["--output-style=JSON", "--no-demangle", f"--obj={elf}"]
+    done = run("llvm-symbolizer", *options, input="".join(f"{each:#x}\n" for each in addresses))
+    answers = map(json.loads, done.stdout.splitlines())
+    return {int(answer["Address"], 16): answer["Symbol"] for answer in answers}
+
+
 def reference_chains(elf, offsets, base=0):
     """The real function's name is left out: that comes from the symbol table."""
-    addresses = "".join(f"{offset + base:#x}\n" for offset in offsets)
-    options = ["--output-style=JSON", "--no-demangle", f"--obj={elf}"]
     chains = {}
-    for line in run("llvm-symbolizer", *options, input=addresses).stdout.splitlines():
-        answer = json.loads(line)
-        chain = [place(f["FunctionName"], f["FileName"], f["Line"]) for f in answer["Symbol"]]
+    for address, frames in reference_frames(elf, [offset + base for offset in offsets]).items():
+        chain = [place(f["FunctionName"], f["FileName"], f["Line"]) for f in frames]
         chain[-1] = ("", *chain[-1][1:])
-        chains[int(answer["Address"], 16) - base] = chain
+        chains[address - base] = chain
     return chains
 
 
@@ -73,6 +77,18 @@ def test_chains_agree_with_the_reference_linked_high_and_at_zero(target, flags):
     assert max(len(chain) for chain in expected.values()) >= 4
     assert ours == expected
     assert our_chains(link_inlining(target, *flags.split(), address=0)) == expected
+
+
+@pytest.mark.parametrize("target, flag", [(M3, "-g"), (CLANG_M3, "-fdebug-info-for-profiling")])
+def test_discriminators_and_first_lines_agree_with_the_reference(target, flag):
+    elf = link_inlining(target, flag, address=HIGH)
+    ours = query("blocks", elf)
+    expected = {
+        address: [f"{frame['StartLine']} {frame['Discriminator']}" for frame in frames]
+        for address, frames in reference_frames(elf, ours).items()
+    }
+    assert any(not frames[0].endswith(" 0") for frames in expected.values())
+    assert ours == expected
 
 
 def test_discarded_code_does_not_cover_code_after_a_vector_table():

@@ -1,5 +1,5 @@
 /* Prints what host/image knows of an ELF, for tests to compare with other readers.
- *   image_query functions|frames|instructions|text ELF */
+ *   image_query functions|frames|blocks|instructions|text ELF */
 #include <inttypes.h>
 #include <string.h>
 
@@ -29,6 +29,22 @@ static void print_frames(const struct image *image, uint32_t function)
             const char *path = image_file_path(image, frames[i].file);
             printf("\t%s|%s|%" PRIu32, frames[i].name != NULL ? frames[i].name : "",
                    path != NULL ? path : "", frames[i].line);
+        }
+        printf("\n");
+    }
+    VECTOR_FREE(code.list);
+}
+
+static void print_blocks(const struct image *image, uint32_t function)
+{
+    struct instructions code = {0};
+    image_decode(image, function, SIZE_MAX, &code);
+    VECTOR_FOR_EACH (const struct instruction, instruction, code.list) {
+        struct image_frame frames[IMAGE_MAX_INLINE_DEPTH];
+        size_t depth = image_frames_at(image, instruction->address, frames);
+        printf("%" PRIx64, instruction->address);
+        for (size_t i = 0; i < depth; i++) {
+            printf("\t%" PRIu32 " %" PRIu32, frames[i].first_line, frames[i].discriminator);
         }
         printf("\n");
     }
@@ -83,10 +99,8 @@ int main(int count, char **words)
         const char *name;
         void (*print)(const struct image *image, uint32_t function);
     } queries[] = {
-        {"functions", print_function},
-        {"frames", print_frames},
-        {"instructions", print_instructions},
-        {"text", print_text},
+        {"functions", print_function},        {"frames", print_frames}, {"blocks", print_blocks},
+        {"instructions", print_instructions}, {"text", print_text},
     };
     size_t query = 0;
     while (count == 3 && query < COUNT_OF(queries) && strcmp(queries[query].name, words[1]) != 0) {
@@ -99,7 +113,8 @@ int main(int count, char **words)
     struct error error;
     struct image *image = image_open(words[2], &error);
     bool read = image != NULL && image_require_functions(image, &error) &&
-                (queries[query].print != print_frames || image_load_inlines(image, &error));
+                ((queries[query].print != print_frames && queries[query].print != print_blocks) ||
+                 image_load_inlines(image, &error));
     size_t function_count = 0;
     if (read) {
         image_functions(image, &function_count);
