@@ -9,6 +9,7 @@
 #include "analysis/rows.h"
 #include "analysis/samples.h"
 #include "analysis/stacks.h"
+#include "analysis/timeline/histories.h"
 #include "analysis/timings.h"
 #include "base/memory.h"
 #include "image/firmware_check.h"
@@ -32,7 +33,7 @@ static bool build(struct builder *builder, struct error *error)
     ranking_build(builder->profile);
     timings_name(builder);
     diagnoses_add(builder);
-    return true;
+    return !builder->options->timelines || histories_build(builder, error);
 }
 
 struct profile *profile_build(const struct image *image, const struct capture *capture,

@@ -96,7 +96,7 @@ static void add_time(struct growth *growth, uint32_t node, uint32_t row, double 
     growth->placed_events[row] += events;
 }
 
-static void add_sample(struct growth *growth, const struct kept_sample *sample)
+static uint32_t node_of_sample(struct growth *growth, const struct kept_sample *sample)
 {
     const struct profile *profile = growth->draft.profile;
     uint32_t node = 0;
@@ -114,7 +114,7 @@ static void add_sample(struct growth *growth, const struct kept_sample *sample)
     if (sample->row != sample->code_row) {
         node = draft_tree_row(&growth->draft, node, sample->row);
     }
-    add_time(growth, node, sample->row, sample->seconds, sample->events);
+    return node;
 }
 
 static void grow_from_samples(struct growth *growth)
@@ -123,7 +123,8 @@ static void grow_from_samples(struct growth *growth)
     growth->placed_seconds = memory_allocate(profile->rows.count, sizeof(double));
     growth->placed_events = memory_allocate(profile->rows.count, sizeof(double));
     VECTOR_FOR_EACH (const struct kept_sample, sample, profile->store->samples) {
-        add_sample(growth, sample);
+        add_time(growth, node_of_sample(growth, sample), sample->row, sample->seconds,
+                 sample->events);
     }
 
     /* The rest came from stretches, which have no stacks. */
@@ -143,6 +144,14 @@ static void grow_from_samples(struct growth *growth)
     }
     free(growth->placed_seconds);
     free(growth->placed_events);
+}
+
+static void finish(struct growth *growth)
+{
+    draft_tree_finish(&growth->draft);
+    string_map_free(&growth->inlined_names);
+    index_map_free(&growth->frame_nodes);
+    VECTOR_FREE(growth->pending);
 }
 
 bool call_tree_build(const struct profile *profile, unsigned flags, struct call_tree *tree,
@@ -169,10 +178,31 @@ bool call_tree_build(const struct profile *profile, unsigned flags, struct call_
     if (flags & CALL_TREE_BOTTOM_UP) {
         draft_tree_invert(&growth.draft);
     }
-    draft_tree_finish(&growth.draft);
-    string_map_free(&growth.inlined_names);
-    index_map_free(&growth.frame_nodes);
-    VECTOR_FREE(growth.pending);
+    finish(&growth);
+    return true;
+}
+
+bool call_tree_of_samples(const struct profile *profile, const struct kept_sample *samples,
+                          size_t count, uint32_t *nodes, struct call_tree *tree,
+                          struct error *error)
+{
+    *tree = (struct call_tree){.origin =
+                                   profile->summary.measured ? CALL_TREE_MEASURED : CALL_TREE_FLAT};
+    if (!image_load_inlines(profile->image, error)) {
+        return false;
+    }
+    struct growth growth = {
+        .draft = {.profile = profile, .tree = tree, .followed = nodes, .followed_count = count},
+        .inlines = true,
+        .contexts = profile->store->context_names.count > 1,
+    };
+    draft_tree_restart(&growth.draft);
+    for (size_t i = 0; i < count; i++) {
+        nodes[i] = node_of_sample(&growth, &samples[i]);
+        growth.draft.nodes.items[nodes[i]].self += samples[i].seconds;
+        growth.draft.nodes.items[nodes[i]].self_events += samples[i].events;
+    }
+    finish(&growth);
     return true;
 }
 

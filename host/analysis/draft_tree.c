@@ -143,6 +143,9 @@ void draft_tree_finish(struct draft_tree *draft)
             .total_events = own->events,
         };
     }
+    for (size_t i = 0; i < draft->followed_count; i++) {
+        draft->followed[i] = subtrees[draft->followed[i]].place;
+    }
     free(subtrees);
     index_map_free(&draft->frame_index);
     index_map_free(&draft->node_index);

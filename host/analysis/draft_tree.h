@@ -23,6 +23,10 @@ struct draft_tree {
     struct index_map frame_index;
     struct index_map node_index;
     VECTOR(struct draft_node) nodes;
+
+    /* Nodes with time, which draft_tree_finish renumbers as the call tree has them. */
+    uint32_t *followed;
+    size_t followed_count;
 };
 
 /* Leaves only the root, at 0. */

@@ -1,6 +1,7 @@
 #include "analysis/profile.h"
 
 #include "analysis/store.h"
+#include "analysis/timeline/history.h"
 #include "base/sort.h"
 
 void profile_free(struct profile *profile)
@@ -22,6 +23,10 @@ void profile_free(struct profile *profile)
     VECTOR_FREE(profile->contexts);
     VECTOR_FREE(profile->timings);
     VECTOR_FREE(profile->diagnoses);
+    VECTOR_FOR_EACH (struct history *, history, profile->histories) {
+        history_free(*history);
+    }
+    VECTOR_FREE(profile->histories);
     free(profile);
 }
 

@@ -179,6 +179,7 @@ struct profile {
     VECTOR(struct profile_context) contexts;    /* those with time, longest first */
     VECTOR(struct profile_timing) timings;      /* by own time, longest first */
     VECTOR(struct profile_diagnosis) diagnoses;
+    VECTOR(struct history *) histories; /* see timeline/history.h; the filter leaves them whole */
 
     struct profile_store *store; /* private to this folder */
 };

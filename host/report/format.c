@@ -10,6 +10,7 @@
 #include "report/json.h"
 #include "report/samples.h"
 #include "report/summary.h"
+#include "report/timeline/timeline.h"
 #include "report/timing.h"
 #include "report/tree.h"
 
@@ -24,7 +25,9 @@ const struct report_format report_formats[] = {
     {"tasks", "the share of each task and interrupt handler",
         {0}, 0, tasks_write},
     {"timing", "exact times and hits, from a build with TIMING",
-        {0}, 0, timing_write},
+        {0}, REPORT_NEEDS_TIMELINES, timing_write},
+    {"timeline", "elapsed times, periods and each worst pass explained",
+        {0}, REPORT_NEEDS_TIMELINES, timeline_write},
     {"lines", "time per source line",
         {0}, REPORT_NEEDS_LINES, lines_write},
     {"inlines", "time per source function, inlined copies included",
@@ -38,7 +41,7 @@ const struct report_format report_formats[] = {
     {"tree", "call trees, top down and bottom up",
         {0}, REPORT_NEEDS_LINES, tree_write},
     {"html", "one page with a flame graph, tables and source",
-        {".html", ".htm"}, REPORT_NEEDS_LINES, html_write},
+        {".html", ".htm"}, REPORT_NEEDS_LINES | REPORT_NEEDS_TIMELINES, html_write},
     {"folded", "stacks for flame graph tools",
         {".folded"}, REPORT_NEEDS_LINES, folded_write},
     {"pprof", "for pprof",
@@ -49,8 +52,10 @@ const struct report_format report_formats[] = {
         {".dot", ".gv"}, 0, dot_write},
     {"csv", "a row a function, for spreadsheets",
         {".csv"}, REPORT_NEEDS_LINES, csv_write},
+    {"perfetto", "the timeline as Trace Event JSON, for Perfetto",
+        {".trace.json"}, REPORT_NEEDS_TIMELINES, perfetto_write},
     {"json", "the whole profile, for scripts",
-        {".json"}, REPORT_NEEDS_LINES, json_write},
+        {".json"}, REPORT_NEEDS_LINES | REPORT_NEEDS_TIMELINES, json_write},
 };
 // clang-format on
 

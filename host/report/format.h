@@ -8,6 +8,7 @@
 #include "base/buffer.h"
 #include "base/error.h"
 
+struct budget;
 struct gprof_options;
 struct profile;
 struct source_search;
@@ -17,6 +18,8 @@ struct report_options {
     bool colour;
     const struct source_search *sources; /* where source files are looked for */
     const struct gprof_options *gprof;   /* for the layouts in gprof/ */
+    const struct budget *budgets;
+    size_t budget_count;
 };
 
 typedef bool report_writer(struct buffer *out, const struct profile *profile,
@@ -25,6 +28,7 @@ typedef bool report_writer(struct buffer *out, const struct profile *profile,
 enum report_trait {
     REPORT_BINARY = 1,      /* must not go to a terminal */
     REPORT_NEEDS_LINES = 2, /* shows source lines or inlined functions, so DWARF must be read */
+    REPORT_NEEDS_TIMELINES = 4,
 };
 
 struct report_format {

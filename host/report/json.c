@@ -9,6 +9,7 @@
 #include "report/names.h"
 #include "report/places.h"
 #include "report/text.h"
+#include "report/timeline/timeline.h"
 
 struct writer {
     struct buffer *out;
@@ -249,6 +250,7 @@ bool json_write_members(struct buffer *out, const struct profile *profile, struc
         lists[i].write_items(&writer);
         json_stream_close(out, ']');
     }
+    timeline_write_json(out, profile);
     write_tree(&writer, &tree);
     free(writer.positions);
     call_tree_free(&tree);

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "report/summary.h"
 #include "report/terminal.h"
+#include "report/timeline/timeline.h"
 
 static void write_totals(struct buffer *out, const struct profile *profile, double timed,
                          const struct report_options *options)
@@ -50,14 +51,18 @@ bool timing_write(struct buffer *out, const struct profile *profile,
                   const struct report_options *options, struct error *error)
 {
     const struct capture_facts *facts = &profile->summary.facts;
-    if (profile->timings.count == 0 && !(facts->features & CAPTURE_HAS_TIMING)) {
+    bool has_timing = profile->timings.count > 0 || (facts->features & CAPTURE_HAS_TIMING);
+    if (!has_timing && profile->histories.count == 0) {
         return error_set(
             error, "the profile holds no timings; build with bareprof_enable(... TIMING), and "
                    "keep the .capture file beside gmon.out");
     }
     summary_write(out, profile, options);
     if (profile->timings.count == 0) {
-        terminal_paragraph(out, options, "", 0, "No timed function or region ran.");
+        terminal_paragraph(out, options, "", 0,
+                           has_timing ? "No timed function or region ran."
+                                      : "The firmware was built without TIMING.");
+        timeline_write_elapsed(out, profile, options);
         return true;
     }
     double timed = 0;
@@ -74,5 +79,6 @@ bool timing_write(struct buffer *out, const struct profile *profile,
     write_totals(out, profile, timed, options);
     text_put_string(out, "\nOne call, with its children:\n\n");
     write_calls(out, profile, options);
+    timeline_write_elapsed(out, profile, options);
     return true;
 }

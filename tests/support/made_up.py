@@ -78,14 +78,19 @@ class Scene(Capture):
         self.facts["features"] |= TASKS
         return self.context(TASK, 0x20000000 + 4 * len(self.contexts), name)
 
-    def stack(self, names, events, **options):
-        """`names` are outermost first. The last may be "mix", inlined in draw, or "<idle>"."""
+    def locate(self, names):
+        """The PC and the stack. `names` are outermost first, and the last may be "mix", inlined in
+        draw, or "<idle>"."""
         names = names.split()
         real = [name for name in names if name not in ("mix", "<idle>")]
         stack = [self.shapes.returns[pair] for pair in zip(real, real[1:])]
         self.facts["features"] |= STACKS if stack else 0
+        return self.shapes.starts[names[-1]], stack
+
+    def stack(self, names, events, **options):
+        pc, stack = self.locate(names)
         if events > 0:
-            self.sample(self.shapes.starts[names[-1]], events, stack, **options)
+            self.sample(pc, events, stack, **options)
 
     def call(self, caller, callee, count):
         self.facts["features"] |= CALLS

@@ -225,6 +225,9 @@ static bool take_other(struct command *command, int key, const char *value, stru
     case OPTION_PER:
         command->per = value;
         return true;
+    case OPTION_BUDGET:
+        VECTOR_PUSH(command->budgets, (struct budget){0});
+        return budget_parse(value, &command->budgets.items[command->budgets.count - 1], error);
     case OPTION_TASK:
     case OPTION_HANDLER:
         VECTOR_PUSH(command->contexts, value);
@@ -260,6 +263,9 @@ static bool finish(struct command *command, struct error *error)
     }
     add_folders(&command->folders, getenv("GPROF_PATH"));
     command->analysis.by_line = command->gprof.by_line;
+    if (command->budgets.count > 0 && (command->earlier.elf != NULL || command->file_info)) {
+        return error_set(error, "--budget does not go with --diff or -i");
+    }
     if (command->earlier.elf == NULL) {
         return (command->fail_above == NULL && command->per == NULL) ||
                error_set(error, "--fail-above and --per need --diff OLD.elf OLD.out");
@@ -316,6 +322,7 @@ void command_free(struct command *command)
     VECTOR_FREE(command->current.profiles);
     VECTOR_FREE(command->earlier.profiles);
     VECTOR_FREE(command->contexts);
+    VECTOR_FREE(command->budgets);
     VECTOR_FREE(command->prefix_maps);
     words_free(&command->folders);
     words_free(&command->words);

@@ -3,6 +3,7 @@
 #define CLI_GMONREPORT_COMMAND_H
 
 #include "analysis/options.h"
+#include "analysis/timeline/budget.h"
 #include "cli/gmonreport/words.h"
 #include "report/gprof/gprof.h"
 
@@ -37,6 +38,7 @@ struct command {
 
     struct profile_options analysis; /* the switches only */
     text_list contexts;
+    VECTOR(struct budget) budgets;
     struct symspec_list dropped_callers; /* pairs, with the next */
     struct symspec_list dropped_callees;
 

@@ -10,9 +10,11 @@
 #include "os/clock.h"
 #include "os/terminal.h"
 #include "report/diff/diff_report.h"
+#include "report/timeline/timeline.h"
 
 #define SUM_PATH "gmon.sum"
 #define EXIT_SLOWER 3
+#define EXIT_CANNOT_TELL 4
 
 struct build {
     struct inputs inputs;
@@ -29,7 +31,8 @@ struct job {
     struct report_options options;
     struct output output;
     struct buffer text;      /* what has not yet gone to the output */
-    struct buffer complaint; /* of --fail-above */
+    struct buffer complaint; /* of --fail-above or --budget */
+    bool cannot_tell;
 };
 
 static bool names_input(const char *path, const struct build_paths *paths)
@@ -55,6 +58,9 @@ static bool choose_format(struct job *job, struct error *error)
         return job->format != NULL;
     }
     job->format = command->output != NULL ? report_format_for_path(command->output) : NULL;
+    if (job->format == NULL && command->budgets.count > 0) {
+        job->format = report_format_named("timeline", error);
+    }
     job->format = job->format != NULL ? job->format : &report_formats[0];
     return true;
 }
@@ -73,6 +79,8 @@ static bool choose_output(struct job *job, struct error *error)
         (struct source_search){(const char *const *)command->folders.items, command->folders.count,
                                command->prefix_maps.items, command->prefix_maps.count};
     job->options = (struct report_options){.sources = &job->sources, .gprof = &command->gprof};
+    job->options.budgets = command->budgets.items;
+    job->options.budget_count = command->budgets.count;
     command->gprof.input = &job->current.inputs.facts;
     command->gprof.warn = program_say;
     command->gprof.drain = output_drain;
@@ -89,12 +97,29 @@ static bool choose_output(struct job *job, struct error *error)
     return true;
 }
 
+static bool check_budgets(struct job *job, struct error *error)
+{
+    if (job->options.budget_count == 0) {
+        return true;
+    }
+    const struct profile *profile = job->current.profile;
+    job->cannot_tell = true;
+    if (!timeline_require(profile, error)) {
+        return false;
+    }
+    enum budget_verdict verdict = timeline_check_budgets(profile, &job->options, &job->complaint);
+    job->cannot_tell = verdict != BUDGET_KEPT && verdict != BUDGET_OVER;
+    return true;
+}
+
 static bool make_report(struct job *job, struct error *error)
 {
     struct command *command = &job->command;
     command->analysis.rows_only =
         job->format->write == prof_write ||
         (job->format->write == gprof_write && !(command->gprof.wanted & GPROF_ANNOTATED));
+    command->analysis.timelines =
+        (job->format->traits & REPORT_NEEDS_TIMELINES) || command->budgets.count > 0;
     if (!inputs_read(&job->current.inputs, &command->current, command, error) ||
         (command->sum && !inputs_save_sum(&job->current.inputs, SUM_PATH, error))) {
         return false;
@@ -104,7 +129,7 @@ static bool make_report(struct job *job, struct error *error)
         return true;
     }
     if (command->sum && command->gprof.wanted == 0 && command->format == NULL &&
-        command->output == NULL) {
+        command->output == NULL && command->budgets.count == 0) {
         return true;
     }
     if ((job->format->traits & REPORT_NEEDS_LINES) &&
@@ -112,7 +137,7 @@ static bool make_report(struct job *job, struct error *error)
         return false;
     }
     job->current.profile = analyse(&job->current.inputs, command, error);
-    return job->current.profile != NULL &&
+    return job->current.profile != NULL && check_budgets(job, error) &&
            job->format->write(&job->text, job->current.profile, &job->options, error);
 }
 
@@ -144,7 +169,8 @@ static bool make_diff(struct job *job, struct error *error)
 
 static int fail(const struct job *job, const struct error *error)
 {
-    return job->output.reader_left ? EXIT_FAILURE : program_fail(error);
+    int status = job->output.reader_left ? EXIT_FAILURE : program_fail(error);
+    return job->cannot_tell ? EXIT_CANNOT_TELL : status;
 }
 
 static int run(struct job *job, char *const *arguments)
@@ -170,7 +196,7 @@ static int run(struct job *job, char *const *arguments)
     }
     if (job->complaint.size > 0) {
         program_say("%s", (char *)job->complaint.data);
-        return EXIT_SLOWER;
+        return job->cannot_tell ? EXIT_CANNOT_TELL : EXIT_SLOWER;
     }
     return EXIT_SUCCESS;
 }

@@ -20,6 +20,7 @@ const struct option_row option_table[] = {
     {OPTION_DIFF, "diff", NEEDS("ELF PROFILE"), "compare with an earlier build and profile"},
     {OPTION_FAIL_ABOVE, "fail-above", NEEDS("PERCENT"), "with --diff, fail if this much slower"},
     {OPTION_PER, "per", NEEDS("UNIT"), "with --diff, per run, second or FUNCTION call"},
+    {OPTION_BUDGET, "budget", NEEDS("NAME=TIME"), "fail if a pass in the timeline takes longer"},
     {OPTION_PREFIX_MAP, "prefix-map", NEEDS("OLD=NEW"), "sources built in OLD are now in NEW"},
     {OPTION_NO_SUMMARY, "no-summary", NONE, "start with gprof's first line"},
 
@@ -83,6 +84,7 @@ static void print_examples(void)
                 "  gmonreport app.elf -o report.html      a page with a flame graph\n"
                 "  gmonreport app.elf --format source     time beside each source line\n"
                 "  gmonreport app.elf --task net          one task (or --handler NAME)\n"
+                "  gmonreport app.elf --budget loop=2ms   the timeline, and passes over 2 ms\n"
                 "  gmonreport new.elf new.out --diff old.elf old.out --fail-above 5%\n"
                 "\n"
                 "Sources that have moved: -I FOLDER, or --prefix-map OLD=NEW\n"

@@ -1,0 +1,183 @@
+/* --format timeline, and the verdict of --budget. */
+#include "report/timeline/timeline.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "report/summary.h"
+#include "report/terminal.h"
+#include "report/timeline/tables.h"
+#include "report/timeline/words.h"
+
+#define LABEL_COLUMNS 10U
+#define DETAIL_COLUMNS 4U
+#define STACK_FUNCTIONS 6U
+#define TRIGGERS_SHOWN 3U
+
+/* A part that is less of its pass than this is not worth its stack. */
+#define NOTABLE_PART 0.2
+
+bool timeline_require(const struct profile *profile, struct error *error)
+{
+    return profile->histories.count > 0 ||
+           error_set(error, "the profile holds no timeline; build with bareprof_enable(... "
+                            "TIMELINE), or take an exact profile under QEMU, and keep the .capture "
+                            "file beside gmon.out");
+}
+
+/* Writes and empties `text`. */
+static void put_paragraph(const struct history_page *page, const char *label, size_t indent,
+                          struct buffer *text)
+{
+    terminal_paragraph(page->out, page->options, label, indent, (const char *)text->data);
+    buffer_free(text);
+}
+
+static void write_gaps(const struct history_page *page)
+{
+    const struct history *history = page->history;
+    const struct history_gap *first = history->gaps.items;
+    bool late_start = history->gaps.count > 0 && !first->paused && first->end == history->start;
+    size_t inner = history->loss_count - late_start;
+    struct buffer text = {0};
+    if (late_start) {
+        text_put_string(&text, "The events before that were overwritten or lost.");
+    }
+    if (inner > 0) {
+        uint64_t lost = history->lost_events - (late_start ? first->lost : 0);
+        uint64_t ticks = 0;
+        VECTOR_FOR_EACH (const struct history_gap, gap, history->gaps) {
+            ticks += gap->paused ? 0 : gap->end - gap->start;
+        }
+        buffer_printf(&text,
+                      "%s%s%s lost in %s %s, of %s in all. No time is computed across a gap. A "
+                      "larger RING_BYTES or a faster link loses fewer.",
+                      late_start ? " " : "", lost > 0 ? text_count(lost).text : "Some",
+                      lost == 1 ? " event was" : " events were", text_count(inner).text,
+                      inner == 1 ? "gap" : "gaps", words_duration(history, (double)ticks).text);
+    }
+    if (text.size > 0) {
+        put_paragraph(page, "Gaps", LABEL_COLUMNS, &text);
+    }
+}
+
+static void write_heading(const struct history_page *page)
+{
+    const struct history *history = page->history;
+    struct buffer text = {0};
+    buffer_printf(&text, "%s events from %s to %s", text_count(history->event_count).text,
+                  words_moment(history, history->start).text,
+                  words_moment(history, history->end).text);
+    if (page->profile->histories.count > 1 || history->core > 0) {
+        buffer_printf(&text, ", on core %" PRIu32, history->core);
+    }
+    put_paragraph(page, "Timeline", LABEL_COLUMNS, &text);
+    write_gaps(page);
+    size_t count = history->triggers.count;
+    for (size_t i = count - MIN(count, TRIGGERS_SHOWN); i < count; i++) {
+        words_put_trigger(&text, history, &history->triggers.items[i]);
+        put_paragraph(page, "Trigger", LABEL_COLUMNS, &text);
+    }
+    VECTOR_FOR_EACH (const struct history_track, track, history->tracks) {
+        if (track->budget > 0) {
+            struct budget budget = {track->name, strlen(track->name),
+                                    history_seconds(history, (double)track->budget)};
+            struct budget_check check = budget_check_track(history, track, track->budget);
+            words_put_budget(&text, &budget, &check);
+            put_paragraph(page, "Budget", LABEL_COLUMNS, &text);
+        }
+    }
+}
+
+static void write_stack(const struct history_page *page, const struct part *part)
+{
+    struct buffer text = {0};
+    buffer_printf(&text, "%s: ", page->history->tracks.items[part->track].name);
+    words_put_stack(&text, page->history, part->node, STACK_FUNCTIONS);
+    buffer_printf(&text, " (%s of %s %s)", text_count(part->samples_in_node).text,
+                  text_count(part->samples).text, part->samples == 1 ? "sample" : "samples");
+    terminal_style(page->out, page->options, STYLE_FAINT);
+    put_paragraph(page, "", DETAIL_COLUMNS, &text);
+    terminal_style(page->out, page->options, STYLE_PLAIN);
+}
+
+static void write_worst_passes(const struct history_page *page)
+{
+    const struct history *history = page->history;
+    const char *title = "\nThe worst pass of each:\n\n";
+    VECTOR_FOR_EACH (const uint32_t, index, history->ranking) {
+        const struct history_track *track = &history->tracks.items[*index];
+        bool cut;
+        const struct history_pass *pass = history_worst(track, &cut);
+        if (pass == NULL || !words_worth_explaining(track)) {
+            continue;
+        }
+        text_put_string(page->out, title);
+        title = "";
+        part_list parts = history_explain(history, pass);
+        struct buffer text = {0};
+        words_put_pass(&text, history, track, pass, cut, &parts);
+        put_paragraph(page, "", 0, &text);
+        VECTOR_FOR_EACH (const struct part, part, parts) {
+            if (part->node != NO_INDEX && history->tree.origin == CALL_TREE_MEASURED &&
+                (double)part->ticks >= NOTABLE_PART * (double)history_elapsed(pass)) {
+                write_stack(page, part);
+            }
+        }
+        VECTOR_FREE(parts);
+    }
+}
+
+bool timeline_write(struct buffer *out, const struct profile *profile,
+                    const struct report_options *options, struct error *error)
+{
+    if (!timeline_require(profile, error)) {
+        return false;
+    }
+    summary_write(out, profile, options);
+    struct history_page page = {out, profile, NULL, options};
+    VECTOR_FOR_EACH (struct history *const, history, profile->histories) {
+        text_put_string(out, page.history != NULL ? "\n" : "");
+        page.history = *history;
+        write_heading(&page);
+        tables_write_passes(&page);
+        tables_write_whole_run(&page);
+        tables_write_latencies(&page);
+        tables_write_masks(&page);
+        tables_write_points(&page);
+        write_worst_passes(&page);
+    }
+    for (size_t i = 0; i < options->budget_count; i++) {
+        struct budget_check check = budget_check(profile, &options->budgets[i]);
+        struct buffer text = {0};
+        words_put_budget(&text, &options->budgets[i], &check);
+        text_put_string(out, i == 0 ? "\n" : "");
+        put_paragraph(&page, "Budget", LABEL_COLUMNS, &text);
+    }
+    return true;
+}
+
+void timeline_write_elapsed(struct buffer *out, const struct profile *profile,
+                            const struct report_options *options)
+{
+    VECTOR_FOR_EACH (struct history *const, history, profile->histories) {
+        tables_write_own_and_elapsed(&(struct history_page){out, profile, *history, options});
+    }
+}
+
+enum budget_verdict timeline_check_budgets(const struct profile *profile,
+                                           const struct report_options *options,
+                                           struct buffer *complaint)
+{
+    enum budget_verdict worst = BUDGET_KEPT;
+    for (size_t i = 0; i < options->budget_count; i++) {
+        struct budget_check check = budget_check(profile, &options->budgets[i]);
+        if (check.verdict != BUDGET_KEPT) {
+            text_put_string(complaint, complaint->size > 0 ? " " : "");
+            words_put_budget(complaint, &options->budgets[i], &check);
+        }
+        worst = MAX(worst, check.verdict);
+    }
+    return worst;
+}
