@@ -8,7 +8,7 @@ option(BAREPROF_OFF "Build without the profiler: its calls compile to nothing" O
 include(${CMAKE_CURRENT_LIST_DIR}/firmware_keywords.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/firmware_flags.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/firmware_board.cmake)
-include(${CMAKE_CURRENT_LIST_DIR}/stacks.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/firmware_link.cmake)
 
 # Every source guards itself. Leaving out those that would come out empty only saves build time.
 function(_bareprof_runtime_sources result root)
@@ -70,6 +70,10 @@ function(bareprof_enable target)
   if(ARG_TIMING)
     _bareprof_time_functions(${target})
   endif()
+  if(ARG_CALLS OR ARG_TIMING)
+    target_compile_options(${target} PRIVATE
+      "$<$<COMPILE_LANGUAGE:C,CXX>:-include${root}/target/include/bareprof_naked.h>")
+  endif()
 
   # A library is only instrumented. The executable that links it brings the runtime.
   get_target_property(type ${target} TYPE)
@@ -79,9 +83,12 @@ function(bareprof_enable target)
       # These leave functions without returning from them, which the runtime has to see.
       target_link_options(${target} PRIVATE LINKER:--wrap=longjmp,--wrap=__cxa_begin_catch)
     endif()
-    if(ARG_STACKS)
-      bareprof_add_unwind_table(${target})
+    if(ARG_STACKS OR ARG_CALLS OR ARG_TIMING)
+      _bareprof_finish_link(${target} ${root})
     endif()
+  elseif(DEFINED ARG_CALLS_EXCLUDE_FILES OR DEFINED ARG_CALLS_EXCLUDE_FUNCTIONS)
+    message(FATAL_ERROR "bareprof_enable: exclusions from CALLS are made at the link. Give them to "
+                        "the executable, not to ${target}.")
   endif()
 endfunction()
 

@@ -17,6 +17,9 @@ BAREPROF_LDFLAGS :=
 BAREPROF_LINK :=
 BAREPROF_OBJECTS :=
 
+bareprof_comma := ,
+bareprof_value = $(patsubst $(1)=%,%,$(call bareprof_has,$(1)=%))
+bareprof_words = $(subst $(bareprof_comma), ,$(call bareprof_value,$(1)))
 bareprof_has = $(filter $(1),$(BAREPROF))
 
 ifneq ($(call bareprof_has,OFF),)
@@ -33,9 +36,10 @@ bareprof_plain := $(call bareprof_given,switch) $(call bareprof_given,[0-9t],=%)
 bareprof_on := $(call bareprof_given,ON or OFF,=ON)
 bareprof_off := $(call bareprof_given,ON or OFF,=OFF)
 bareprof_headers := $(call bareprof_given,header,=%)
+bareprof_lists := $(call bareprof_has,$(addsuffix =%,$(filter-out TIMING_FILES,$(call bareprof_rows,list))))
 bareprof_chosen := $(call bareprof_has,$(bareprof_choices))
 bareprof_unknown := $(filter-out $(bareprof_plain) $(bareprof_on) $(bareprof_off) \
-    $(bareprof_headers) $(bareprof_chosen),$(BAREPROF))
+    $(bareprof_headers) $(bareprof_lists) $(bareprof_chosen),$(BAREPROF))
 ifneq ($(bareprof_unknown),)
 $(error BAREPROF has the unknown keyword '$(firstword $(bareprof_unknown))')
 endif
@@ -49,7 +53,8 @@ bareprof_is_clang := $(findstring clang,$(shell $(CC) --version))
 
 ifneq ($(call bareprof_has,CALLS),)
 ifeq ($(bareprof_is_clang),)
-BAREPROF_LDFLAGS += -specs=$(bareprof_dir)/gcc_calls.specs -fprofile -fno-optimize-sibling-calls
+BAREPROF_LDFLAGS += -specs=$(bareprof_dir)/gcc_calls.specs \
+    -specs=$(bareprof_dir)/gcc_no_pg.specs -fprofile -fno-optimize-sibling-calls
 BAREPROF_CFLAGS += $(BAREPROF_LDFLAGS)
 else
 BAREPROF_CFLAGS += -Xclang -pg -Xclang -meabi -Xclang gnu -fno-omit-frame-pointer \
@@ -59,21 +64,33 @@ endif
 
 ifneq ($(call bareprof_has,TIMING),)
 BAREPROF_CFLAGS += -finstrument-functions -fno-optimize-sibling-calls \
-    $(if $(bareprof_is_clang),,-fno-tree-ter -fno-schedule-insns)
+    $(if $(bareprof_is_clang),,-fno-tree-ter -fno-schedule-insns) \
+    $(addprefix -finstrument-functions-exclude-file-list=,$(call bareprof_value,TIMING_EXCLUDE_FILES)) \
+    $(addprefix -finstrument-functions-exclude-function-list=,\
+        $(call bareprof_value,TIMING_EXCLUDE_FUNCTIONS))
 endif
 
 ifneq ($(call bareprof_has,CALLS TIMING),)
-BAREPROF_CFLAGS += -Dnaked=__no_instrument_function__,naked \
-    -D__naked__=__no_instrument_function__,__naked__
+BAREPROF_CFLAGS += -include $(bareprof_dir)/include/bareprof_naked.h
 endif
 
 ifneq ($(call bareprof_has,TIMING REGIONS),)
 BAREPROF_LDFLAGS += -Wl,--wrap=longjmp,--wrap=__cxa_begin_catch
 endif
 
-ifneq ($(call bareprof_has,STACKS),)
-BAREPROF_CFLAGS += -DBAREPROF_UNWIND_BYTES=0
-BAREPROF_LINK := gmonstacks --link
+bareprof_finish := $(strip gmonstacks $(if $(call bareprof_has,STACKS),,--no-table) \
+    $(if $(call bareprof_has,HOOKS_IN_RAM),--hooks-in-ram) \
+    $(addprefix --exclude-file=,$(call bareprof_words,CALLS_EXCLUDE_FILES)) \
+    $(addprefix --exclude-function=,$(call bareprof_words,CALLS_EXCLUDE_FUNCTIONS)) --link)
+ifneq ($(call bareprof_has,STACKS CALLS_EXCLUDE_%),)
+BAREPROF_CFLAGS += $(if $(call bareprof_has,STACKS),-DBAREPROF_UNWIND_BYTES=0)
+BAREPROF_LINK := $(bareprof_finish)
+else ifneq ($(call bareprof_has,CALLS TIMING),)
+ifneq ($(shell command -v gmonstacks),)
+BAREPROF_LINK := $(bareprof_finish)
+else ifeq ($(call bareprof_has,HOOKS_IN_RAM),)
+$(warning gmonstacks is not on PATH, so code in RAM keeps its hooks, and must not run while flash is off)
+endif
 endif
 
 bareprof_sources := $(wildcard $(addprefix $(bareprof_dir)/,*.[cS] */*.[cS] */*/*.[cS] */*/*/*.[cS]))

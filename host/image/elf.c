@@ -17,8 +17,8 @@ struct section_table {
     uint16_t entry_size;
 };
 
-static bool read_at(const struct image *image, uint64_t offset, void *into, size_t size,
-                    struct error *error)
+bool image_read(const struct image *image, uint64_t offset, void *into, size_t size,
+                struct error *error)
 {
     if (offset > image->file_size || size > image->file_size - offset) {
         return error_set(error,
@@ -58,7 +58,7 @@ const uint8_t *section_load(const struct image *image, struct section *section, 
     size_t size = (size_t)section->stored_size;
     section->data = memory_resize(NULL, size + 1, 1);
     section->data[size] = 0;
-    if (size > 0 && !read_at(image, section->offset, section->data, size, error)) {
+    if (size > 0 && !image_read(image, section->offset, section->data, size, error)) {
         free(section->data);
         section->data = NULL;
     }
@@ -86,7 +86,7 @@ static bool read_header(struct image *image, struct section_table *table, struct
 {
     uint8_t bytes[HEADER_BYTES] = {0};
     size_t size = (size_t)MIN(image->file_size, sizeof bytes);
-    if (size > 0 && !read_at(image, 0, bytes, size, error)) {
+    if (size > 0 && !image_read(image, 0, bytes, size, error)) {
         return false;
     }
     if (memcmp(bytes, "\177ELF", 4) != 0) {
@@ -106,10 +106,11 @@ static bool read_header(struct image *image, struct section_table *table, struct
     facts->machine = machine_numbered(cursor_u16(&header));
     cursor_take(&header, 4);
     facts->entry = image_code_address(image, cursor_number(&header, facts->address_bytes));
-    cursor_take(&header, facts->address_bytes);
+    image->segments_offset = cursor_number(&header, facts->address_bytes);
     table->offset = cursor_number(&header, facts->address_bytes);
     facts->elf_flags = cursor_u32(&header);
-    cursor_take(&header, 6);
+    cursor_take(&header, 4);
+    image->segment_count = cursor_u16(&header);
     table->entry_size = cursor_u16(&header);
     table->count = cursor_u16(&header);
     table->names = cursor_u16(&header);
@@ -200,7 +201,7 @@ static bool read_sections(struct image *image, struct section_table table, struc
     if (table.offset == 0) {
         return true;
     }
-    if (!read_at(image, table.offset, first_entry, table.entry_size, error)) {
+    if (!image_read(image, table.offset, first_entry, table.entry_size, error)) {
         return false;
     }
     struct section first = parse_section(image, first_entry, table.entry_size);
@@ -215,7 +216,7 @@ static bool read_sections(struct image *image, struct section_table table, struc
 
     size_t size = (size_t)table.count * table.entry_size;
     uint8_t *entries = memory_allocate(size, 1);
-    bool read = read_at(image, table.offset, entries, size, error) &&
+    bool read = image_read(image, table.offset, entries, size, error) &&
                 add_sections(image, &table, entries, error) &&
                 name_sections(image, &table, entries, error);
     free(entries);

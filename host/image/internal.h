@@ -91,6 +91,8 @@ struct image {
     FILE *file; /* or else */
     const uint8_t *memory;
     uint64_t file_size;
+    uint64_t segments_offset;
+    uint16_t segment_count;
 
     VECTOR(struct section) sections;
     VECTOR(struct placement) placements; /* by address */
@@ -106,6 +108,9 @@ struct image {
     VECTOR(char *) replaced_names;
     struct debug_state *debug; /* filled on demand, even in a const image */
 };
+
+bool image_read(const struct image *image, uint64_t offset, void *into, size_t size,
+                struct error *error);
 
 /* Reads the section, if that is still to do. */
 const uint8_t *section_load(const struct image *image, struct section *section,

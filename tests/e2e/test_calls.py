@@ -42,6 +42,11 @@ def build(board, *flags):
     return build_firmware(board, SOURCES, "CALLS", flags)
 
 
+def build_with_long_calls(board, *flags):
+    """A function in RAM is then reached through a pointer, which code in RAM might have too."""
+    return build_firmware(board, SOURCES, "CALLS HOOKS_IN_RAM", ["-mlong-calls", *flags])
+
+
 def build_as_an_ide_would(board, *flags):
     """The runtime is instrumented like the rest."""
     return build_whole_folder(
@@ -55,8 +60,8 @@ BUILDS = {
         for board in CORTEX_M_BOARDS
         for level in ("-O0", "-O2", "-Os")
     },
-    "long calls": (build, "mps2-an385", "-O2", "-mlong-calls", "-fomit-frame-pointer"),
-    "long calls on Thumb-1": (build, "microbit", "-O2", "-mlong-calls"),
+    "long calls": (build_with_long_calls, "mps2-an385", "-O2", "-fomit-frame-pointer"),
+    "long calls on Thumb-1": (build_with_long_calls, "microbit", "-O2"),
     "link-time optimisation": (build, "mps2-an385", "-O2", "-flto"),
     "-pg on the link line": (build, "mps2-an385", "-O2", "-pg"),
     "instrumented runtime": (build_as_an_ide_would, "mps2-an385", "-O0"),

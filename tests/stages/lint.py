@@ -78,6 +78,7 @@ def _firmware_flags(name):
     flags += [f"-I{ROOT / folder}" for folder in ("boards", "boards/include", "target")]
     flags += ["-ffreestanding", "-DUNIT=1", "-DTICK_NANOSECONDS=1000"]  # as tests define them
     return flags + [
+        "-fdouble-square-bracket-attributes",
         "-isystem/usr/share/duktape",
         "-isystem/usr/include/stb",
         "-idirafter/usr/include",

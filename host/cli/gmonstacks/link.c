@@ -19,7 +19,9 @@
 struct linker {
     VECTOR(const char *) command;
     const char *output;
-    char *room_source;
+    char *room_source; /* NULL if there is to be no table */
+    const struct hook_choices *hooks;
+    char *remark;
     struct buffer said[2]; /* by the last link, on standard output and standard error */
 };
 
@@ -58,7 +60,8 @@ static bool run_link(struct linker *linker, size_t room, struct error *error)
     linker->said[0].size = linker->said[1].size = 0;
     struct child_options options = {
         .arguments = linker->command.items, .output = collect, .context = linker};
-    struct child *child = write_room(linker, room, error) ? child_start(&options, error) : NULL;
+    bool ready = linker->room_source == NULL || write_room(linker, room, error);
+    struct child *child = ready ? child_start(&options, error) : NULL;
     if (child == NULL) {
         return false;
     }
@@ -68,9 +71,14 @@ static bool run_link(struct linker *linker, size_t room, struct error *error)
         ended = child_wait(child, clock_now() + 1, &outcome);
     }
     child_destroy(child, 1);
-    return (ended && outcome.status == 0 && outcome.signal == 0) ||
-           error_set(error, "%s: the link failed, with %zu bytes for the unwind table",
-                     linker->output, room);
+    if (!ended || outcome.status != 0 || outcome.signal != 0) {
+        return room == 0
+                   ? error_set(error, "%s: the link failed", linker->output)
+                   : error_set(error, "%s: the link failed, with %zu bytes for the unwind table",
+                               linker->output, room);
+    }
+    free(linker->remark);
+    return hooks_remove(linker->output, linker->hooks, &linker->remark, error);
 }
 
 static bool link_until_it_fits(struct linker *linker, struct error *error)
@@ -89,23 +97,25 @@ static bool link_until_it_fits(struct linker *linker, struct error *error)
     return error_set(error, "%s: the unwind table grows with every link", linker->output);
 }
 
-int link_with_table(char *const *command)
+int link_and_finish(char *const *command, const struct hook_choices *hooks, bool with_table)
 {
     struct error error;
-    struct linker linker = {.output = find_output(command)};
+    struct linker linker = {.output = find_output(command), .hooks = hooks};
     if (linker.output == NULL) {
         error_set(&error, "--link needs a link command that names its output with -o");
         return program_misuse(&error);
     }
-    linker.room_source = string_format("%s.unwind.s", linker.output);
     for (; *command != NULL; command++) {
         VECTOR_PUSH(linker.command, *command);
     }
-    VECTOR_PUSH(linker.command, linker.room_source);
+    if (with_table) {
+        linker.room_source = string_format("%s.unwind.s", linker.output);
+        VECTOR_PUSH(linker.command, linker.room_source);
+    }
     VECTOR_PUSH(linker.command, NULL);
 
     interrupt_catch();
-    bool ok = link_until_it_fits(&linker, &error);
+    bool ok = with_table ? link_until_it_fits(&linker, &error) : run_link(&linker, 0, &error);
     for (int i = 0; i < 2; i++) {
         if (linker.said[i].size != 0) {
             fwrite(linker.said[i].data, 1, linker.said[i].size, i ? stderr : stdout);
@@ -113,9 +123,14 @@ int link_with_table(char *const *command)
         buffer_free(&linker.said[i]);
     }
     if (!ok) {
-        remove(linker.output); /* or make would take a file without a table for up to date */
+        remove(linker.output); /* or make would take an unfinished file for up to date */
+    } else if (linker.remark != NULL) {
+        program_say("%s", linker.remark);
     }
-    remove(linker.room_source);
+    if (with_table) {
+        remove(linker.room_source);
+    }
+    free(linker.remark);
     free(linker.room_source);
     VECTOR_FREE(linker.command);
     return ok ? EXIT_SUCCESS : program_fail(&error);

@@ -1,0 +1,58 @@
+/* A flash driver in RAM. While it works, the MPU makes any access to flash fault. */
+#include <board.h>
+#include <stdint.h>
+
+#include "../accuracy/scenario.h"
+
+#define MPU_CONTROL REGISTER(0xe000ed94)
+#define MPU_BASE REGISTER(0xe000ed9c)
+#define MPU_ATTRIBUTES REGISTER(0xe000eda0)
+#define ON_WITH_DEFAULT_MAP 5u
+#define REGION_0 0x10u
+#define NO_ACCESS_4_MIB (1u << 28 | 21u << 1 | 1u)
+
+static volatile uint32_t sent;
+
+static SEPARATE BOARD_RAMFUNC void send_command(void)
+{
+    sent++;
+}
+
+static SEPARATE BOARD_RAMFUNC void wait_until_ready(void)
+{
+    sent++;
+}
+
+static inline __attribute__((always_inline)) void send_address(void)
+{
+    sent++;
+}
+
+static SEPARATE BOARD_RAMFUNC void erase(void (*wait)(void))
+{
+    mask_interrupts();
+    MPU_CONTROL = ON_WITH_DEFAULT_MAP;
+    __asm__ volatile("dsb\n isb" ::: "memory");
+    send_command();
+    send_address();
+    wait();
+    MPU_CONTROL = 0;
+    __asm__ volatile("dsb\n isb" ::: "memory");
+    unmask_interrupts();
+}
+
+static SEPARATE void save_settings(void)
+{
+    wait_until_ready(); /* a call from flash does not make the other one safe */
+    erase(wait_until_ready);
+}
+
+int main(void)
+{
+    MPU_BASE = REGION_0;
+    MPU_ATTRIBUTES = NO_ACCESS_4_MIB;
+    for (int i = 0; i < 10; i++) {
+        save_settings();
+    }
+    return sent != 40;
+}
