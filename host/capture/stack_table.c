@@ -120,13 +120,13 @@ static bool add_sample(struct bank *bank, uint32_t index, struct error *error)
 bool stack_table_decode(const struct snapshot *snapshot, const void *bank, size_t size,
                         struct capture *capture, struct error *error)
 {
-    if (size < BAREPROF_BANK_MIN_BYTES || size > BAREPROF_BANK_MAX_BYTES) {
+    if (size < BAREPROF_TREE_MIN_BYTES || size > BAREPROF_TREE_MAX_BYTES) {
         return error_set(error, "a stack table cannot have %zu bytes; the control block is damaged",
                          size);
     }
     struct cursor cursor = cursor_over(bank, size);
     struct bank decoded = {.snapshot = snapshot, .capture = capture, .count = cursor_u16(&cursor)};
-    cursor_seek(&cursor, BAREPROF_BANK_CELLS_OFFSET(size));
+    cursor_seek(&cursor, BAREPROF_TREE_CELLS_OFFSET(size));
     if (decoded.count > cursor_left(&cursor) / sizeof(struct bareprof_cell)) {
         return error_set(error,
                          "the stack table claims %" PRIu32 " cells, more than fit in it; something "

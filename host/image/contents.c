@@ -25,34 +25,6 @@ static size_t join_ranges(struct image_range *ranges, size_t count)
     return kept;
 }
 
-static void skip_string(struct cursor *cursor)
-{
-    while (cursor_u8(cursor) != 0) {
-    }
-}
-
-/* The build attributes start with the CPU's names (tags 4 and 5), its architecture (6) and its
- * profile (7). Only a conformance string (67) may come before them. */
-static bool built_for_cortex_m(const struct image *image)
-{
-    size_t size = 0;
-    const uint8_t *bytes = image_section(image, ".ARM.attributes", &size, NULL);
-    struct cursor cursor = cursor_over(bytes, size);
-    cursor_take(&cursor, 5); /* version, length */
-    skip_string(&cursor);    /* vendor */
-    cursor_take(&cursor, 5); /* scope, length */
-    for (;;) {
-        uint8_t tag = cursor_u8(&cursor);
-        if (tag == 4 || tag == 5 || tag == 67) {
-            skip_string(&cursor);
-        } else if (tag == 6) {
-            cursor_u8(&cursor);
-        } else {
-            return tag == 7 && cursor_u8(&cursor) == 'M';
-        }
-    }
-}
-
 void contents_survey(struct image *image)
 {
     VECTOR_FOR_EACH (struct section, section, image->sections) {
@@ -72,7 +44,6 @@ void contents_survey(struct image *image)
     image->facts.code_count = join_ranges(image->code.items, image->code.count);
     image->facts.ram = image->ram.items;
     image->facts.ram_count = join_ranges(image->ram.items, image->ram.count);
-    image->facts.cortex_m = image->facts.machine == IMAGE_ARM && built_for_cortex_m(image);
 }
 
 struct section *section_at(const struct image *image, uint64_t address)

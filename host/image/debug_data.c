@@ -3,12 +3,8 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <zlib.h>
 
 #include "base/memory.h"
-
-#define PACKED_WITH_ZLIB 1U
-#define BEST_ZLIB_RATIO 1032U
 
 #ifdef DW_LIBDWARF_VERSION_MAJOR
 typedef Dwarf_Unsigned section_number;
@@ -59,7 +55,7 @@ static int describe_section(void *object, section_number number, section_descrip
     (void)error;
     const struct section *section = &((const struct debug_data *)object)->sections[number];
     *out = (section_description){
-        .SECTION_FIELD(name) = section->size > 0 ? section->name : "",
+        .SECTION_FIELD(name) = section->size > 0 ? section_names[number] : "",
         .SECTION_FIELD(size) = section->size,
     };
     return DW_DLV_OK;
@@ -121,40 +117,6 @@ static const object_methods methods = {
 #endif
 };
 
-static void unpack(struct dwarf_pass *pass, struct section *section)
-{
-    struct error error;
-    pass->section = section->name;
-    if (section_load(pass->image, section, &error) == NULL) {
-        dwarf_pass_fail(pass, error.message);
-        return;
-    }
-    size_t word = pass->image->facts.address_bytes;
-    struct cursor packed = section_cursor(pass->image, section);
-    uint32_t method = cursor_u32(&packed);
-    cursor_seek(&packed, word);
-    uint64_t size = cursor_number(&packed, word);
-    cursor_take(&packed, word);
-    if (method != PACKED_WITH_ZLIB || packed.overrun) {
-        dwarf_pass_fail(pass, "not compressed with zlib; try objcopy --decompress-debug-sections");
-        return;
-    }
-
-    bool possible = size <= IMAGE_MAX_BYTES && size <= cursor_left(&packed) * BEST_ZLIB_RATIO;
-    uLongf made = possible ? (uLongf)size : 0;
-    uint8_t *data = memory_allocate((size_t)made + 1, 1);
-    if (!possible ||
-        uncompress(data, &made, packed.data + packed.offset, (uLong)cursor_left(&packed)) != Z_OK ||
-        made != size) {
-        free(data);
-        dwarf_pass_fail(pass, "it does not decompress");
-        return;
-    }
-    free(section->data);
-    section->data = data;
-    section->size = size;
-}
-
 static void release(struct debug_state *state)
 {
     struct source_map *map = state->source;
@@ -196,13 +158,16 @@ bool dwarf_pass_start(struct dwarf_pass *pass, const struct image *image)
     data->image = image;
     data->interface = (object_interface){data, &methods};
     for (size_t i = 1; i < COUNT_OF(section_names); i++) {
-        const struct section *section = section_named(image, section_names[i]);
+        const struct section *section = debug_section_named(image, section_names[i]);
         if (section != NULL) {
             data->sections[i] = *section;
             data->sections[i].data = NULL;
         }
-        if (data->sections[i].flags & SECTION_COMPRESSED) {
-            unpack(pass, &data->sections[i]);
+        struct error error;
+        pass->section = section_names[i];
+        if (section_is_packed(&data->sections[i]) &&
+            !section_unpack(image, &data->sections[i], &error)) {
+            dwarf_pass_fail(pass, error.message);
         }
     }
     pass->section = ".debug_info";

@@ -84,19 +84,6 @@ struct dwarf_pass {
     bool failed;
 };
 
-/* DWARF's numbers of any length. */
-static inline uint64_t take_leb128(struct cursor *cursor, bool is_signed)
-{
-    uint64_t value = 0;
-    uint8_t byte = 0x80;
-    unsigned shift = 0;
-    for (; (byte & 0x80) && shift < 64; shift += 7) {
-        byte = cursor_u8(cursor);
-        value |= (uint64_t)(byte & 0x7f) << shift;
-    }
-    return is_signed && (byte & 0x40) && shift < 64 ? value | UINT64_MAX << shift : value;
-}
-
 struct source_map *source_map_of(const struct image *image);
 
 /* False if the image has no debug data, or the pass has failed. End it either way: that frees the

@@ -8,59 +8,60 @@
 #include "image/instruction.h"
 #include "image/internal.h"
 
-static bool choose_engine(const struct image_facts *facts, enum code_mode mode, cs_arch *family,
-                          cs_mode *variant)
-{
-    bool wide = facts->address_bytes == 8;
-    switch (facts->machine) {
-    case IMAGE_ARM:
-        *family = CS_ARCH_ARM;
-        *variant = (mode == CODE_THUMB ? CS_MODE_THUMB : CS_MODE_ARM) |
-                   (facts->cortex_m ? CS_MODE_MCLASS | CS_MODE_V8 : 0);
-        return true;
-    case IMAGE_X86:
-        *family = CS_ARCH_X86;
-        *variant = wide ? CS_MODE_64 : CS_MODE_32;
-        return true;
-    case IMAGE_AARCH64:
-        *family = CS_ARCH_ARM64;
-        *variant = CS_MODE_ARM;
-        return true;
-#if CS_API_MAJOR >= 5
-    case IMAGE_RISCV:
-        *family = CS_ARCH_RISCV;
-        *variant = (wide ? CS_MODE_RISCV64 : CS_MODE_RISCV32) | CS_MODE_RISCVC;
-        return true;
+#if CS_API_MAJOR >= 6
+#define CAPSTONE_AARCH64 CS_ARCH_AARCH64
+#else
+#define CAPSTONE_AARCH64 CS_ARCH_ARM64
 #endif
-    default:
-        return false;
+
+/* Both bits mean "compressed instructions" in the versions that have them, under changing names. */
+#define CAPSTONE_COMPRESSED (1 << 2)
+
+static const struct engine {
+    enum syntax syntax;
+    cs_arch family;
+    int mode;
+} engines[] = {
+    {SYNTAX_ARM, CS_ARCH_ARM, CS_MODE_ARM},
+    {SYNTAX_THUMB, CS_ARCH_ARM, CS_MODE_THUMB},
+    {SYNTAX_THUMB_M, CS_ARCH_ARM, CS_MODE_THUMB | CS_MODE_MCLASS | CS_MODE_V8},
+    {SYNTAX_X86_32, CS_ARCH_X86, CS_MODE_32},
+    {SYNTAX_X86_64, CS_ARCH_X86, CS_MODE_64},
+    {SYNTAX_AARCH64, CAPSTONE_AARCH64, CS_MODE_ARM},
+#if CS_API_MAJOR >= 5
+    {SYNTAX_RV32, CS_ARCH_RISCV, CS_MODE_RISCV32 | CAPSTONE_COMPRESSED},
+    {SYNTAX_RV64, CS_ARCH_RISCV, CS_MODE_RISCV64 | CAPSTONE_COMPRESSED},
+#endif
+};
+
+/* NULL if this Capstone has none. */
+static const struct engine *engine_for(const struct instruction_set *set)
+{
+    for (size_t i = 0; set != NULL && i < COUNT_OF(engines); i++) {
+        if (engines[i].syntax == set->syntax && cs_support((int)engines[i].family)) {
+            return &engines[i];
+        }
     }
+    return NULL;
 }
 
 const char *image_disassembly_limit(const struct image *image)
 {
-    cs_arch family;
-    cs_mode variant;
-    if (choose_engine(&image->facts, CODE_PLAIN, &family, &variant) && cs_support((int)family)) {
+    const struct instruction_set *set = image->architecture->plain;
+    if (engine_for(set) != NULL) {
         return NULL;
     }
-    return image->facts.machine == IMAGE_RISCV
+    return set != NULL && (set->syntax == SYNTAX_RV32 || set->syntax == SYNTAX_RV64)
                ? "RISC-V instructions are shown as numbers: decoding them needs Capstone 5."
                : "This machine's instructions are shown as numbers: there is no decoder for them.";
 }
 
 static void describe_as_number(const struct image *image, const uint8_t *bytes, size_t left,
-                               enum code_mode mode, struct instruction_text *out)
+                               const struct instruction_set *set, struct instruction_text *out)
 {
-    size_t size = 4;
-    if (mode == CODE_THUMB) {
-        size = left >= 2 && bytes[1] >= 0xe8 ? 4 : 2;
-    } else if (mode == CODE_DATA) {
-        size = out->address % 4 == 0 ? 4 : 2 - out->address % 2;
-    } else if (image->facts.machine == IMAGE_RISCV) {
-        size = (bytes[0] & 3) == 3 ? 4 : 2;
-    } else if (image->facts.machine == IMAGE_X86) {
-        size = 1;
+    size_t size = out->address % 4 == 0 ? 4 : 2 - out->address % 2;
+    if (set != NULL && left >= set->shortest) {
+        size = set->overlapping ? 1 : set->decode(set, (uint32_t)out->address, bytes, left).size;
     }
     size = size <= left ? size : MIN(left, 2);
 
@@ -79,12 +80,10 @@ static void disassemble_run(const struct image *image, uint64_t address, struct 
 {
     size_t left = (size_t)(run.end - address);
     const uint8_t *bytes = image_bytes(image, address, left);
-    cs_arch family;
-    cs_mode variant;
+    const struct engine *kind = engine_for(run.set);
     csh engine = 0;
-    bool decoding = run.mode != CODE_DATA &&
-                    choose_engine(&image->facts, run.mode, &family, &variant) &&
-                    cs_open(family, variant, &engine) == CS_ERR_OK;
+    bool decoding =
+        kind != NULL && cs_open(kind->family, (cs_mode)kind->mode, &engine) == CS_ERR_OK;
     cs_insn *decoded = decoding ? cs_malloc(engine) : NULL;
     while (bytes != NULL && left > 0) {
         struct instruction_text text = {.address = address, .target = NO_INDEX};
@@ -93,7 +92,7 @@ static void disassemble_run(const struct image *image, uint64_t address, struct 
             snprintf(text.text, sizeof text.text, "%.15s%s%.63s", decoded->mnemonic,
                      decoded->op_str[0] != '\0' ? " " : "", decoded->op_str);
         } else {
-            describe_as_number(image, bytes, left, run.mode, &text);
+            describe_as_number(image, bytes, left, run.set, &text);
             bytes += text.size;
             left -= text.size;
             address += text.size;

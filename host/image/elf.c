@@ -15,6 +15,7 @@ struct section_table {
     uint64_t count;
     uint32_t names;
     uint16_t entry_size;
+    uint16_t machine;
 };
 
 bool image_read(const struct image *image, uint64_t offset, void *into, size_t size,
@@ -65,23 +66,6 @@ const uint8_t *section_load(const struct image *image, struct section *section, 
     return section->data;
 }
 
-static enum image_machine machine_numbered(uint16_t number)
-{
-    switch (number) {
-    case 3:
-    case 62:
-        return IMAGE_X86;
-    case 40:
-        return IMAGE_ARM;
-    case 183:
-        return IMAGE_AARCH64;
-    case 243:
-        return IMAGE_RISCV;
-    default:
-        return IMAGE_OTHER_MACHINE;
-    }
-}
-
 static bool read_header(struct image *image, struct section_table *table, struct error *error)
 {
     uint8_t bytes[HEADER_BYTES] = {0};
@@ -103,9 +87,9 @@ static bool read_header(struct image *image, struct section_table *table, struct
     struct cursor header = image_cursor(image, bytes, size);
     cursor_seek(&header, 16);
     uint16_t type = cursor_u16(&header);
-    facts->machine = machine_numbered(cursor_u16(&header));
+    table->machine = cursor_u16(&header);
     cursor_take(&header, 4);
-    facts->entry = image_code_address(image, cursor_number(&header, facts->address_bytes));
+    facts->entry = cursor_number(&header, facts->address_bytes);
     image->segments_offset = cursor_number(&header, facts->address_bytes);
     table->offset = cursor_number(&header, facts->address_bytes);
     facts->elf_flags = cursor_u32(&header);
@@ -244,7 +228,12 @@ static struct image *finish_opening(struct image *image, const char *name, struc
         image_close(image);
         return NULL;
     }
-    image->facts.has_debug_info = section_named(image, ".debug_info") != NULL;
+    image->architecture = architecture_choose(image, table.machine);
+    image->facts.machine = image->architecture->machine;
+    image->facts.cortex_m = image->architecture->cortex_m;
+    image->facts.is_firmware = image->architecture->unwinds;
+    image->facts.entry = image_code_address(image, image->facts.entry);
+    image->facts.has_debug_info = debug_section_named(image, ".debug_info") != NULL;
     contents_survey(image);
     functions_collect(image);
     return image;
@@ -313,7 +302,12 @@ void image_close(struct image *image)
 
 uint64_t image_code_address(const struct image *image, uint64_t pointer)
 {
-    return image->facts.machine == IMAGE_ARM ? pointer & ~(uint64_t)1 : pointer;
+    return image->architecture->thumb != NULL ? pointer & ~(uint64_t)1 : pointer;
+}
+
+const struct architecture *image_architecture(const struct image *image)
+{
+    return image->architecture;
 }
 
 const struct image_facts *image_facts(const struct image *image)

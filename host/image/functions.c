@@ -42,6 +42,14 @@ static bool may_be_function(const struct symbol *symbol)
             symbol->name[0] != '.');
 }
 
+/* Data of no length may share an address with the code after it. */
+static int compare_mode_changes(const void *left, const void *right)
+{
+    const struct mode_change *a = left;
+    const struct mode_change *b = right;
+    return a->address != b->address ? COMPARE(a->address, b->address) : COMPARE(b->mode, a->mode);
+}
+
 static void gather(struct image *image, struct candidates *candidates)
 {
     const char *file = NULL;
@@ -73,7 +81,7 @@ static void gather(struct image *image, struct candidates *candidates)
                         });
         }
     }
-    VECTOR_SORT_BY_KEY(image->mode_changes);
+    VECTOR_SORT(image->mode_changes, compare_mode_changes);
 }
 
 static void merge_alias(struct candidate *kept, const struct candidate *alias)

@@ -32,6 +32,7 @@ struct image_facts {
     unsigned address_bytes; /* 4 or 8 */
     bool big_endian;
     bool cortex_m;
+    bool is_firmware; /* its CPU is one that the runtime runs on */
     bool has_debug_info;
     uint32_t elf_flags;
     uint64_t entry;

@@ -16,10 +16,12 @@ enum instruction_kind {
     INSTRUCTION_RETURN,
     INSTRUCTION_INTERRUPT_RETURN,
     INSTRUCTION_SLEEP,
-    INSTRUCTION_BARRIER,   /* or a no-op */
-    INSTRUCTION_UNMASK,    /* may let interrupts in */
-    INSTRUCTION_PUSH_LINK, /* pushes the return address and nothing else */
-    INSTRUCTION_SET,       /* copies or loads `reg`, or builds a constant in it */
+    INSTRUCTION_BARRIER,      /* or a no-op */
+    INSTRUCTION_MASK,         /* holds every interrupt off */
+    INSTRUCTION_UNMASK,       /* may let every interrupt in */
+    INSTRUCTION_SET_PRIORITY, /* changes which interrupts are held off, as BASEPRI and mie do */
+    INSTRUCTION_PUSH_LINK,    /* pushes the return address and nothing else */
+    INSTRUCTION_SET,          /* copies or loads `reg`, or builds a constant in it */
 };
 
 /* `reg` for the first two arguments and the return address, on any machine. */
@@ -35,8 +37,9 @@ struct instruction {
     uint8_t size;
     uint8_t kind;
     uint8_t reg;
-    uint8_t source; /* where a short Thumb move copies from; else 0 */
+    uint8_t source; /* where a Thumb move copies from; else 0 */
     bool thumb;
+    bool conditional; /* it may have no effect; image_call_before sees no IT block */
 };
 
 struct instructions {

@@ -4,6 +4,7 @@
 
 #include "base/cursor.h"
 #include "base/vector.h"
+#include "image/arch/arch.h"
 #include "image/image.h"
 
 enum {
@@ -78,6 +79,7 @@ struct mode_change {
 struct code_run {
     uint64_t end;
     enum code_mode mode;
+    const struct instruction_set *set; /* NULL for data, and for a machine that is not known */
 };
 
 /* Released through a pointer, so that a tool that reads no debug data links without libdwarf. */
@@ -88,6 +90,7 @@ struct debug_state {
 
 struct image {
     struct image_facts facts;
+    const struct architecture *architecture;
     FILE *file; /* or else */
     const uint8_t *memory;
     uint64_t file_size;
@@ -119,7 +122,27 @@ struct cursor section_cursor(const struct image *image, const struct section *se
 struct section *section_named(const struct image *image, const char *name);
 struct section *section_at(const struct image *image, uint64_t address);
 
-/* Finds what is loaded where, the ranges of code, and the kind of core. */
+/* Also finds ".zdebug_info" for ".debug_info". */
+const struct section *debug_section_named(const struct image *image, const char *name);
+bool section_is_packed(const struct section *section);
+
+/* Reads a copy of a section that has no `data` yet, and decompresses it if need be. */
+bool section_unpack(const struct image *image, struct section *copy, struct error *error);
+
+/* DWARF's numbers of any length. */
+static inline uint64_t take_leb128(struct cursor *cursor, bool is_signed)
+{
+    uint64_t value = 0;
+    uint8_t byte = 0x80;
+    unsigned shift = 0;
+    for (; (byte & 0x80) && shift < 64; shift += 7) {
+        byte = cursor_u8(cursor);
+        value |= (uint64_t)(byte & 0x7f) << shift;
+    }
+    return is_signed && (byte & 0x40) && shift < 64 ? value | UINT64_MAX << shift : value;
+}
+
+/* Finds what is loaded where, and the ranges of code. */
 void contents_survey(struct image *image);
 
 bool symbols_open(struct image *image, struct error *error);

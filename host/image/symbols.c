@@ -68,7 +68,7 @@ struct symbol symbol_read(const struct image *image, size_t index)
     if (section != 0 && section < FIRST_RESERVED_INDEX && section < image->sections.count) {
         symbol.section = &image->sections.items[section];
     }
-    if (image->facts.machine == IMAGE_ARM && symbol.type == SYMBOL_FUNCTION) {
+    if (image->architecture->thumb != NULL && symbol.type == SYMBOL_FUNCTION) {
         symbol.thumb = symbol.address & 1;
         symbol.address -= symbol.thumb;
     }

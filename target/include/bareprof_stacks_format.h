@@ -7,7 +7,7 @@
 
 /* ---- The unwind table: the constant `bareprof_unwind_table`, filled in after the link ---- */
 
-#define BAREPROF_UNWIND_MAGIC 0x31775562u /* "bUw1" */
+#define BAREPROF_UNWIND_MAGIC 0x32775562u /* "bUw2" */
 
 /* Segments follow the header, then the ranges of RAM, then what the segments point to. */
 struct bareprof_unwind_header {
@@ -15,6 +15,7 @@ struct bareprof_unwind_header {
     uint32_t code_sum;
     uint16_t segment_count;
     uint16_t ram_count;
+    uint32_t pmp_entries; /* RISC-V: how many the firmware configures. Reading others may trap. */
 };
 
 /* A stretch of code. The last three are byte offsets from the header. */
@@ -56,19 +57,27 @@ struct bareprof_unwind_rule {
 /* Registers that can hold a return address: r0-r3, r12 and lr, or ra and t0. */
 #define BAREPROF_LINK_REGISTERS 6u
 
-#define BAREPROF_RULE_IN_REGISTER 1u /* `link` is one of those instead */
-#define BAREPROF_RULE_SURVIVES 2u    /* and it outlives the call that returns here */
-#define BAREPROF_RULE_FROM_FIRST_POINTER 4u
-#define BAREPROF_RULE_FROM_SECOND_POINTER 8u
-#define BAREPROF_RULE_FROM_POINTER 12u /* either */
-#define BAREPROF_RULE_UNKNOWN 16u
-#define BAREPROF_RULE_ROOT 32u
-/* See `hooked`, to which a register adds BAREPROF_HOOKED_REGISTER. */
-#define BAREPROF_RULE_HOOK 64u
-#define BAREPROF_RULE_ONE_CALLER 128u /* the rule's last four bytes are the return address */
-#define BAREPROF_RULE_MAY_START 256u  /* a task may start here, returning to 0, -1 or a function */
-#define BAREPROF_RULE_ENDLESS 512u    /* or with anything at all, since it never returns */
-#define BAREPROF_RULE_FIRST 1024u     /* a function begins with this row */
+/* A frame with none of these is plain: it has a fixed size, and its return address on the stack. */
+#define BAREPROF_RULE_IN_REGISTER 0x01u  /* `link` is one of those registers instead */
+#define BAREPROF_RULE_FROM_POINTER 0x02u /* `words` counts from a frame pointer */
+#define BAREPROF_RULE_HOOK                                                                         \
+    0x04u /* see `hooked`, to which a register adds BAREPROF_HOOKED_REGISTER */
+#define BAREPROF_RULE_ONE_CALLER 0x08u /* the rule's last four bytes are the return address */
+#define BAREPROF_RULE_UNKNOWN 0x10u
+#define BAREPROF_RULE_ROOT 0x20u
+#define BAREPROF_RULE_AFTER_SWITCH 0x40u /* the call that returns here changes stacks */
+#define BAREPROF_RULE_STRAY 0x80u        /* no call returns here; only a search gives this */
+#define BAREPROF_RULE_NOT_PLAIN 0xffu
+
+#define BAREPROF_RULE_SURVIVES 0x100u /* the register outlives the call that returns here */
+#define BAREPROF_RULE_RESUMES 0x200u  /* the caller is already as it will be after the return */
+#define BAREPROF_RULE_SECOND_POINTER 0x400u
+#define BAREPROF_RULE_MAY_START                                                                    \
+    0x800u                             /* a task may start here, returning to 0, -1 or a function  \
+                                        */
+#define BAREPROF_RULE_ENDLESS 0x1000u  /* or with anything at all, since it never returns */
+#define BAREPROF_RULE_UNCALLED 0x2000u /* no direct call leads to this function */
+#define BAREPROF_RULE_FIRST 0x4000u    /* a function begins with this row */
 
 /* ---- A stack, as words: the payload of BAREPROF_RECORD_STACK ---- */
 
@@ -80,10 +89,11 @@ struct bareprof_unwind_rule {
 #define BAREPROF_CALLER_RETURNS 1u
 #define BAREPROF_ROOT_CUT 0x80000000u /* the outermost callers are missing */
 
-/* ---- A bank of the stack table: this header, the buckets, then the cells ---- */
+/* ---- The stack table: this header, the buckets, then the cells ---- */
 
 /* Cells are numbered from 1. */
-struct bareprof_bank_header {
+#define BAREPROF_NO_CELL 0u
+struct bareprof_tree_header {
     uint16_t touched; /* no later cell was ever used */
     uint16_t live;
     uint16_t first_free;
@@ -114,10 +124,10 @@ struct bareprof_cell {
 #define BAREPROF_SPREAD_FIRST_SIZE 4u    /* from here on: the events that it won from others */
 #define BAREPROF_SPREAD_SIZE(spread) ((4u + (spread) % 4u) << ((spread) / 4u - 1u))
 
-#define BAREPROF_BANK_MIN_BYTES 512u
-#define BAREPROF_BANK_MAX_BYTES 65536u
-#define BAREPROF_BANK_BUCKETS(bytes) ((bytes) / 64u * 2u)
-#define BAREPROF_BANK_CELLS_OFFSET(bytes)                                                          \
-    ((uint32_t)sizeof(struct bareprof_bank_header) + 2u * BAREPROF_BANK_BUCKETS(bytes))
+#define BAREPROF_TREE_MIN_BYTES 512u
+#define BAREPROF_TREE_MAX_BYTES 65536u
+#define BAREPROF_TREE_BUCKETS(bytes) ((bytes) / 64u * 2u)
+#define BAREPROF_TREE_CELLS_OFFSET(bytes)                                                          \
+    ((uint32_t)sizeof(struct bareprof_tree_header) + 2u * BAREPROF_TREE_BUCKETS(bytes))
 
 #endif

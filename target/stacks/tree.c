@@ -15,12 +15,12 @@
 
 void bareprof_tree_open(struct bareprof_tree *tree, void *bank, uint32_t bytes)
 {
-    uint32_t offset = BAREPROF_BANK_CELLS_OFFSET(bytes);
+    uint32_t offset = BAREPROF_TREE_CELLS_OFFSET(bytes);
     /* A twelfth, without a division, which Cortex-M0 lacks. */
     uint32_t capacity = (bytes - offset) * 21845U >> 18;
-    tree->header = (struct bareprof_bank_header *)bank;
+    tree->header = (struct bareprof_tree_header *)bank;
     tree->buckets = (uint16_t *)(tree->header + 1);
-    tree->bucket_count = BAREPROF_BANK_BUCKETS(bytes);
+    tree->bucket_count = BAREPROF_TREE_BUCKETS(bytes);
     tree->cells = (struct bareprof_cell *)(void *)((char *)bank + offset) - 1;
     tree->capacity = capacity < BAREPROF_MAX_CELLS ? capacity : BAREPROF_MAX_CELLS;
 }
@@ -35,7 +35,7 @@ BAREPROF_INLINE uint32_t bareprof_bucket_of(const struct bareprof_tree *tree, ui
 BAREPROF_INLINE uint32_t bareprof_new_cell(struct bareprof_tree *tree, uint32_t bucket,
                                            uint32_t word, uint32_t count, uint32_t links)
 {
-    struct bareprof_bank_header *header = tree->header;
+    struct bareprof_tree_header *header = tree->header;
     uint32_t index = header->first_free;
     if (index != 0) {
         header->first_free = (uint16_t)tree->cells[index].word;
@@ -192,7 +192,7 @@ BAREPROF_INLINE uint32_t bareprof_find_near(const struct bareprof_tree *tree,
  * comers until it weighs as much as the light ones, so a run's phases seldom meet in a lottery. */
 void bareprof_tree_merge(struct bareprof_tree *tree, const struct bareprof_vicinity *vicinity)
 {
-    struct bareprof_bank_header *header = tree->header;
+    struct bareprof_tree_header *header = tree->header;
     uint32_t events = tree->stack[BAREPROF_STACK_EVENTS];
     uint32_t open = header->open;
     bool open_is_near = open != 0 && bareprof_is_near(tree, &tree->cells[open], vicinity);

@@ -8,7 +8,7 @@
 #include "../include/bareprof_stacks_format.h"
 
 struct bareprof_tree {
-    struct bareprof_bank_header *header;
+    struct bareprof_tree_header *header;
     uint16_t *buckets;
     uint32_t bucket_count;
     struct bareprof_cell *cells; /* cells[1] is the first */

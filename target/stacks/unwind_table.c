@@ -19,7 +19,7 @@ __asm__(".pushsection .rodata.bareprof_unwind_table, \"a\"\n"
         ".balign 4\n"
         "bareprof_unwind_table:\n"
         ".space " BAREPROF_EXPAND(
-            BAREPROF_UNWIND_BYTES) " + 12\n"
+            BAREPROF_UNWIND_BYTES) " + 16\n"
                                    ".size bareprof_unwind_table, . - bareprof_unwind_table\n"
                                    ".popsection\n");
 

@@ -47,13 +47,19 @@ def test_calls_and_jumps_are_the_ones_objdump_sees(target, flags):
     kinds = RISCV_KINDS if "riscv" in target[0] else ARM_KINDS
     expected = objdump(target, elf)
     calls = 0
-    for address, (size, kind, destination, returns_here) in query("instructions", elf).items():
+    for address, row in query("instructions", elf).items():
+        size, kind, destination, returns_here, conditional = row
         if kind == "data":
             assert re.match(kinds.get("data", ""), expected.get(address, ".word"))
             continue
         text = expected[address + (4 if size == "8" else 0)]
         seen = next((name for name, pattern in kinds.items() if re.match(pattern, text)), None)
+        if text.startswith("jalr zero"):
+            continue  # to an unresolved symbol
         assert seen == (kind if kind in kinds else None), f"{address:#x}: {text}"
+        if kind == "jump":
+            always = re.match(r"(b|b\.[nw]|j|jr) ", text)
+            assert conditional == ("0" if always else "1"), f"{address:#x}: {text}"
         if kind in ("call", "jump") and "<" in text:
             assert re.search(r"([0-9a-f]+) <", text)[1] == destination
         if kind.endswith("call") and returns_here == "1":
@@ -85,3 +91,52 @@ def test_disassembly_shows_system_instructions_and_literals():
     texts = {row[1] for row in query("text", link_thumb_shapes()).values()}
     assert {"msr primask, r1", "cpsie i", "wfi", "push {r4, lr}"} <= texts
     assert any(re.fullmatch(r"\.word 0x0800\w{4}", text) for text in texts)
+
+
+ARM_CONTROL = {
+    "cpsid i": "mask",
+    "cpsie i": "unmask",
+    "wfi": "sleep",
+    "wfe": "sleep",
+    "isb": "barrier",
+    "push {lr}": "push-link",
+    "pop {r4, pc}": "return",
+    "bx r3": "indirect-jump",
+}
+CORTEX_M_CONTROL = {
+    "msr primask, r0": "unmask",
+    "msr basepri, r0": "set-priority",
+    "msr basepri_max, r0": "set-priority",
+    "msr psp, r0": "other",
+    "tbb [pc, r0]": "other",
+}
+RISCV_CONTROL = {
+    "csrci mstatus, 8": "mask",
+    "csrrc a0, mstatus, a1": "mask",
+    "csrsi mstatus, 8": "unmask",
+    "csrw mstatus, a0": "unmask",
+    "csrr a0, mstatus": "other",
+    "csrc mie, a0": "set-priority",
+    "wfi": "sleep",
+    "fence": "barrier",
+    "mret": "interrupt-return",
+    "jr t0": "return",
+    "jr a5": "indirect-jump",
+}
+
+
+@pytest.mark.parametrize(
+    "target, kinds",
+    [
+        (M3, ARM_CONTROL | CORTEX_M_CONTROL),
+        (A9, ARM_CONTROL | {"msr cpsr_c, r0": "unmask", "subs pc, lr, #4": "interrupt-return"}),
+        ([*RV32, "-Wa,-march=rv32imac_zicsr"], RISCV_CONTROL),
+    ],
+    ids=["thumb2", "arm", "rv32"],
+)
+def test_instructions_of_sleep_and_interrupts_have_their_kinds(tmp_path, target, kinds):
+    body = "\n".join([".syntax unified"] * ("riscv" not in target[0]) + list(kinds))
+    (tmp_path / "f.s").write_text(f".global f\n.type f, %function\nf:\n{body}\n.size f, .-f\n")
+    run(*target, "-nostdlib", "-Wl,-ef", tmp_path / "f.s", "-o", tmp_path / "f.elf")
+    found = [row[1] for row in query("instructions", tmp_path / "f.elf").values()]
+    assert dict(zip(kinds, found)) == kinds

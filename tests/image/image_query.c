@@ -64,6 +64,8 @@ static void print_instructions(const struct image *image, uint32_t function)
         [INSTRUCTION_INTERRUPT_RETURN] = "interrupt-return",
         [INSTRUCTION_SLEEP] = "sleep",
         [INSTRUCTION_BARRIER] = "barrier",
+        [INSTRUCTION_MASK] = "mask",
+        [INSTRUCTION_SET_PRIORITY] = "set-priority",
         [INSTRUCTION_UNMASK] = "unmask",
         [INSTRUCTION_PUSH_LINK] = "push-link",
         [INSTRUCTION_SET] = "set",
@@ -73,9 +75,9 @@ static void print_instructions(const struct image *image, uint32_t function)
     VECTOR_FOR_EACH (const struct instruction, instruction, code.list) {
         struct instruction call;
         bool returns = image_call_before(image, instruction->address + instruction->size, &call);
-        printf("%" PRIx64 "\t%u\t%s\t%" PRIx64 "\t%d\n", instruction->address, instruction->size,
-               kinds[instruction->kind], instruction->target,
-               returns && call.address == instruction->address);
+        printf("%" PRIx64 "\t%u\t%s\t%" PRIx64 "\t%d\t%d\n", instruction->address,
+               instruction->size, kinds[instruction->kind], instruction->target,
+               returns && call.address == instruction->address, instruction->conditional);
     }
     VECTOR_FREE(code.list);
 }

@@ -10,7 +10,7 @@ from support.truth import PROFILER, pull_with_truth
 
 _CALL, _INTERRUPTED, _CUT = range(3)
 _HEADER_BYTES = 24
-_LISTS = ["<Q", "<IQ32s", "<QII", "<QIIIIQd"]
+_TAG_AND_SIZES = "<4sII"
 
 
 @dataclass(frozen=True)
@@ -25,17 +25,23 @@ class Sample:
     variance: float
 
 
+def _items(content, wanted, layout):
+    """The leading fields of each item in one section of a capture file."""
+    offset = _HEADER_BYTES
+    while offset + struct.calcsize(_TAG_AND_SIZES) <= len(content):
+        tag, size, count = struct.unpack_from(_TAG_AND_SIZES, content, offset)
+        offset += struct.calcsize(_TAG_AND_SIZES)
+        if tag == wanted:
+            return [struct.unpack_from(layout, content, offset + size * i) for i in range(count)]
+        offset += size * count
+    return []
+
+
 def read_samples(gmon):
     """The samples of the capture beside a gmon.out."""
     content = Path(f"{gmon}.capture").read_bytes()
-    lists, offset = [], _HEADER_BYTES
-    for layout in _LISTS:
-        size = struct.unpack_from("<I", content, offset)[0] * struct.calcsize(layout)
-        lists.append(list(struct.iter_unpack(layout, content[offset + 4 : offset + 4 + size])))
-        offset += 4 + size
-
     chains = {0xFFFFFFFF: ((), False, 0)}
-    for index, (address, parent, kind) in enumerate(lists[2]):
+    for index, (address, parent, kind) in enumerate(_items(content, b"fram", "<QII")):
         callers, cut, interruptions = chains[parent]
         if kind == _CUT:
             chains[index] = (callers, True, interruptions)
@@ -43,7 +49,7 @@ def read_samples(gmon):
             chains[index] = ((address, *callers), cut, interruptions + (kind == _INTERRUPTED))
     return [
         Sample(pc, *chains[caller], bool(flags & 1), bool(flags & 2), events, variance)
-        for pc, _, caller, _, flags, events, variance in lists[3]
+        for pc, _, caller, _, flags, events, variance in _items(content, b"smpl", "<QIIIIQd")
     ]
 
 
@@ -122,4 +128,4 @@ def assert_true_stacks(verdict, symbols, least=0.99):
 
 def unwinding_cost(truth):
     """Mean instructions that a sample spends on walking the stack."""
-    return truth.call_cost("bareprof_take_stack").mean
+    return truth.call_cost("bareprof_stack_take").mean

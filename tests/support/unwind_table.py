@@ -8,7 +8,7 @@ from collections import namedtuple
 
 from support.tools import run
 
-IN_REGISTER, FROM_POINTER, UNKNOWN, ROOT = 1, 4 | 8, 16, 32
+IN_REGISTER, FROM_POINTER, UNKNOWN, ROOT = 1, 2, 16, 32
 Rule = namedtuple("Rule", "words flags link first_pointer second_pointer")
 
 # `base` is "sp" or "pointer", and `return_at` counts bytes down from the top; 0 is a register.
@@ -22,11 +22,11 @@ class UnwindTable:
         table = symbols.content[start : start + room.size]
         self.size = room.size
         segments, rams = struct.unpack_from("<HH", table, 8)
-        self.ram = list(struct.iter_unpack("<II", table[12 + 20 * segments :][: 8 * rams]))
+        self.ram = list(struct.iter_unpack("<II", table[16 + 20 * segments :][: 8 * rams]))
         self.segments = segments
         self.keys, self.rules = [], []
         for base, _, pages, rows, rules in struct.iter_unpack(
-            "<5I", table[12 : 12 + 20 * segments]
+            "<5I", table[16 : 16 + 20 * segments]
         ):
             ends = [end for (end,) in struct.iter_unpack("<H", table[pages:rows])]
             for index, (offset, rule) in enumerate(struct.iter_unpack("BB", table[rows:rules])):

@@ -13,7 +13,7 @@
 #define MAX_DEPTH 40U
 
 static uint64_t seed = 1;
-static uint64_t bank[BAREPROF_BANK_MAX_BYTES / 8];
+static uint64_t bank[BAREPROF_TREE_MAX_BYTES / 8];
 static uint32_t bank_bytes;
 
 uint32_t bareprof_random(void)
@@ -112,7 +112,7 @@ TEST(a_hot_loop_keeps_every_pc_while_there_is_room)
 
 TEST(no_event_is_lost_at_any_size_depth_or_weight)
 {
-    const uint32_t sizes[] = {512, 520, 1024, 8192, BAREPROF_BANK_MAX_BYTES};
+    const uint32_t sizes[] = {512, 520, 1024, 8192, BAREPROF_TREE_MAX_BYTES};
     for (size_t size = 0; size < COUNT_OF(sizes); size++) {
         start(sizes[size]);
         uint64_t total = 0;

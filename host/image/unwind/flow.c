@@ -1,11 +1,11 @@
-#include "image/unwind/flow.h"
+#include "image/unwind/paths.h"
 
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/sort.h"
 
 #define MAX_NODES 400000U /* a function of about 1 MiB */
-#define PROBE_STEPS 256
 
 static struct place plain_place(uint32_t key)
 {
@@ -17,15 +17,10 @@ static uint64_t path_of(struct place place)
     return (uint64_t)place.in_millicode << 16 | (uint64_t)place.assumed << 8 | place.it_state;
 }
 
-static struct node *find_node(const struct flow *flow, uint32_t key)
+struct node *flow_node_at(const struct flow *flow, uint32_t key)
 {
     uint32_t index = index_map_find(&flow->index, key, path_of(plain_place(key)));
     return index == NO_INDEX ? NULL : &flow->nodes.items[index];
-}
-
-static bool is_own(const struct flow *flow, uint32_t address)
-{
-    return address - flow->start < flow->size;
 }
 
 static bool starts_function(const struct flow *flow, uint32_t address)
@@ -42,39 +37,39 @@ static bool is_hook(const struct flow *flow, uint32_t address)
            strstr(function->name, "__gnu_mcount_nc") != NULL;
 }
 
-static struct value sp_of(const struct flow *flow, const struct frame *frame)
-{
-    return frame->registers[flow->code->convention->sp];
-}
-
-static bool is_empty(const struct flow *flow, const struct frame *frame)
-{
-    return value_equals(sp_of(flow, frame), (struct value){VALUE_STACK, 0});
-}
-
-static bool is_as_at_entry(const struct flow *flow, const struct frame *frame)
-{
-    return is_empty(flow, frame) &&
-           value_is_kept(frame->registers[flow->code->convention->link], KEPT_RETURN);
-}
-
-/* Whether one instruction cannot have both frames. */
-static bool frames_clash(const struct flow *flow, const struct frame *a, const struct frame *b)
-{
-    for (unsigned i = 0; i < BAREPROF_FRAME_POINTERS; i++) {
-        unsigned pointer = flow->code->convention->pointers[i];
-        if (a->registers[pointer].kind == VALUE_STACK &&
-            value_equals(a->registers[pointer], b->registers[pointer])) {
-            return false;
-        }
-    }
-    return !value_equals(sp_of(flow, a), sp_of(flow, b));
-}
-
 /* ---- Edges ---- */
+
+static void take_hint(const struct flow *flow, uint32_t key, struct frame *frame)
+{
+    size_t before = VECTOR_COUNT_UP_TO(flow->hints.list, key);
+    const struct described_row *hint = before > 0 ? &flow->hints.list.items[before - 1] : NULL;
+    if (hint == NULL || hint->address != key) {
+        return;
+    }
+    frame->registers[hint->base] =
+        (struct value){VALUE_STACK, (int32_t)(0 - (uint32_t)hint->offset)};
+    frame->new_stack = false;
+    for (unsigned i = 0; i < KEPT_COUNT; i++) {
+        frame->slots[i] = hint->slots[i] != 0 ? hint->slots[i] : frame->slots[i];
+    }
+}
+
+static void note_exit(struct flow *flow, struct value sp)
+{
+    bool agrees = !flow->returns || value_equals(flow->exit_sp, sp);
+    flow->exit_sp = agrees ? sp : (struct value){VALUE_UNKNOWN, 0};
+    flow->returns = true;
+}
 
 static void reach(struct flow *flow, struct place place, const struct frame *frame)
 {
+    struct frame hinted;
+    if (flow->hints.list.count != 0) {
+        hinted = *frame;
+        take_hint(flow, place.key, &hinted);
+        frame = &hinted;
+    }
+
     /* Paths stay apart only through a run of conditional instructions. */
     struct effect next;
     if (place.assumed != CONDITION_ALWAYS && place.it_state == 0 &&
@@ -112,7 +107,7 @@ static void go_to(struct flow *flow, struct place place, const struct frame *fra
         bool starts = starts_function(flow, place.key);
         bool outside = code_function_at(flow->code, place.key) == NULL;
         if ((starts || outside) && is_as_at_entry(flow, frame)) {
-            flow->returns = true;
+            note_exit(flow, flow_sp(flow, frame));
             VECTOR_PUSH(flow->tail_calls, place.key);
             return;
         }
@@ -124,7 +119,13 @@ static void go_to(struct flow *flow, struct place place, const struct frame *fra
     reach(flow, place, frame);
 }
 
-static void call(struct flow *flow, const struct effect *instruction, uint32_t back,
+static void depart(struct flow *flow, uint32_t index, struct departure departure)
+{
+    flow->nodes.items[index].departs = true;
+    flow->nodes.items[index].departure = departure;
+}
+
+static void call(struct flow *flow, uint32_t index, const struct effect *instruction, uint32_t back,
                  struct frame *frame)
 {
     const struct convention *convention = flow->code->convention;
@@ -133,7 +134,8 @@ static void call(struct flow *flow, const struct effect *instruction, uint32_t b
     bool direct = target.kind == VALUE_CONSTANT;
     struct value link = {VALUE_CONSTANT, (int32_t)back};
 
-    if (instruction->link != convention->link) {
+    if (instruction->link != convention->link ||
+        (direct && index_map_find(&flow->helpers, place.key, 0) != NO_INDEX)) {
         /* While such a routine runs, its caller is as it was before the call. */
         frame->registers[instruction->link] = link;
         reach(flow, plain_place(back + 1), frame);
@@ -147,6 +149,9 @@ static void call(struct flow *flow, const struct effect *instruction, uint32_t b
         /* A far jump, or a subroutine that shares the frame. */
         frame->registers[instruction->link] = link;
         reach(flow, place, frame);
+    } else {
+        depart(flow, index,
+               (struct departure){.target = place.key, .back = back, .computed = !direct});
     }
     frame_after_call(frame, convention, direct && is_hook(flow, place.key));
     reach(flow, plain_place(back + 1), frame);
@@ -158,8 +163,8 @@ static void execute(struct flow *flow, uint32_t index, const struct effect *inst
     struct frame frame = flow->nodes.items[index].frame;
     bool jumps = frame_execute(&frame, flow->code, instruction);
     struct value target = frame.registers[REGISTER_PC];
-    struct value sp = sp_of(flow, &frame);
-    flow->broken |= sp.kind == VALUE_STACK && sp.number > 0;
+    struct value sp = flow_sp(flow, &frame);
+    flow->pops_caller |= sp.kind == VALUE_STACK && sp.number > 0;
     if (instruction->operation == OPERATION_LEAVE_TRAP) {
         flow->leaves_trap = true;
     } else if (instruction->operation == OPERATION_TRAP) {
@@ -167,16 +172,21 @@ static void execute(struct flow *flow, uint32_t index, const struct effect *inst
     } else if (!jumps) {
         go_to(flow, next, &frame);
     } else if (instruction->link != REGISTER_ZERO) {
-        call(flow, instruction, next.key, &frame);
+        call(flow, index, instruction, next.key, &frame);
     } else if (target.kind == VALUE_CONSTANT) {
         struct place place = plain_place((uint32_t)target.number & ~1U);
         place.in_millicode = next.in_millicode;
         go_to(flow, place, &frame);
     } else if (value_is_kept(target, KEPT_RETURN)) {
-        flow->returns = true;
+        note_exit(flow, sp);
     } else {
         flow->nodes.items[index].jumps_blind = true;
-        flow->returns |= is_as_at_entry(flow, &frame);
+        if (is_as_at_entry(flow, &frame)) {
+            note_exit(flow, sp);
+        }
+        if (is_as_at_entry(flow, &frame) && instruction->first != REGISTER_PC) {
+            depart(flow, index, (struct departure){.computed = true, .tail = true});
+        }
     }
 }
 
@@ -218,7 +228,7 @@ static void come_back(struct flow *flow, uint32_t index)
     uint32_t back = flow->nodes.items[index].place.key - 1;
     struct effect instruction;
     for (uint32_t address = back;; address += instruction.size) {
-        const struct node *known = find_node(flow, address);
+        const struct node *known = flow_node_at(flow, address);
         if (!code_decode(flow->code, address, &instruction) || starts_function(flow, address) ||
             (known != NULL && frames_clash(flow, &known->frame, &frame))) {
             return;
@@ -243,131 +253,95 @@ static void run(struct flow *flow)
     flow->doubtful.count = 0;
 }
 
-/* ---- Blocks that no direct jump reaches: the cases of a switch, and C++'s landing pads ---- */
-
-/* Runs one path from `address`, to see whether it contradicts `frame`. */
-static bool frame_fits(const struct flow *flow, uint32_t address, struct frame frame)
+void flow_start_at(struct flow *flow, uint32_t address, const struct frame *frame)
 {
-    struct effect instruction;
-    unsigned conditional = 0;
-    for (int step = 0; step < PROBE_STEPS && code_decode(flow->code, address, &instruction);
-         step++) {
-        const struct node *known = find_node(flow, address);
-        if (known != NULL) {
-            return !frames_clash(flow, &known->frame, &frame);
-        }
-        address += instruction.size;
-        if (instruction.operation == OPERATION_IF_THEN) {
-            conditional = instruction.constant & 0xf;
-            continue;
-        }
-        bool may_skip = conditional != 0 || instruction.condition != CONDITION_ALWAYS;
-        conditional = conditional << 1 & 0xf;
-        if (may_skip || !frame_execute(&frame, flow->code, &instruction)) {
-            continue;
-        }
-        struct value target = frame.registers[REGISTER_PC];
-        if (instruction.link != REGISTER_ZERO) {
-            return frame.slots[KEPT_RETURN] != 0 && is_own(flow, address - instruction.size);
-        }
-        if (target.kind != VALUE_CONSTANT) {
-            return target.kind == VALUE_UNKNOWN || is_empty(flow, &frame);
-        }
-        address = (uint32_t)target.number & ~1U;
-        if (!is_own(flow, address) && is_as_at_entry(flow, &frame)) {
-            return true;
-        }
+    reach(flow, plain_place(address), frame);
+    run(flow);
+}
+
+/* ---- A whole routine ---- */
+
+bool flow_moves_stack(const struct flow *flow)
+{
+    return flow->returns && flow->exit_sp.kind == VALUE_STACK && flow->exit_sp.number != 0;
+}
+
+struct ways flow_ways(const struct flow *flow, const struct node *node)
+{
+    const struct convention *convention = flow->code->convention;
+    struct value sp = flow_sp(flow, &node->frame);
+    if (sp.kind != VALUE_STACK || sp.number <= 0 || !flow_moves_stack(flow)) {
+        return frame_ways(&node->frame, convention);
     }
-    return is_own(flow, address);
-}
-
-/* The frames that a blind jump or an exception can bring, one for each depth, deepest first. */
-struct suspects {
-    struct frame frames[4];
-    unsigned count;
-    size_t nodes_seen;
-};
-
-static int32_t depth_of(const struct flow *flow, const struct frame *frame)
-{
-    struct value sp = sp_of(flow, frame);
-    return sp.kind == VALUE_STACK ? sp.number : INT32_MIN;
-}
-
-static void gather_suspects(const struct flow *flow, struct suspects *suspects)
-{
-    for (; suspects->nodes_seen < flow->nodes.count; suspects->nodes_seen++) {
-        const struct node *node = &flow->nodes.items[suspects->nodes_seen];
-        bool after_call = node->place.key & 1 && node->frame.slots[KEPT_RETURN] != 0;
-        if (!(node->jumps_blind || after_call) || !is_own(flow, node->place.key & ~1U)) {
-            continue;
-        }
-        int32_t depth = depth_of(flow, &node->frame);
-        unsigned at = 0;
-        while (at < suspects->count && depth_of(flow, &suspects->frames[at]) < depth) {
-            at++;
-        }
-        if (at < suspects->count && depth_of(flow, &suspects->frames[at]) == depth) {
-            frame_join(&suspects->frames[at], &node->frame);
-        } else if (suspects->count < COUNT_OF(suspects->frames)) {
-            memmove(&suspects->frames[at + 1], &suspects->frames[at],
-                    (suspects->count++ - at) * sizeof suspects->frames[0]);
-            suspects->frames[at] = node->frame;
-        }
+    /* The caller's frame pointers are what the registers hold now. */
+    struct frame popped = frame_at_entry(convention, REGISTER_ZERO);
+    for (unsigned i = 0; i < BAREPROF_LINK_REGISTERS; i++) {
+        popped.registers[convention->links[i]] = node->frame.registers[convention->links[i]];
     }
+    popped.registers[convention->sp].number =
+        (int32_t)((uint32_t)sp.number - (uint32_t)flow->exit_sp.number);
+    struct ways ways = frame_ways(&popped, convention);
+    ways.flags |= ways.flags == 0 ? BAREPROF_RULE_RESUMES : 0;
+    return ways;
 }
 
-static void reach_hidden_blocks(struct flow *flow)
+static void trace(struct flow *flow, uint32_t entry, unsigned link)
 {
-    struct suspects suspects = {0};
-    bool *reached = memory_allocate(flow->size / 2 + 1, sizeof *reached);
-    size_t marked = 0;
-    struct effect instruction;
-    for (uint32_t offset = 0; offset < flow->size && !flow->broken; offset += instruction.size) {
-        uint32_t address = flow->start + offset;
-        for (; marked < flow->nodes.count; marked++) {
-            uint32_t key = flow->nodes.items[marked].place.key;
-            if (!(key & 1) && is_own(flow, key)) {
-                reached[(key - flow->start) / 2] = true;
-            }
-        }
-        if (!code_decode(flow->code, address, &instruction)) {
-            instruction.size = 2;
-            continue;
-        }
-        if (reached[offset / 2] || instruction.operation == OPERATION_NOP) {
-            continue;
-        }
-        gather_suspects(flow, &suspects);
-        for (unsigned i = 0; i < suspects.count; i++) {
-            if (frame_fits(flow, address, suspects.frames[i])) {
-                reach(flow, plain_place(address), &suspects.frames[i]);
-                run(flow);
-                break;
-            }
-        }
-    }
-    free(reached);
-}
-
-void flow_trace(struct flow *flow, const struct code *code, uint32_t entry, unsigned link)
-{
-    const struct image_function *function = code_function_at(code, entry);
-    flow->code = code;
-    flow->start = (uint32_t)function->address;
-    flow->size = (uint32_t)MIN(function->size, 4U * MAX_NODES);
-    flow->returns = flow->leaves_trap = flow->broken = false;
+    flow->returns = flow->leaves_trap = flow->pops_caller = flow->broken = false;
     flow->nodes.count = flow->tail_calls.count = 0;
     index_map_free(&flow->index);
 
-    struct frame frame = frame_at_entry(code->convention, link);
+    struct frame frame = frame_at_entry(flow->code->convention, link);
     if (is_hook(flow, entry)) {
-        frame.registers[code->convention->sp].number = frame.slots[KEPT_HOOKED_RETURN] = -4;
+        frame.registers[flow->code->convention->sp].number = frame.slots[KEPT_HOOKED_RETURN] = -4;
     }
-    reach(flow, plain_place(entry), &frame);
-    run(flow);
+    flow_start_at(flow, entry, &frame);
     if (entry == flow->start) {
-        reach_hidden_blocks(flow);
+        flow_reach_hidden_blocks(flow);
+    }
+    flow->broken |= flow->pops_caller && !flow_moves_stack(flow);
+}
+
+static bool is_lost(const struct flow *flow, const struct node *node)
+{
+    return flow_ways(flow, node).flags & BAREPROF_RULE_UNKNOWN;
+}
+
+/* Takes the compiler's word where the trace was lost, and where it agrees on the frame's size. */
+static void choose_hints(struct flow *flow)
+{
+    bool lost = flow->broken;
+    for (size_t i = 0; !lost && i < flow->nodes.count; i++) {
+        lost = is_lost(flow, &flow->nodes.items[i]);
+    }
+    if (!lost) {
+        return;
+    }
+    described_function(flow->described, flow->start, &flow->hints);
+    size_t kept = 0;
+    VECTOR_FOR_EACH (const struct described_row, hint, flow->hints.list) {
+        const struct node *node = flow_node_at(flow, (uint32_t)hint->address);
+        struct value base = {VALUE_STACK, (int32_t)(0 - (uint32_t)hint->offset)};
+        if (flow->broken || node == NULL || is_lost(flow, node) ||
+            value_equals(node->frame.registers[hint->base], base)) {
+            flow->hints.list.items[kept++] = *hint;
+        }
+    }
+    flow->hints.list.count = kept;
+}
+
+void flow_trace(struct flow *flow, uint32_t entry, unsigned link)
+{
+    const struct image_function *function = code_function_at(flow->code, entry);
+    flow->start = (uint32_t)function->address;
+    flow->size = (uint32_t)MIN(function->size, 4U * MAX_NODES);
+    flow->hints.list.count = 0;
+    trace(flow, entry, link);
+    if (entry == flow->start && flow->nodes.count < MAX_NODES) {
+        choose_hints(flow);
+    }
+    if (flow->hints.list.count != 0) {
+        trace(flow, entry, link);
     }
 }
 
@@ -377,5 +351,7 @@ void flow_free(struct flow *flow)
     VECTOR_FREE(flow->tail_calls);
     VECTOR_FREE(flow->queue);
     VECTOR_FREE(flow->doubtful);
+    VECTOR_FREE(flow->hints.list);
     index_map_free(&flow->index);
+    index_map_free(&flow->helpers);
 }

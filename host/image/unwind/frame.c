@@ -99,7 +99,8 @@ static uint64_t transfer(struct frame *frame, const struct code *code,
 {
     struct value address = plus(frame->registers[instruction->first], instruction->constant);
     uint64_t written = 0;
-    for (unsigned i = 0; i < instruction->list_count; i++, address = plus(address, 4)) {
+    for (unsigned i = 0; i < instruction->list_count;
+         i++, address = plus(address, instruction->list_step)) {
         struct value *reg = &frame->registers[instruction->list[i]];
         uint32_t literal;
         if (instruction->operation == OPERATION_STORE) {
@@ -209,7 +210,7 @@ struct ways frame_ways(const struct frame *frame, const struct convention *conve
     struct value base = frame->registers[convention->sp];
     for (unsigned i = 0; i < BAREPROF_FRAME_POINTERS && !frame_is_measured_by(base); i++) {
         base = frame->registers[convention->pointers[i]];
-        ways.flags = (uint16_t)(BAREPROF_RULE_FROM_FIRST_POINTER << i);
+        ways.flags = frame_pointer_flags(i);
     }
     if (!frame_is_measured_by(base)) {
         return none;
@@ -235,4 +236,23 @@ struct ways frame_ways(const struct frame *frame, const struct convention *conve
         }
     }
     return (ways.registers[KEPT_RETURN] | ways.slots[KEPT_RETURN]) != 0 ? ways : none;
+}
+
+bool ways_narrow(struct ways *ways, const struct ways *other)
+{
+    if (ways->flags != other->flags || ways->words != other->words ||
+        ways->caller != other->caller) {
+        return false;
+    }
+    struct ways common = *ways;
+    for (unsigned i = 0; i < KEPT_COUNT; i++) {
+        common.registers[i] &= other->registers[i];
+        common.slots[i] = ways->slots[i] == other->slots[i] ? ways->slots[i] : 0;
+        if ((common.registers[i] | common.slots[i]) == 0 &&
+            (ways->registers[i] | ways->slots[i] | other->registers[i] | other->slots[i]) != 0) {
+            return false;
+        }
+    }
+    *ways = common;
+    return true;
 }

@@ -63,10 +63,20 @@ struct ways {
     uint32_t caller;               /* with BAREPROF_RULE_ONE_CALLER */
 };
 
+/* The flags of a rule that measures from this frame pointer. */
+static inline uint16_t frame_pointer_flags(unsigned pointer)
+{
+    return BAREPROF_RULE_FROM_POINTER | (pointer != 0 ? BAREPROF_RULE_SECOND_POINTER : 0);
+}
+
 /* Whether a rule can say how far the value is from the top of the frame. */
 bool frame_is_measured_by(struct value value);
 
 /* BAREPROF_RULE_UNKNOWN if there are none. */
 struct ways frame_ways(const struct frame *frame, const struct convention *convention);
+
+/* Leaves in `ways` only those that `other` has too. Returns false, and changes nothing, if that
+ * would lose something that either can find. */
+bool ways_narrow(struct ways *ways, const struct ways *other);
 
 #endif

@@ -11,10 +11,6 @@
 /* Up to a top this near, a stack from the heap may lie across the end of the sections. */
 #define HEAP_BYTES 0x100000U
 
-/* Memories that are not adjacent start in different blocks of this size, on nearly all chips. */
-#define CORTEX_M_BLOCK 0x01000000U
-#define OTHER_BLOCK 0x40000000U
-
 /* What the linker scripts of CMSIS, newlib, picolibc and the vendors' tools call such a top. */
 static const char *const top_names[] = {
     "board_stack_top", "board_ram_end", "__StackTop",       "__HeapLimit",  "_estack",
@@ -57,13 +53,13 @@ void ram_find(struct ram_ranges *ram, const struct code *code)
     image_each_symbol(code->image, note_top, ram);
     uint64_t vectors;
     uint64_t initial_sp;
-    if (facts->cortex_m && image_vector_table(code->image, &vectors) &&
+    if (image_vector_table(code->image, &vectors) &&
         image_number(code->image, vectors, 4, &initial_sp)) {
         add_top(ram, initial_sp);
     }
     VECTOR_SORT(ram->ranges, compare_ranges);
 
-    uint32_t block = facts->cortex_m ? CORTEX_M_BLOCK : OTHER_BLOCK;
+    uint32_t block = image_architecture(code->image)->memory_block;
     size_t kept = 0;
     VECTOR_FOR_EACH (const struct bareprof_unwind_ram, range, ram->ranges) {
         struct bareprof_unwind_ram *last = kept != 0 ? &ram->ranges.items[kept - 1] : NULL;

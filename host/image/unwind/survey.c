@@ -4,100 +4,18 @@
 
 #include "base/memory.h"
 #include "image/unwind/flow.h"
+#include "image/unwind/routines.h"
 
-#define TASK_FLAGS (BAREPROF_RULE_MAY_START | BAREPROF_RULE_ENDLESS)
-
-struct entry {
-    uint32_t address;
-    uint8_t link;
-    bool called;
-    uint32_t only_caller; /* the return address, if there is just one call of it; else 0 */
-    bool tail_called;
-    bool returns;
-    size_t first_site; /* its sites reach to the next entry's */
-};
+#define TASK_FLAGS (BAREPROF_RULE_MAY_START | BAREPROF_RULE_ENDLESS | BAREPROF_RULE_UNCALLED)
 
 struct surveyor {
     const struct code *code;
     struct survey *survey;
-    VECTOR(struct entry) entries;
-    struct index_map entry_index;
-    VECTOR(uint32_t) unreached;
+    struct described_frames described;
+    struct flow flow;
 };
 
-bool ways_narrow(struct ways *ways, const struct ways *other)
-{
-    if (ways->flags != other->flags || ways->words != other->words ||
-        ways->caller != other->caller) {
-        return false;
-    }
-    struct ways common = *ways;
-    for (unsigned i = 0; i < KEPT_COUNT; i++) {
-        common.registers[i] &= other->registers[i];
-        common.slots[i] = ways->slots[i] == other->slots[i] ? ways->slots[i] : 0;
-        if ((common.registers[i] | common.slots[i]) == 0 &&
-            (ways->registers[i] | ways->slots[i] | other->registers[i] | other->slots[i]) != 0) {
-            return false;
-        }
-    }
-    *ways = common;
-    return true;
-}
-
-/* ---- Entry points ---- */
-
-static struct entry *entry_at(struct surveyor *surveyor, uint32_t address)
-{
-    uint32_t fresh = (uint32_t)surveyor->entries.count;
-    uint32_t index = index_map_intern(&surveyor->entry_index, address, 0, fresh);
-    if (index == fresh) {
-        VECTOR_PUSH(surveyor->entries,
-                    (struct entry){.address = address, .link = surveyor->code->convention->link});
-    }
-    return &surveyor->entries.items[index];
-}
-
-/* Notes the function's direct calls. Every instruction starts out as one that cannot be unwound. */
-static void scan_function(struct surveyor *surveyor, const struct image_function *function)
-{
-    const struct code *code = surveyor->code;
-    uint32_t start = (uint32_t)function->address;
-    struct entry *own = entry_at(surveyor, start);
-    if (strncmp(function->name, "__riscv_save_", strlen("__riscv_save_")) == 0) {
-        own->link = RISCV_T0; /* they share their code, so this goes for the unused ones too */
-    }
-    struct effect instruction;
-    uint32_t upper = 0; /* what an AUIPC just before has made */
-    for (uint64_t offset = 0; offset < function->size; offset += instruction.size) {
-        uint32_t address = start + (uint32_t)offset;
-        if (!code_decode(code, address, &instruction)) {
-            instruction.size = 2;
-            if (image_bytes(code->image, code->high | address, 2) == NULL) {
-                return;
-            }
-            continue;
-        }
-        if (instruction.operation != OPERATION_NOP) {
-            VECTOR_PUSH(surveyor->unreached, address);
-        }
-        bool absolute = instruction.first == REGISTER_ZERO;
-        bool calls = instruction.link == code->convention->link || instruction.link == RISCV_T0;
-        if (calls && (absolute || upper != 0)) {
-            uint32_t target = (instruction.constant + (absolute ? 0 : upper)) & ~1U;
-            const struct image_function *callee = code_function_at(code, target);
-            if (callee != NULL && (callee != function || target == start)) {
-                struct entry *entry = entry_at(surveyor, target);
-                entry->only_caller = entry->called ? 0 : address + instruction.size;
-                entry->called = true;
-                entry->link = instruction.link;
-            }
-        }
-        bool is_auipc = instruction.operation == OPERATION_ADD && instruction.first == REGISTER_PC;
-        upper = is_auipc ? address + instruction.constant : 0;
-    }
-}
-
-/* ---- Sites ---- */
+/* ---- One routine ---- */
 
 /* While libgcc carries out a C++ throw on Arm, it rewrites the return address above these. */
 static bool rewrites_stack(const struct image_function *function)
@@ -106,29 +24,29 @@ static bool rewrites_stack(const struct image_function *function)
            strcmp(function->name, "__gnu_Unwind_Resume") == 0;
 }
 
-static struct ways ways_at(const struct flow *flow, const struct entry *entry,
+static struct ways ways_at(const struct flow *flow, const struct routine *routine,
                            const struct node *node)
 {
     static const struct ways root = {.flags = BAREPROF_RULE_ROOT};
     const struct code *code = flow->code;
     bool is_return_site = node->place.key & 1;
     if (flow->leaves_trap ||
-        (code->high | entry->address) == (image_facts(code->image)->entry & ~1U)) {
+        (code->high | routine->address) == (image_facts(code->image)->entry & ~1U)) {
         return root;
     }
-    struct ways ways = frame_ways(&node->frame, code->convention);
+    struct ways ways = flow_ways(flow, node);
     if (ways.flags & BAREPROF_RULE_UNKNOWN) {
         /* Clang saves no return address in a function that never returns, such as many a main. */
         struct value sp = node->frame.registers[code->convention->sp];
-        if (frame_is_measured_by(sp) && !flow->returns && entry->only_caller != 0) {
+        if (frame_is_measured_by(sp) && !flow->returns && routine->only_caller != 0) {
             return (struct ways){.flags = BAREPROF_RULE_ONE_CALLER,
                                  .words = (uint16_t)(-sp.number / 4),
-                                 .caller = entry->only_caller};
+                                 .caller = routine->only_caller};
         }
         /* Start-up code and context switches drop their return address on purpose. */
         bool known_sp = frame_is_measured_by(sp);
-        bool on_purpose =
-            node->frame.new_stack ? is_return_site || !entry->called : known_sp && !entry->called;
+        bool on_purpose = node->frame.new_stack ? is_return_site || !routine->called
+                                                : known_sp && !routine->called;
         return on_purpose && !flow->returns ? root : ways;
     }
     if (is_return_site && ways.slots[KEPT_RETURN] != 0) {
@@ -139,47 +57,99 @@ static struct ways ways_at(const struct flow *flow, const struct entry *entry,
     return ways;
 }
 
-static void trace_entry(struct surveyor *surveyor, struct flow *flow, struct entry *entry)
+/* Code that has just set up a stack, or has lost track of it, counts as having no frame. */
+static uint32_t depth_at(const struct flow *flow, const struct frame *frame, bool *varies)
 {
-    entry->first_site = surveyor->survey->sites.count;
-    flow_trace(flow, surveyor->code, entry->address, entry->link);
-    entry->returns = flow->returns;
-    if (flow->broken || rewrites_stack(code_function_at(surveyor->code, entry->address))) {
-        return;
+    const struct convention *convention = flow->code->convention;
+    struct value base = frame->registers[convention->sp];
+    *varies = base.kind != VALUE_STACK && !frame->new_stack;
+    for (unsigned i = 0; i < BAREPROF_FRAME_POINTERS && base.kind != VALUE_STACK; i++) {
+        base = frame->registers[convention->pointers[i]];
     }
-    VECTOR_FOR_EACH (const struct node, node, flow->nodes) {
-        if (!node->place.in_millicode) {
-            /* A function's own account wins: dead ends, and data taken for code, seem to run into
-             * others. Only the routines that save registers truly share theirs. */
-            uint32_t address = node->place.key & 1 ? node->place.key - 2 : node->place.key;
-            bool own = entry->address == flow->start && address - flow->start < flow->size;
-            struct site site = {.key = node->place.key,
-                                .ways = ways_at(flow, entry, node),
-                                .doubtful =
-                                    !own && entry->link == surveyor->code->convention->link};
-            VECTOR_PUSH(surveyor->survey->sites, site);
-        }
+    return base.kind == VALUE_STACK && base.number < 0 ? 0 - (uint32_t)base.number : 0;
+}
+
+static void add_site(struct surveyor *surveyor, struct routine *routine, const struct node *node)
+{
+    const struct flow *flow = &surveyor->flow;
+    struct site site = {.key = node->place.key, .ways = ways_at(flow, routine, node)};
+    site.depth = depth_at(flow, &node->frame, &site.depth_varies);
+    routine->deepest = MAX(routine->deepest, site.depth);
+    routine->depth_varies |= site.depth_varies;
+    if (node->frame.new_stack) {
+        bool framed = !(flow_ways(flow, node).flags & BAREPROF_RULE_UNKNOWN);
+        routine->switches |= !framed;
+        routine->depth_varies |= framed;
     }
-    VECTOR_FOR_EACH (const uint32_t, target, flow->tail_calls) {
-        uint32_t index = index_map_find(&surveyor->entry_index, *target, 0);
-        if (index != NO_INDEX) {
-            surveyor->entries.items[index].tail_called = true;
+    if (node->departs) {
+        struct departure departure = node->departure;
+        departure.depth = site.depth;
+        VECTOR_PUSH(surveyor->survey->departures, departure);
+    }
+
+    /* A function's own account wins: dead ends, and data taken for code, seem to run into others.
+     * Only the routines that save registers truly share theirs. */
+    uint32_t address = site.key & 1 ? site.key - 2 : site.key;
+    bool own = routine->address == flow->start && address - flow->start < flow->size;
+    site.doubtful = !own && routine->link == surveyor->code->convention->link;
+    if (!node->place.in_millicode) {
+        VECTOR_PUSH(surveyor->survey->sites, site);
+    }
+}
+
+static void trace_routine(struct surveyor *surveyor, struct routine *routine)
+{
+    struct survey *survey = surveyor->survey;
+    struct flow *flow = &surveyor->flow;
+    flow_trace(flow, routine->address, routine->link);
+    bool usable = !flow->broken && (routine->called || !flow->pops_caller) &&
+                  !rewrites_stack(code_function_at(surveyor->code, routine->address));
+    routine->returns = flow->returns;
+    routine->switches = false;
+    routine->depth_varies = !usable;
+    routine->deepest = 0;
+    routine->first_site = survey->sites.count;
+    routine->first_departure = survey->departures.count;
+    for (size_t i = 0; usable && i < flow->nodes.count; i++) {
+        add_site(surveyor, routine, &flow->nodes.items[i]);
+    }
+    for (size_t i = 0; usable && i < flow->tail_calls.count; i++) {
+        VECTOR_PUSH(survey->departures,
+                    (struct departure){.target = flow->tail_calls.items[i], .tail = true});
+    }
+    routine->departure_count = survey->departures.count - routine->first_departure;
+    if (usable && routine->called && routine->link == surveyor->code->convention->link &&
+        flow_moves_stack(flow)) {
+        index_map_intern(&flow->helpers, routine->address, 0, 0);
+    }
+}
+
+/* ---- All together ---- */
+
+/* A caller can only be followed once it is known which routines move its stack pointer. */
+static void trace_routines(struct surveyor *surveyor)
+{
+    struct survey *survey = surveyor->survey;
+    for (int pass = 0; pass == 0 || (pass == 1 && surveyor->flow.helpers.count != 0); pass++) {
+        survey->sites.count = survey->departures.count = 0;
+        VECTOR_FOR_EACH (struct routine, routine, survey->routines) {
+            trace_routine(surveyor, routine);
         }
     }
 }
 
 /* A scheduler starts a task through a pointer, and that function may jump on to another. */
-static void mark_task_entries(struct surveyor *surveyor)
+static void mark_task_entries(struct survey *survey)
 {
-    struct survey *survey = surveyor->survey;
     size_t end = survey->sites.count;
-    for (size_t i = surveyor->entries.count; i-- > 0;) {
-        const struct entry *entry = &surveyor->entries.items[i];
-        unsigned flags = !entry->called || entry->tail_called ? BAREPROF_RULE_MAY_START : 0;
-        flags |= flags != 0 && !entry->returns ? BAREPROF_RULE_ENDLESS : 0;
-        for (; end > entry->first_site; end--) {
+    for (size_t i = survey->routines.count; i-- > 0;) {
+        const struct routine *routine = &survey->routines.items[i];
+        unsigned flags = !routine->called || routine->tail_called ? BAREPROF_RULE_MAY_START : 0;
+        flags |= flags != 0 && !routine->returns ? BAREPROF_RULE_ENDLESS : 0;
+        flags |= routine->reached_by_call ? 0 : BAREPROF_RULE_UNCALLED;
+        for (; end > routine->first_site; end--) {
             struct ways *ways = &survey->sites.items[end - 1].ways;
-            if (ways->flags & BAREPROF_RULE_ONE_CALLER && entry->tail_called) {
+            if (ways->flags & BAREPROF_RULE_ONE_CALLER && routine->tail_called) {
                 *ways = (struct ways){.flags = BAREPROF_RULE_UNKNOWN};
             } else if (!(ways->flags & (BAREPROF_RULE_UNKNOWN | BAREPROF_RULE_ROOT))) {
                 ways->flags |= (uint16_t)flags;
@@ -188,16 +158,31 @@ static void mark_task_entries(struct surveyor *surveyor)
     }
 }
 
+static void mark_switches(struct survey *survey)
+{
+    VECTOR_FOR_EACH (const struct departure, call, survey->departures) {
+        const struct routine *callee =
+            call->tail || call->computed ? NULL : survey_routine(survey, call->target);
+        struct site *site =
+            callee != NULL && callee->switches ? survey_site(survey, call->back + 1) : NULL;
+        if (site != NULL) {
+            site->ways.flags |= BAREPROF_RULE_AFTER_SWITCH;
+        }
+    }
+}
+
 /* Frame pointers cost rows and time, so those that no frame is measured from are left alone. */
 static void drop_unused_pointers(struct survey *survey)
 {
-    unsigned used = 0;
+    bool used[BAREPROF_FRAME_POINTERS] = {false};
     VECTOR_FOR_EACH (const struct site, site, survey->sites) {
-        used |= site->ways.flags;
+        unsigned flags = site->ways.flags;
+        used[(flags & BAREPROF_RULE_SECOND_POINTER) != 0] |=
+            (flags & BAREPROF_RULE_FROM_POINTER) != 0;
     }
     VECTOR_FOR_EACH (struct site, site, survey->sites) {
         for (unsigned i = 0; i < BAREPROF_FRAME_POINTERS; i++) {
-            if (!(used & BAREPROF_RULE_FROM_FIRST_POINTER << i)) {
+            if (!used[i]) {
                 site->ways.registers[KEPT_FIRST_POINTER + i] = 1;
                 site->ways.slots[KEPT_FIRST_POINTER + i] = 0;
             }
@@ -214,7 +199,7 @@ static int compare_sites(const void *left, const void *right)
 static void combine(struct ways *ways, struct ways other)
 {
     unsigned task_flags = ((ways->flags | other.flags) & BAREPROF_RULE_MAY_START) |
-                          (ways->flags & other.flags & BAREPROF_RULE_ENDLESS);
+                          (ways->flags & other.flags & TASK_FLAGS);
     ways->flags &= (uint16_t)~TASK_FLAGS;
     other.flags &= (uint16_t)~TASK_FLAGS;
     for (unsigned i = KEPT_RETURN + 1; i < KEPT_COUNT; i++) {
@@ -239,6 +224,8 @@ static void sort_and_combine(struct survey *survey)
             survey->sites.items[kept++] = *site;
         } else if (last->doubtful == site->doubtful) {
             combine(&last->ways, site->ways);
+            last->depth_varies |= site->depth_varies || site->depth != last->depth;
+            last->depth = MIN(last->depth, site->depth);
         } else if (last->doubtful) {
             *last = *site;
         }
@@ -253,14 +240,20 @@ static struct site *find_site(const struct survey *survey, size_t count, uint32_
                       : bsearch(&wanted, survey->sites.items, count, sizeof wanted, compare_sites);
 }
 
-static void add_unreached(struct surveyor *surveyor)
+struct site *survey_site(const struct survey *survey, uint32_t key)
 {
-    struct survey *survey = surveyor->survey;
+    return find_site(survey, survey->sites.count, key);
+}
+
+/* An instruction that no path reaches cannot be unwound. */
+static void add_unreached(struct survey *survey, const struct addresses *instructions)
+{
     size_t sorted = survey->sites.count;
-    VECTOR_FOR_EACH (const uint32_t, address, surveyor->unreached) {
+    VECTOR_FOR_EACH (const uint32_t, address, instructions->list) {
         if (find_site(survey, sorted, *address) == NULL) {
-            VECTOR_PUSH(survey->sites,
-                        (struct site){.key = *address, .ways.flags = BAREPROF_RULE_UNKNOWN});
+            VECTOR_PUSH(survey->sites, (struct site){.key = *address,
+                                                     .ways.flags = BAREPROF_RULE_UNKNOWN,
+                                                     .depth_varies = true});
         }
     }
 }
@@ -268,39 +261,38 @@ static void add_unreached(struct surveyor *surveyor)
 void survey_make(struct survey *survey, const struct code *code)
 {
     *survey = (struct survey){0};
+    struct addresses instructions = {0};
     struct surveyor surveyor = {.code = code, .survey = survey};
+    surveyor.flow = (struct flow){.code = code, .described = &surveyor.described};
+    routines_find(survey, code, &instructions);
+    described_open(&surveyor.described, code);
+    trace_routines(&surveyor);
+    described_close(&surveyor.described);
+    flow_free(&surveyor.flow);
+
+    routines_relate(survey);
+    mark_task_entries(survey);
+    sort_and_combine(survey);
+    add_unreached(survey, &instructions);
+    VECTOR_FREE(instructions.list);
+    sort_and_combine(survey);
+    mark_switches(survey);
+    drop_unused_pointers(survey);
+
     size_t count;
     const struct image_function *functions = image_functions(code->image, &count);
     for (size_t i = 0; i < count; i++) {
-        uint64_t end = functions[i].address + functions[i].size;
-        if (functions[i].address - code->high > UINT32_MAX || functions[i].address % 2 != 0) {
-            continue;
-        }
-        scan_function(&surveyor, &functions[i]);
-        /* Code without a symbol must not pass for the end of the function before it. */
-        if (i + 1 < count && functions[i + 1].address - end >= 16) {
-            VECTOR_PUSH(surveyor.unreached, ((uint32_t)end + 3) & ~1U);
-        }
-    }
-
-    struct flow flow = {0};
-    VECTOR_FOR_EACH (struct entry, entry, surveyor.entries) {
-        trace_entry(&surveyor, &flow, entry);
-    }
-    flow_free(&flow);
-    mark_task_entries(&surveyor);
-    sort_and_combine(survey);
-    add_unreached(&surveyor);
-    sort_and_combine(survey);
-    drop_unused_pointers(survey);
-    for (size_t i = 0; i < count; i++) {
-        struct site *site = find_site(survey, survey->sites.count, (uint32_t)functions[i].address);
+        struct site *site = survey_site(survey, (uint32_t)functions[i].address);
         if (site != NULL) {
             site->starts_function = true;
         }
     }
+}
 
-    VECTOR_FREE(surveyor.entries);
-    VECTOR_FREE(surveyor.unreached);
-    index_map_free(&surveyor.entry_index);
+void survey_free(struct survey *survey)
+{
+    VECTOR_FREE(survey->sites);
+    VECTOR_FREE(survey->routines);
+    VECTOR_FREE(survey->departures);
+    index_map_free(&survey->routine_index);
 }

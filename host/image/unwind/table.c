@@ -9,6 +9,7 @@
 #include "image/unwind/ram.h"
 #include "image/unwind/survey.h"
 
+#define FIRST_MAGIC 0x31775562U /* of an older table, with the same checksum in the same place */
 #define MAX_RULES 256U
 #define MAX_ROW_BYTES 0x100000U
 
@@ -58,7 +59,9 @@ static uint64_t choose_rule(const struct row *row)
     const struct ways *ways = &row->ways;
     uint64_t flags = ways->flags | (row->starts_function ? BAREPROF_RULE_FIRST : 0);
     if (ways->flags & (BAREPROF_RULE_UNKNOWN | BAREPROF_RULE_ROOT)) {
-        return (flags & (BAREPROF_RULE_UNKNOWN | BAREPROF_RULE_ROOT | BAREPROF_RULE_FIRST)) << 16;
+        const uint64_t needed = BAREPROF_RULE_UNKNOWN | BAREPROF_RULE_ROOT |
+                                BAREPROF_RULE_AFTER_SWITCH | BAREPROF_RULE_FIRST;
+        return (flags & needed) << 16;
     }
     if (flags & BAREPROF_RULE_ONE_CALLER) {
         return ways->words | flags << 16 | (uint64_t)ways->caller << 32;
@@ -174,7 +177,7 @@ static uint32_t code_sum(const struct image *image)
     image_find_symbol(image, UNWIND_TABLE_SYMBOL, &table);
     size_t count;
     const struct image_function *functions = image_functions(image, &count);
-    uint32_t sum = BAREPROF_UNWIND_MAGIC;
+    uint32_t sum = FIRST_MAGIC;
     for (size_t i = 0; i < count; i++) {
         uint64_t address = functions[i].address;
         uint64_t size =
@@ -195,7 +198,8 @@ static void put_word(struct buffer *table, uint64_t word)
 }
 
 static void write_table(struct buffer *table, const struct image *image,
-                        const struct packer *packer, const struct ram_ranges *ram)
+                        const struct packer *packer, const struct ram_ranges *ram,
+                        uint32_t pmp_entries)
 {
     size_t parts = sizeof(struct bareprof_unwind_header) +
                    packer->segments.count * sizeof *packer->segments.items +
@@ -204,6 +208,7 @@ static void write_table(struct buffer *table, const struct image *image,
     put_word(table, code_sum(image));
     buffer_put_number(table, packer->segments.count, sizeof(uint16_t));
     buffer_put_number(table, ram->ranges.count, sizeof(uint16_t));
+    put_word(table, pmp_entries);
     VECTOR_FOR_EACH (const struct bareprof_unwind_segment, segment, packer->segments) {
         put_word(table, segment->start);
         put_word(table, segment->size);
@@ -245,14 +250,13 @@ bool unwind_table_build(const struct image *image, struct buffer *table, struct 
 
     bool fits = MAX(packer.segments.count, ram.ranges.count) <= UINT16_MAX;
     if (fits) {
-        write_table(table, image, &packer, &ram);
+        write_table(table, image, &packer, &ram, survey.pmp_entries);
     }
     VECTOR_FREE(packer.rows);
     VECTOR_FREE(packer.segments);
     buffer_free(&packer.parts);
     VECTOR_FREE(ram.ranges);
-    VECTOR_FREE(survey.sites);
-    code_close(&code);
+    survey_free(&survey);
     return fits || error_set(error, "%s: it has too many separate sections", facts->path);
 }
 
@@ -265,7 +269,8 @@ bool unwind_table_check(const struct image *image, struct error *error)
     }
     size_t size = sizeof(struct bareprof_unwind_header);
     struct cursor header = cursor_over(image_bytes(image, table.address, size), size);
-    if (cursor_u32(&header) != BAREPROF_UNWIND_MAGIC) {
+    uint32_t magic = cursor_u32(&header);
+    if (magic != BAREPROF_UNWIND_MAGIC && magic != FIRST_MAGIC) {
         return error_set(error,
                          "%s: its unwind table was never filled in, so every stack is cut. Run "
                          "gmonstacks on it after each link, and flash it again",

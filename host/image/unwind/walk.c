@@ -5,6 +5,7 @@
 
 #define BAREPROF_INLINE static inline
 #define BAREPROF_POINTERS_IN_USE BAREPROF_FRAME_POINTERS
+#define BAREPROF_HAS_EXCEPTION_FRAMES true
 #include "../stacks/unwinder.h"
 
 #define EXCEPTION_FRAME_WORDS 8
@@ -40,6 +41,21 @@ static inline const uint32_t *bareprof_view(struct bareprof_walk *walk, uint32_t
     return words;
 }
 
+/* A debugger's reads pass the memory protection, and one that fails does no harm. */
+static inline uint32_t bareprof_readable_bytes(const struct bareprof_walk *walk, uint32_t address,
+                                               uint32_t most)
+{
+    (void)walk;
+    (void)address;
+    return most;
+}
+
+static inline const struct bareprof_unwind_rule *
+bareprof_return_rule(const struct bareprof_walk *walk, uint32_t key)
+{
+    return bareprof_find_rule(walk->table, key);
+}
+
 struct unwinder *unwinder_create(const struct image *image, struct error *error)
 {
     struct unwinder *unwinder = memory_allocate(1, sizeof *unwinder);
@@ -47,7 +63,7 @@ struct unwinder *unwinder_create(const struct image *image, struct error *error)
         unwinder_destroy(unwinder);
         return NULL;
     }
-    unwinder->convention = convention_of(image);
+    unwinder->convention = image_architecture(image)->convention;
     unwinder->cortex_m = image_facts(image)->cortex_m;
     return unwinder;
 }
@@ -74,13 +90,12 @@ void unwinder_walk(const struct unwinder *unwinder, const struct unwind_register
     uint32_t links[BAREPROF_LINK_REGISTERS];
     struct remote_walk remote = {
         .walk = {.table = (const void *)unwinder->table.data,
-                 .key = (uint32_t)registers->pc & ~1U,
+                 .pc = (uint32_t)registers->pc & ~1U,
                  .sp = register_value(registers, convention->sp),
                  .links = links,
                  .next = callers,
                  .end = callers + COUNT_OF(callers),
                  .in_handler = unwinder->cortex_m,
-                 .own_stack = BAREPROF_RETURN_SECURE_STACK,
                  .process_sp = registers->psp},
         .read = read,
         .context = context,

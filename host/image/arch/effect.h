@@ -1,8 +1,10 @@
-/* As much of a machine instruction as bears on the call frame. */
-#ifndef IMAGE_UNWIND_EFFECT_H
-#define IMAGE_UNWIND_EFFECT_H
+/* As much of a machine instruction as bears on a profile: on control, on interrupts and on the call
+ * frame. */
+#ifndef IMAGE_ARCH_EFFECT_H
+#define IMAGE_ARCH_EFFECT_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* Registers have their architecture's numbers, but for these. A write to the PC is a jump. */
@@ -16,12 +18,6 @@ enum {
     ARM_SP = 13,
     ARM_LR = 14,
     ARM_PC = 15
-};
-enum {
-    RISCV_RA = 1,
-    RISCV_SP = 2,
-    RISCV_T0 = 5,
-    RISCV_S0 = 8
 };
 
 /* Below these are Arm's condition codes, in which bit 0 negates. */
@@ -43,6 +39,12 @@ enum operation {
     OPERATION_IF_THEN,    /* constant is Thumb's IT state */
     OPERATION_TRAP,       /* may never come back */
     OPERATION_LEAVE_TRAP, /* the return from an exception, on cores that have one */
+    OPERATION_SLEEP,
+    OPERATION_BARRIER, /* or a hint that does nothing here */
+    OPERATION_MASK,
+    OPERATION_UNMASK, /* may let interrupts in */
+    OPERATION_SET_PRIORITY,
+    OPERATION_PROTECT, /* configures the PMP's entries below `constant` */
 };
 
 struct effect {
@@ -54,6 +56,7 @@ struct effect {
     uint8_t second;
     uint8_t link; /* a call leaves its return address here; REGISTER_ZERO if it is no call */
     uint8_t list_count;
+    uint8_t list_step; /* the bytes of each register */
     uint8_t list[16];
     uint32_t constant;
     uint32_t advance;  /* added to `first` afterwards */
@@ -61,12 +64,33 @@ struct effect {
     uint64_t clobbers; /* a bit for each register that gets some other value */
 };
 
-/* `bits` are the four bytes at `address`, or as many as there are. */
-struct effect thumb_decode(uint32_t address, uint32_t bits);
-struct effect arm_decode(uint32_t address, uint32_t bits);
-struct effect riscv_decode(uint32_t address, uint32_t bits, bool rv64);
+static inline bool effect_jumps(const struct effect *effect)
+{
+    bool loads_pc = false;
+    for (unsigned i = 0; effect->operation == OPERATION_LOAD && i < effect->list_count; i++) {
+        loads_pc |= effect->list[i] == REGISTER_PC;
+    }
+    return loads_pc || effect->target == REGISTER_PC || effect->clobbers >> REGISTER_PC & 1;
+}
+
+/* Whether it jumps to `constant`. */
+static inline bool effect_is_direct(const struct effect *effect)
+{
+    return effect->operation == OPERATION_ADD && effect->target == REGISTER_PC &&
+           effect->first == REGISTER_ZERO && effect->second == REGISTER_ZERO;
+}
 
 /* ---- For the decoders ---- */
+
+/* The four bytes at `code`, or as many as are left. */
+static inline uint32_t code_bits(const uint8_t *code, size_t left)
+{
+    uint32_t bits = 0;
+    for (size_t i = 0; i < 4 && i < left; i++) {
+        bits |= (uint32_t)code[i] << 8 * i;
+    }
+    return bits;
+}
 
 static inline uint32_t field(uint32_t bits, unsigned high, unsigned low)
 {
@@ -86,6 +110,7 @@ static inline struct effect effect_blank(unsigned size, uint32_t pc_value)
                            .first = REGISTER_ZERO,
                            .second = REGISTER_ZERO,
                            .link = REGISTER_ZERO,
+                           .list_step = 4,
                            .pc_value = pc_value};
 }
 
@@ -137,6 +162,20 @@ static inline void arm_clobber(struct effect *out, unsigned number)
     if (number != ARM_PC) {
         set_clobber(out, number);
     }
+}
+
+/* NOP, YIELD, WFE, WFI and the rest, by their number. */
+static inline void arm_set_hint(struct effect *out, uint32_t number)
+{
+    out->operation = number == 0                  ? OPERATION_NOP
+                     : number == 2 || number == 3 ? OPERATION_SLEEP
+                                                  : OPERATION_BARRIER;
+}
+
+/* CPSIE and CPSID, by their field "imod". */
+static inline void arm_set_state_change(struct effect *out, uint32_t imod)
+{
+    out->operation = imod == 2 ? OPERATION_UNMASK : imod == 3 ? OPERATION_MASK : OPERATION_OTHER;
 }
 
 /* LDM and STM. `up` and `before` are the U and P bits. */

@@ -1,5 +1,21 @@
 /* RV32 and RV64, with compressed instructions. */
-#include "image/unwind/effect.h"
+#include <string.h>
+
+#include "image/arch/arch.h"
+
+enum {
+    RISCV_RA = 1,
+    RISCV_SP = 2,
+    RISCV_T0 = 5,
+    RISCV_S0 = 8,
+    RISCV_A0 = 10,
+    RISCV_A1 = 11,
+};
+
+enum variant {
+    VARIANT_64 = 1,
+    VARIANT_PUSH = 2, /* Zcmp and Zcmt, in the place of the compressed stores of doubles */
+};
 
 static unsigned full_register(uint32_t bits, unsigned low)
 {
@@ -64,6 +80,42 @@ static void decode_quadrant_1(struct effect *out, uint32_t bits, bool rv64)
     }
 }
 
+/* s0 to s11. */
+static unsigned saved_register(unsigned number)
+{
+    return number < 2 ? RISCV_S0 + number : 16 + number;
+}
+
+static void decode_push_or_pop(struct effect *out, uint32_t bits)
+{
+    unsigned list = field(bits, 7, 4);
+    unsigned count = list == 15 ? 13 : list - 3;
+    uint32_t saved = count * out->list_step;
+    uint32_t frame = (saved + 15) / 16 * 16 + 16 * field(bits, 3, 2);
+    bool pops = field(bits, 10, 9) != 0;
+    bool returns = field(bits, 10, 10);
+    set_transfer(out, pops, returns ? REGISTER_PC : RISCV_RA, RISCV_SP, (pops ? frame : 0) - saved);
+    for (; out->list_count < count; out->list_count++) {
+        out->list[out->list_count] = (uint8_t)saved_register(out->list_count - 1U);
+    }
+    out->advance = pops ? frame : 0 - frame;
+}
+
+static void decode_zcmp_or_zcmt(struct effect *out, uint32_t bits)
+{
+    unsigned group = field(bits, 12, 10);
+    if (group >= 6 && !field(bits, 8, 8) && field(bits, 7, 4) >= 4) {
+        decode_push_or_pop(out, bits);
+    } else if (group == 3) { /* a0 and a1 from or to two saved registers */
+        bool to_arguments = field(bits, 6, 6);
+        set_clobber(out, to_arguments ? RISCV_A0 : saved_register(field(bits, 9, 7)));
+        set_clobber(out, to_arguments ? RISCV_A1 : saved_register(field(bits, 4, 2)));
+    } else if (group == 0) { /* a jump or call through the table in jvt */
+        set_clobber(out, REGISTER_PC);
+        out->link = field(bits, 9, 2) >= 32 ? RISCV_RA : REGISTER_ZERO;
+    }
+}
+
 static void decode_quadrant_2(struct effect *out, uint32_t bits, bool rv64)
 {
     unsigned opcode = field(bits, 15, 13);
@@ -108,9 +160,11 @@ enum {
     BRANCH = 0x63,
     JALR = 0x67,
     JAL = 0x6f,
+    SYSTEM = 0x73,
 };
 #define EBREAK 0x00100073U
 #define UNIMP 0xc0001073U
+#define WFI 0x10500073U
 #define MRET 0x30200073U
 #define SRET 0x10200073U
 
@@ -121,8 +175,42 @@ static bool writes_integer_register(uint32_t bits)
     if (opcode == FLOAT) {
         return kind == 0x14 || kind == 0x18 || kind == 0x1c; /* compare, convert, move */
     }
-    return opcode != LOAD_FLOAT && opcode != STORE_FLOAT && opcode != STORE && opcode != FENCE &&
+    return opcode != LOAD_FLOAT && opcode != STORE_FLOAT && opcode != STORE &&
            (opcode < FIRST_FUSED || opcode > LAST_FUSED);
+}
+
+static void decode_system(struct effect *out, uint32_t bits, bool rv64)
+{
+    enum {
+        SSTATUS = 0x100,
+        SIE = 0x104,
+        MSTATUS = 0x300,
+        MIE = 0x304,
+        MINTTHRESH = 0x347,
+        PMPCFG0 = 0x3a0,
+        PMPCFG3 = 0x3a3,
+    };
+    unsigned csr = field(bits, 31, 20);
+    unsigned access = field(bits, 13, 12); /* 1 writes, 2 sets bits, 3 clears them */
+    bool writes = access == 1 || (access != 0 && field(bits, 19, 15) != 0);
+    bool sets = (access == 1 || access == 2) && field(bits, 19, 15) != 0;
+    if (bits == MRET || bits == SRET) {
+        out->operation = OPERATION_LEAVE_TRAP;
+    } else if (bits == EBREAK || bits == UNIMP) {
+        out->operation = OPERATION_TRAP;
+    } else if (bits == WFI) {
+        out->operation = OPERATION_SLEEP;
+    } else if (writes && (csr == MSTATUS || csr == SSTATUS)) {
+        /* With a constant, only the bits that enable interrupts count. */
+        bool other_bits = field(bits, 14, 14) && access != 1 && (field(bits, 19, 15) & 0xa) == 0;
+        out->operation = other_bits ? OPERATION_OTHER : sets ? OPERATION_UNMASK : OPERATION_MASK;
+    } else if (writes && (csr == MIE || csr == SIE || csr == MINTTHRESH)) {
+        out->operation = OPERATION_SET_PRIORITY;
+    } else if (sets && csr >= PMPCFG0 && csr <= PMPCFG3) {
+        out->operation = OPERATION_PROTECT;
+        out->constant = 4 * ((csr - PMPCFG0) | rv64) + 4;
+    }
+    set_clobber(out, full_register(bits, 7));
 }
 
 static void decode_long(struct effect *out, uint32_t bits, bool rv64)
@@ -159,23 +247,32 @@ static void decode_long(struct effect *out, uint32_t bits, bool rv64)
     } else if (opcode == REGISTERS && function == 0 && (field(bits, 31, 25) & ~0x20U) == 0) {
         set_operation(out, field(bits, 30, 30) ? OPERATION_SUBTRACT : OPERATION_ADD, target, first,
                       second, 0);
-    } else if (bits == MRET || bits == SRET) {
-        out->operation = OPERATION_LEAVE_TRAP;
-    } else if (bits == EBREAK || bits == UNIMP) {
-        out->operation = OPERATION_TRAP;
+    } else if (opcode == SYSTEM) {
+        decode_system(out, bits, rv64);
+    } else if (opcode == FENCE) {
+        out->operation = OPERATION_BARRIER;
     } else if (writes_integer_register(bits)) {
         set_clobber(out, target);
     }
 }
 
-struct effect riscv_decode(uint32_t address, uint32_t bits, bool rv64)
+static struct effect decode(const struct instruction_set *set, uint32_t address,
+                            const uint8_t *code, size_t left)
 {
+    uint32_t bits = code_bits(code, left);
     unsigned quadrant = field(bits, 1, 0);
+    bool rv64 = set->variant & VARIANT_64;
+    if (quadrant == 3 && left < 4) {
+        return effect_blank(2, address);
+    }
     struct effect out = effect_blank(quadrant == 3 ? 4 : 2, address);
+    out.list_step = rv64 ? 8 : 4;
     if (bits == IMMEDIATE || field(bits, 15, 0) <= 1) {
         out.operation = OPERATION_NOP; /* linkers pad with zeros too */
     } else if (quadrant == 3) {
         decode_long(&out, bits, rv64);
+    } else if ((bits & 0xe003) == 0xa002 && set->variant & VARIANT_PUSH) {
+        decode_zcmp_or_zcmt(&out, bits);
     } else if (quadrant == 2) {
         decode_quadrant_2(&out, bits, rv64);
     } else if (quadrant == 1) {
@@ -184,4 +281,51 @@ struct effect riscv_decode(uint32_t address, uint32_t bits, bool rv64)
         decode_quadrant_0(&out, bits, rv64);
     }
     return out;
+}
+
+/* ---- The descriptor ---- */
+
+static const struct convention convention = {
+    .sp = RISCV_SP,
+    .link = RISCV_RA,
+    .second_link = RISCV_T0,
+    .arguments = {RISCV_A0, RISCV_A1},
+    .pointers = {RISCV_S0, REGISTER_ZERO},
+    .links = {RISCV_RA, RISCV_T0, REGISTER_ZERO, REGISTER_ZERO, REGISTER_ZERO, REGISTER_ZERO},
+    .call_clobbers = 0xf003fce2,
+};
+
+#define ARCHITECTURE(flags)                                                                        \
+    {                                                                                              \
+        .machine = IMAGE_RISCV,                                                                    \
+        .plain = &(const struct instruction_set){.decode = decode,                                 \
+                                                 .syntax = (flags)&VARIANT_64 ? SYNTAX_RV64        \
+                                                                              : SYNTAX_RV32,       \
+                                                 .variant = (flags),                               \
+                                                 .shortest = 2,                                    \
+                                                 .call_sizes = {8, 4, 2},                          \
+                                                 .adds_low_bits = true},                           \
+        .convention = &convention, .unwinds = true, .memory_block = 0x40000000                     \
+    }
+
+static const struct architecture variants[] = {ARCHITECTURE(0), ARCHITECTURE(1), ARCHITECTURE(2),
+                                               ARCHITECTURE(3)};
+
+/* The build attributes hold the list of extensions, as in "rv32i2p1_m2p0_zca1p0_zcmp1p0". */
+static bool has_push(const struct image *image)
+{
+    size_t size = 0;
+    const uint8_t *bytes = image_section(image, ".riscv.attributes", &size, NULL);
+    for (size_t i = 0; i + 5 <= size; i++) {
+        if (memcmp(bytes + i, "_zcmp", 5) == 0 || memcmp(bytes + i, "_zcmt", 5) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+const struct architecture *riscv_architecture(const struct image *image)
+{
+    return &variants[(image_facts(image)->address_bytes == 8 ? VARIANT_64 : 0) |
+                     (has_push(image) ? VARIANT_PUSH : 0)];
 }

@@ -1,5 +1,5 @@
 /* The T32 instruction set, from ARMv6-M to ARMv8.1-M and ARMv7-A. */
-#include "image/unwind/effect.h"
+#include "image/arch/arch.h"
 
 static void set_literal_load(struct effect *out, unsigned reg, uint32_t offset)
 {
@@ -76,11 +76,15 @@ static void decode_short_miscellaneous(struct effect *out, uint32_t bits)
         bool pop = field(bits, 11, 11);
         uint32_t registers = field(bits, 7, 0) | field(bits, 8, 8) << (pop ? ARM_PC : ARM_LR);
         arm_set_multiple(out, pop, ARM_SP, registers, pop, !pop, true);
+    } else if ((bits & 0xffe8) == 0xb660) {
+        arm_set_state_change(out, 2 + field(bits, 4, 4));
     } else if (opcode == 14) {
         out->operation = OPERATION_TRAP;
     } else if (opcode == 15 && field(bits, 3, 0) != 0) {
         out->operation = OPERATION_IF_THEN;
         out->constant = field(bits, 7, 0);
+    } else if (opcode == 15) {
+        arm_set_hint(out, field(bits, 7, 4));
     }
 }
 
@@ -91,7 +95,7 @@ static void decode_short(struct effect *out, uint32_t bits)
     unsigned low = field(bits, 2, 0);
     unsigned high = field(bits, 10, 8);
     uint32_t byte = field(bits, 7, 0);
-    if (bits == 0xbf00 || bits == 0x46c0 || bits == 0) {
+    if (bits == 0x46c0 || bits == 0) {
         out->operation = OPERATION_NOP;
     } else if (group < 4) {
         decode_short_arithmetic(out, bits);
@@ -110,7 +114,7 @@ static void decode_short(struct effect *out, uint32_t bits)
     } else if (group == 10 && load) {
         set_sum(out, high, ARM_SP, 4 * byte);
     } else if (group == 10) {
-        set_clobber(out, high);
+        set_sum(out, high, REGISTER_PC, 4 * byte - out->pc_value % 4); /* ADR */
     } else if (group == 11) {
         decode_short_miscellaneous(out, bits);
     } else if (group == 12) {
@@ -143,6 +147,7 @@ static void decode_pair_or_exclusive(struct effect *out, uint32_t bits)
         out->advance = write_back ? offset : 0;
     } else if ((bits & 0xfff0ffe0) == 0xe8d0f000) {
         set_clobber(out, REGISTER_PC); /* TBB and TBH */
+        out->first = REGISTER_PC;
     } else if (load) {
         arm_clobber(out, field(bits, 15, 12));
         arm_clobber(out, field(bits, 11, 8));
@@ -233,6 +238,23 @@ static void decode_loop(struct effect *out, uint32_t bits)
     }
 }
 
+/* MSR. Bit 8 is Cortex-A's control field. */
+static void decode_special_write(struct effect *out, uint32_t bits)
+{
+    enum {
+        PRIMASK = 16,
+        BASEPRI,
+        BASEPRI_MAX,
+        FAULTMASK
+    };
+    unsigned special = field(bits, 7, 0);
+    if (special == PRIMASK || special == FAULTMASK || field(bits, 8, 8)) {
+        out->operation = OPERATION_UNMASK;
+    } else if (special == BASEPRI || special == BASEPRI_MAX) {
+        out->operation = OPERATION_SET_PRIORITY;
+    }
+}
+
 static void decode_control(struct effect *out, uint32_t bits)
 {
     uint32_t sign = field(bits, 26, 26);
@@ -253,8 +275,14 @@ static void decode_control(struct effect *out, uint32_t bits)
         uint32_t top = sign << 2 | j2 << 1 | j1;
         uint32_t distance = sign_extend(top << 18 | field(bits, 21, 16) << 12 | low, 21);
         set_jump(out, out->pc_value + distance, field(bits, 25, 22));
-    } else if (bits == 0xf3af8000) {
-        out->operation = OPERATION_NOP;
+    } else if (bits >> 8 == 0xf3af80) {
+        arm_set_hint(out, field(bits, 7, 0));
+    } else if (bits >> 16 == 0xf3af) {
+        arm_set_state_change(out, field(bits, 10, 9));
+    } else if (bits >> 20 == 0xf38) {
+        decode_special_write(out, bits);
+    } else if (bits >> 16 == 0xf3bf) {
+        out->operation = OPERATION_BARRIER;
     } else if (field(bits, 26, 21) == 0x1f) {
         arm_clobber(out, field(bits, 11, 8)); /* MRS */
     } else if (field(bits, 26, 20) == 0x3d) {
@@ -326,9 +354,15 @@ static void decode_long(struct effect *out, uint32_t bits)
     }
 }
 
-struct effect thumb_decode(uint32_t address, uint32_t bits)
+struct effect thumb_decode(const struct instruction_set *set, uint32_t address, const uint8_t *code,
+                           size_t left)
 {
+    (void)set;
+    uint32_t bits = code_bits(code, left);
     bool is_long = field(bits, 15, 11) >= 0x1d;
+    if (is_long && left < 4) {
+        return effect_blank(2, address + 4);
+    }
     struct effect out = effect_blank(is_long ? 4 : 2, address + 4);
     if (is_long) {
         decode_long(&out, bits << 16 | bits >> 16);

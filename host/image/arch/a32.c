@@ -1,5 +1,5 @@
 /* The A32 instruction set. */
-#include "image/unwind/effect.h"
+#include "image/arch/arch.h"
 
 void arm_set_multiple(struct effect *out, bool load, unsigned base, uint32_t registers, bool up,
                       bool before, bool write_back)
@@ -70,6 +70,7 @@ static void decode_data(struct effect *out, uint32_t bits)
                       second, 0);
     } else {
         set_clobber(out, target);
+        out->first = (uint8_t)first;
     }
 }
 
@@ -128,8 +129,12 @@ static void decode_miscellaneous(struct effect *out, uint32_t bits)
         set_sum(out, target, REGISTER_ZERO, half);
     } else if (field(bits, 27, 20) == 0x34) {
         set_operation(out, OPERATION_SET_HIGH, target, target, REGISTER_ZERO, half);
+    } else if (field(bits, 27, 8) == 0x320f0) {
+        arm_set_hint(out, field(bits, 7, 0));
+    } else if ((bits & 0x0ff1f000) == 0x0321f000 || (bits & 0x0ff1fff0) == 0x0121f000) {
+        out->operation = OPERATION_UNMASK; /* MSR to the control field */
     } else if (field(bits, 25, 25)) {
-        out->operation = field(bits, 27, 0) == 0x320f000 ? OPERATION_NOP : OPERATION_OTHER;
+        out->operation = OPERATION_OTHER;
     } else if ((bits & 0x0fffffd0) == 0x012fff10) {
         set_sum(out, REGISTER_PC, arm_register(field(bits, 3, 0)), 0);
         out->link = field(bits, 5, 5) ? ARM_LR : REGISTER_ZERO;
@@ -173,13 +178,20 @@ static void decode_unconditional(struct effect *out, uint32_t bits)
         out->link = ARM_LR;
     } else if (field(bits, 27, 25) == 4 && field(bits, 20, 20)) {
         out->operation = OPERATION_LEAVE_TRAP;
+    } else if (bits >> 8 == 0xf57ff0) {
+        out->operation = OPERATION_BARRIER;
+    } else if ((bits & 0xfff10000) == 0xf1000000) {
+        arm_set_state_change(out, field(bits, 19, 18));
     } else if ((bits & 0x0f100000) == 0x04000000 && field(bits, 3, 0) != ARM_PC) {
         arm_clobber(out, field(bits, 19, 16)); /* a vector transfer that writes back */
     }
 }
 
-struct effect arm_decode(uint32_t address, uint32_t bits)
+struct effect a32_decode(const struct instruction_set *set, uint32_t address, const uint8_t *code,
+                         size_t left)
 {
+    (void)set;
+    uint32_t bits = code_bits(code, left);
     struct effect out = effect_blank(4, address + 8);
     if (field(bits, 31, 28) == 15) {
         decode_unconditional(&out, bits);
