@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <stdarg.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "os/terminal.h"
@@ -25,20 +24,17 @@ void program_start(const char *name)
 void program_say(const char *format, ...)
 {
     char text[2 * sizeof(struct error)];
-    size_t start = (size_t)snprintf(text, sizeof text, "%s: ", program_name);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text + start, sizeof text - start, format, arguments);
+    vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     for (char *c = text; *c != '\0'; c++) {
         if (iscntrl((unsigned char)*c) && *c != '\n') {
             *c = '?';
         }
     }
-    /* In one write, since a Windows console garbles a character that comes in pieces. */
-    size_t length = strlen(text);
-    text[length] = '\n';
-    fwrite(text, 1, length + 1, stderr);
+    fprintf(stderr, "%s: %s\n", program_name, text);
+    fflush(stderr);
 }
 
 int program_fail(const struct error *error)

@@ -1,5 +1,6 @@
 #include "os/terminal.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,6 +23,8 @@ static bool measure(int file, struct terminal *terminal)
     return SetConsoleMode(console, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
 }
 
+#define BUFFER_BYTES 16384
+
 static UINT shell_code_page;
 
 static void restore_code_page(void)
@@ -34,10 +37,20 @@ void terminal_prepare(void)
 {
     _setmode(fileno(stdout), _O_BINARY);
     _setmode(fileno(stderr), _O_BINARY);
+
+    /* Without buffers, the C library writes to a console one byte at a time. */
+    setvbuf(stdout, NULL, _IOFBF, BUFFER_BYTES);
+    setvbuf(stderr, NULL, _IOFBF, BUFFER_BYTES);
     shell_code_page = GetConsoleOutputCP();
     if (shell_code_page != 0 && SetConsoleOutputCP(CP_UTF8)) {
         atexit(restore_code_page);
     }
+}
+
+bool terminal_reader_left(void)
+{
+    return GetLastError() == ERROR_NO_DATA || GetLastError() == ERROR_BROKEN_PIPE ||
+           GetLastError() == ERROR_PIPE_NOT_CONNECTED;
 }
 
 #else
@@ -57,6 +70,11 @@ static bool measure(int file, struct terminal *terminal)
 
 void terminal_prepare(void)
 {
+}
+
+bool terminal_reader_left(void)
+{
+    return errno == EPIPE;
 }
 
 #endif

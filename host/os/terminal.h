@@ -14,7 +14,11 @@ struct terminal {
 
 struct terminal terminal_describe(FILE *stream);
 
-/* From now on the standard streams pass bytes as they are, and a console shows them as UTF-8. */
+/* From now on the standard streams pass bytes as they are, and a console shows them as UTF-8.
+ * Both may be buffered, so flush what must be seen at once. */
 void terminal_prepare(void);
+
+/* Whether the write that has just failed was to a pipe that nothing reads any more. */
+bool terminal_reader_left(void);
 
 #endif

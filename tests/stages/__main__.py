@@ -31,6 +31,7 @@ STAGES = {
     "fuzz": Stage(host.fuzz, "clang"),
     "windows": Stage(host.windows, "configure"),
     "slow": Stage(host.slow, "e2e", by_default=False),
+    "wine": Stage(host.wine, "build", by_default=False),
     "libdwarf2": Stage(host.libdwarf2, by_default=False),
     "style": Stage(lint.style),
     "tidy": Stage(lint.tidy_host, "configure"),

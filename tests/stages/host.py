@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from stages.job import CORES
+from support import wine as under_wine
 from support.tools import BUILD, ROOT
 
 CLANG_BUILD = BUILD / "clang"
@@ -14,6 +15,13 @@ FUZZ_RUNS = 10000
 # Only these are lent to the Windows compiler, so that it cannot find a POSIX header.
 LIBRARY_HEADERS = """uv.h uv jansson.h jansson_config.h zlib.h zconf.h utf8proc.h protobuf-c
     capstone libdwarf"""
+
+# The host tests that also run under Wine, and those among them that cannot: they need resource
+# limits, terminals or /dev, or a name that no Windows file can have.
+PORTABLE_FILES = """attribution bad_servers damaged_elf fixtures gdb gmonreport gmonstacks
+    gprof_differential gprof_options pull_dumps report_diff report_exports source_lines"""
+POSIX_TESTS = """a_failed_report a_full_disk test_a_pipe past_the_limit serial pseudo_terminal
+    hostile keeps_names_as_text"""
 
 
 def _configure(job, folder, *options):
@@ -114,6 +122,19 @@ def windows(job):
         for source, command in compile_commands().items()
         if source.is_relative_to(ROOT / "host")
     )
+
+
+def wine(job):
+    """the Windows build, and tests/wine and the host tests under Wine"""
+    packages = f"source {shlex.quote(str(ROOT))}/scripts/packages.sh && require_packages wine"
+    job.prepare("bash", "-c", packages)
+    job.prepare(ROOT / "packaging" / "windows" / "build", CMAKE_C_COMPILER_LAUNCHER="ccache")
+    under_wine.make_stand_in(job.scratch / "build")
+    files = [f"tests/e2e/test_{name}.py" for name in PORTABLE_FILES.split()]
+    portable = " and ".join(f"not {name}" for name in ["slow", *POSIX_TESTS.split()])
+    with under_wine.running():
+        _pytest(job, BUILD, CORES, "tests/wine", "--dist=load")
+        _pytest(job, job.scratch / "build", CORES, *files, "-m", "host", "-k", portable)
 
 
 def libdwarf2(job):

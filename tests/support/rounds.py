@@ -74,9 +74,9 @@ def assert_whole_rounds(report, stretches=1, seconds_a_turn=2 * 128e-9):
 
 
 @contextlib.contextmanager
-def gathering(*arguments):
+def gathering(*arguments, program=(GMONPULL,)):
     """A gmonpull in the background that has a hundred samples. `said` is what it has shown."""
-    with started(GMONPULL, *arguments, "--live") as process:
+    with started(*program, *arguments, "--live") as process:
         process.said = ""
         while not re.search(r"gmonpull: [\d,]{3,} samples", process.said):
             process.said += read_until(process.stderr, b"ends the run").decode()

@@ -38,6 +38,7 @@ static void repaint(bool visible)
     }
     if (codes.size > 0) {
         fwrite(codes.data, 1, codes.size, stderr);
+        fflush(stderr);
     }
     buffer_free(&codes);
 }
@@ -132,6 +133,7 @@ static void show_table(const struct pull *pull, const struct capture *so_far, co
     } else {
         progress_clear();
         fprintf(stderr, "%s\n\n", (const char *)text.data);
+        fflush(stderr);
     }
     buffer_free(&text);
     profile_free(profile);

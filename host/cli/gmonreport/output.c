@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <string.h>
 
+#include "os/terminal.h"
+
 static void open_stream(struct output *output)
 {
     if (output->path == NULL) {
@@ -23,7 +25,7 @@ void output_drain(void *destination, struct buffer *text)
         ((text->size > 0 && fwrite(text->data, text->size, 1, output->stream) != 1) ||
          fflush(output->stream) != 0)) {
         output->failed = true;
-        output->reader_left = errno == EPIPE;
+        output->reader_left = terminal_reader_left();
         error_set(&output->failure, "%s: %s",
                   output->path != NULL ? output->path : "standard output", strerror(errno));
     }
