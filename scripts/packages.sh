@@ -4,7 +4,7 @@
 DEMO_PACKAGES=(
     gcc g++ make cmake ninja-build pkg-config
     libdwarf-dev libuv1-dev libjansson-dev libprotobuf-c-dev protobuf-c-compiler zlib1g-dev
-    libcapstone-dev libutf8proc-dev
+    libcapstone-dev libiberty-dev libutf8proc-dev
     gcc-arm-none-eabi libnewlib-arm-none-eabi libstdc++-arm-none-eabi-newlib qemu-system-arm
 )
 

@@ -5,11 +5,14 @@ pkg_check_modules(CAPSTONE REQUIRED IMPORTED_TARGET capstone)
 find_path(LIBDWARF_INCLUDE_DIR libdwarf.h PATH_SUFFIXES libdwarf-2 libdwarf-0 libdwarf REQUIRED)
 find_library(LIBDWARF_LIBRARY dwarf REQUIRED)
 
-# The demangler is in the C++ support library, which is static and so costs nothing at start-up.
+# GNU libiberty, for its demanglers.
+find_path(LIBIBERTY_INCLUDE_DIR demangle.h PATH_SUFFIXES libiberty REQUIRED)
+find_library(LIBIBERTY_LIBRARY iberty REQUIRED)
+
 bareprof_stage(image USES bareprof_base)
-target_include_directories(bareprof_image SYSTEM PRIVATE ${LIBDWARF_INCLUDE_DIR})
-target_link_libraries(bareprof_image PRIVATE ${LIBDWARF_LIBRARY} ZLIB::ZLIB
-                                             $<IF:$<PLATFORM_ID:Darwin,FreeBSD>,c++,supc++>)
+target_include_directories(bareprof_image SYSTEM PRIVATE ${LIBDWARF_INCLUDE_DIR}
+                                                         ${LIBIBERTY_INCLUDE_DIR})
+target_link_libraries(bareprof_image PRIVATE ${LIBDWARF_LIBRARY} ZLIB::ZLIB ${LIBIBERTY_LIBRARY})
 
 # Capstone's tables hold some 77,000 pointers. Linked statically, they are relocated only in the
 # program that disassembles, and from a packed list.

@@ -30,6 +30,15 @@ static uint16_t rank_of(const struct symbol *symbol, uint32_t flags)
                       (unsigned)(symbol->size > 0) << 4 | binding << 2 | plainness);
 }
 
+/* Code that the file names but does not hold, such as a boot ROM's. */
+static bool is_in_rom(const struct image *image, const struct symbol *symbol)
+{
+    uint64_t end = symbol->address + symbol->size;
+    return symbol->absolute && symbol->type != SYMBOL_VARIABLE && end > symbol->address &&
+           symbol->name[0] != '\0' && section_at(image, symbol->address) == NULL &&
+           section_at(image, end - 1) == NULL;
+}
+
 static bool may_be_function(const struct symbol *symbol)
 {
     const struct section *section = symbol->section;
@@ -57,7 +66,7 @@ static void gather(struct image *image, struct candidates *candidates)
         struct symbol symbol = symbol_read(image, i);
         if (symbol.type == SYMBOL_FILE) {
             file = symbol.name[0] != '\0' ? symbol.name : NULL;
-        } else if (!may_be_function(&symbol)) {
+        } else if (!may_be_function(&symbol) && !is_in_rom(image, &symbol)) {
             continue;
         } else if (symbol.name[0] == '$' && symbol.type == SYMBOL_LABEL) {
             char letter = symbol.name[1];
@@ -66,18 +75,22 @@ static void gather(struct image *image, struct candidates *candidates)
         } else {
             bool local = symbol.binding == SYMBOL_LOCAL;
             uint32_t flags = name_flags(symbol.name);
-            uint64_t limit = symbol.section->address + symbol.section->size;
+            uint64_t limit = symbol.section != NULL ? symbol.section->address + symbol.section->size
+                                                    : symbol.address + symbol.size;
+
+            /* For a file, rustc gives a unit of compilation, whose name changes with each build. */
+            bool has_file = local && !name_is_rust(symbol.name);
             VECTOR_PUSH(candidates->list,
                         (struct candidate){
                             .address = symbol.address,
                             .size = MIN(symbol.size, limit - symbol.address),
                             .limit = limit,
                             .name = symbol.name,
-                            .file = local ? file : NULL,
+                            .file = has_file ? file : NULL,
                             .flags = (local ? IMAGE_FUNCTION_LOCAL : 0U) |
                                      (symbol.thumb ? IMAGE_FUNCTION_THUMB : 0U) | flags,
                             .rank = rank_of(&symbol, flags),
-                            .typed = symbol.type == SYMBOL_FUNCTION,
+                            .typed = symbol.type == SYMBOL_FUNCTION || symbol.absolute,
                         });
         }
     }

@@ -60,6 +60,7 @@ struct symbol {
     uint8_t type;
     uint8_t binding;
     bool defined;
+    bool absolute;
     bool thumb;
 };
 
@@ -153,6 +154,8 @@ void functions_join_clones(struct image *image);
 enum code_mode code_mode_at(const struct image *image, uint64_t address);
 struct code_run code_run_at(const struct image *image, const struct image_function *function,
                             uint64_t address);
+
+bool name_is_rust(const char *name);
 
 /* The length of a symbol's name without what a compiler adds to that of a clone. */
 size_t name_stem_length(const char *name);

@@ -9,13 +9,42 @@ static bool starts_with(const char *text, const char *start)
     return strncmp(text, start, strlen(start)) == 0;
 }
 
+/* Rust's older scheme looks like C++'s, but ends in a hash: "17h", 16 digits and "E". Returns its
+ * length, or 0 for any other name. */
+static size_t old_rust_length(const char *name)
+{
+    const size_t digits = 16;
+    for (const char *hash = starts_with(name, "_ZN") ? strstr(name, "17h") : NULL; hash != NULL;
+         hash = strstr(hash + 1, "17h")) {
+        const char *end = hash + strlen("17h") + digits;
+        if (strspn(hash + strlen("17h"), "0123456789abcdef") == digits && end[0] == 'E' &&
+            (end[1] == '\0' || end[1] == '.')) {
+            return (size_t)(end + 1 - name);
+        }
+    }
+    return 0;
+}
+
+bool name_is_rust(const char *name)
+{
+    return (starts_with(name, "_R") && name[2] >= 'A' && name[2] <= 'Z') ||
+           old_rust_length(name) != 0;
+}
+
 size_t name_stem_length(const char *name)
 {
     static const char *const suffixes[] = {
         "cold",  "constprop", "isra",   "part",        "lto_priv", "localalias",
         "clone", "llvm",      "__uniq", "specialized", "argprom",  "__part",
     };
-    for (const char *dot = strchr(name, '.'); dot != NULL; dot = strchr(dot + 1, '.')) {
+    const char *first_dot = strchr(name, '.');
+
+    /* Such a name has ".." for "::", as in "core..clone..Clone". */
+    size_t rust_length = first_dot != NULL ? old_rust_length(name) : 0;
+    if (rust_length != 0) {
+        return rust_length;
+    }
+    for (const char *dot = first_dot; dot != NULL; dot = strchr(dot + 1, '.')) {
         size_t length = strcspn(dot + 1, ".");
         for (size_t i = 0; dot != name && i < COUNT_OF(suffixes); i++) {
             if (strlen(suffixes[i]) == length && starts_with(dot + 1, suffixes[i])) {

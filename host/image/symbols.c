@@ -5,6 +5,7 @@
 #include "image/internal.h"
 
 #define FIRST_RESERVED_INDEX 0xff00U
+#define ABSOLUTE_INDEX 0xfff1U
 
 static size_t entry_size(const struct image *image)
 {
@@ -65,6 +66,7 @@ struct symbol symbol_read(const struct image *image, size_t index)
     symbol.type = (info & 15) == SYMBOL_RESOLVED_FUNCTION ? SYMBOL_FUNCTION : info & 15;
     symbol.binding = info >> 4;
     symbol.defined = section != 0;
+    symbol.absolute = section == ABSOLUTE_INDEX;
     if (section != 0 && section < FIRST_RESERVED_INDEX && section < image->sections.count) {
         symbol.section = &image->sections.items[section];
     }
