@@ -16,6 +16,9 @@ foreach(program gmonpull gmonreport gmonstacks)
   endif()
 endforeach()
 
+target_include_directories(gmonstacks SYSTEM PRIVATE ${LIBIBERTY_INCLUDE_DIR})
+target_link_libraries(gmonstacks PRIVATE ${LIBIBERTY_LIBRARY})
+
 # Windows' shells leave a pattern such as runs\*.out to the program.
 if(MINGW)
   target_link_libraries(gmonreport PRIVATE -l:CRT_glob.o)

@@ -65,6 +65,17 @@ def test_link_brings_its_own_room_and_more_rules_than_a_segment_holds(tmp_path):
         assert Frame("sp", size + 8, 4) in frames
 
 
+def test_the_output_may_be_named_in_a_response_file(tmp_path):
+    compiler, *words, elf = link_command(tmp_path, 0)
+    run(GMONSTACKS, "--link", compiler, *words, elf)
+    expected = Symbols(elf)["bareprof_unwind_table"].size
+    elf.unlink()
+    (tmp_path / "link.rsp").write_text("\r\n".join(f'"{word}"' for word in [*words, "@out.rsp"]))
+    (tmp_path / "out.rsp").write_text(elf.name.replace(" ", "\\ "))
+    run(GMONSTACKS, "--link", compiler, "@link.rsp", cwd=tmp_path)
+    assert Symbols(elf)["bareprof_unwind_table"].size == expected > 16
+
+
 def test_a_failed_link_shows_its_errors_once_and_leaves_no_file(tmp_path):
     command = link_command(tmp_path, 0, "void absent(void); void f(void) { absent(); }")
     said = run(GMONSTACKS, "--link", *command, status=1).stderr

@@ -14,7 +14,7 @@ FUZZ_RUNS = 10000
 
 # Only these are lent to the Windows compiler, so that it cannot find a POSIX header.
 LIBRARY_HEADERS = """uv.h uv jansson.h jansson_config.h zlib.h zconf.h utf8proc.h protobuf-c
-    capstone libdwarf"""
+    capstone libdwarf libiberty"""
 
 # The host tests that also run under Wine, and those among them that cannot: they need resource
 # limits, terminals or /dev, or a name that no Windows file can have.

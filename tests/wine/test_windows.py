@@ -167,7 +167,7 @@ def test_a_file_that_a_viewer_has_locked_is_left_whole(holder, profiled):
     assert "another program has it open" in said and table.read_text() == "earlier"
 
 
-def test_a_child_ends_with_its_parent(holder, tmp_path):
+def test_a_linker_gets_its_response_file_and_ends_with_its_parent(holder, tmp_path):
     def holders():
         found = 0
         for path in Path("/proc").glob("[0-9]*/cmdline"):
@@ -177,7 +177,8 @@ def test_a_child_ends_with_its_parent(holder, tmp_path):
         return found
 
     (tmp_path / "held").touch()
-    link = [holder, tmp_path / "held", "shared", "ready", "-o", "app.elf"]
+    (tmp_path / "link.rsp").write_text("-o\r\napp.elf\r\n")
+    link = [holder, tmp_path / "held", "shared", "ready", "@link.rsp"]
     with started(*wine.tool("gmonstacks", "--link", *link), cwd=tmp_path):
         wait_until((tmp_path / "ready").exists)
         assert holders() == 1

@@ -1,5 +1,6 @@
 #include "cli/gmonstacks/link.h"
 
+#include <libiberty.h>
 #include <string.h>
 
 #include "base/buffer.h"
@@ -18,21 +19,32 @@
 
 struct linker {
     VECTOR(const char *) command;
-    const char *output;
+    char *output;
     char *room_source; /* NULL if there is to be no table */
     const struct hook_choices *hooks;
     char *remark;
     struct buffer said[2]; /* by the last link, on standard output and standard error */
 };
 
-static const char *find_output(char *const *command)
+/* It may stand in a response file, which expandargv reads by the compiler's own rules. The caller
+ * frees the result. */
+static char *find_output(char *const *command)
 {
-    const char *output = NULL;
-    for (; *command != NULL; command++) {
-        if (strncmp(*command, "-o", 2) == 0 && strncmp(*command, "-opt", 4) != 0) {
-            output = (*command)[2] != '\0' ? *command + 2 : command[1];
+    char **given = dupargv(command);
+    char **words = given;
+    int count = countargv(words);
+    expandargv(&count, &words);
+    const char *found = NULL;
+    for (int i = 0; i < count; i++) {
+        if (strncmp(words[i], "-o", 2) == 0 && strncmp(words[i], "-opt", 4) != 0) {
+            found = words[i][2] != '\0' ? words[i] + 2 : words[i + 1];
         }
     }
+    char *output = found != NULL ? string_copy(found) : NULL;
+    if (words != given) {
+        freeargv(words);
+    }
+    freeargv(given);
     return output;
 }
 
@@ -130,6 +142,7 @@ int link_and_finish(char *const *command, const struct hook_choices *hooks, bool
     if (with_table) {
         remove(linker.room_source);
     }
+    free(linker.output);
     free(linker.remark);
     free(linker.room_source);
     VECTOR_FREE(linker.command);
