@@ -1,2 +1,4 @@
-add_executable(image_query image_query.c)
-target_link_libraries(image_query PRIVATE bareprof_image)
+foreach(tool image_query image_walk)
+  add_executable(${tool} ${tool}.c)
+  target_link_libraries(${tool} PRIVATE bareprof_image)
+endforeach()

@@ -140,7 +140,8 @@ static void call(struct flow *flow, uint32_t index, const struct effect *instruc
         frame->registers[instruction->link] = link;
         reach(flow, plain_place(back + 1), frame);
         place.in_millicode = true;
-        if (direct) {
+        if (direct && !flow->broken) {
+            flow_node_at(flow, back + 1)->followed = true;
             reach(flow, place, frame);
         }
         return;
@@ -224,6 +225,9 @@ static void visit(struct flow *flow, uint32_t index)
  * from elsewhere. So the way on from a call is taken last, and only if it fits. */
 static void come_back(struct flow *flow, uint32_t index)
 {
+    if (flow->nodes.items[index].followed) {
+        return;
+    }
     struct frame frame = flow->nodes.items[index].frame;
     uint32_t back = flow->nodes.items[index].place.key - 1;
     struct effect instruction;

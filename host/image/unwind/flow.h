@@ -28,6 +28,7 @@ struct node {
     struct place place;
     struct frame frame;
     bool queued;
+    bool followed;              /* a return site whose routine is traced as a part of this one */
     bool jumps_blind;           /* to an address that is computed */
     bool departs;               /* by a call, or a computed jump that may be a tail call */
     struct departure departure; /* without its depth */
