@@ -9,14 +9,17 @@
 #include "analysis/rows.h"
 #include "analysis/samples.h"
 #include "analysis/stacks.h"
+#include "analysis/suspects.h"
 #include "analysis/timeline/histories.h"
 #include "analysis/timings.h"
+#include "analysis/uncounted.h"
 #include "base/memory.h"
 #include "image/firmware_check.h"
 
 static bool build(struct builder *builder, struct error *error)
 {
     bool measured = builder->profile->summary.measured;
+    suspects_name(builder);
     if (!rows_build(builder, error) || !contexts_select(builder, error)) {
         return false;
     }
@@ -25,6 +28,9 @@ static bool build(struct builder *builder, struct error *error)
     calls_link(builder);
     if (measured) {
         stacks_measure(builder);
+    } else if (builder->code.exact_arcs && builder->capture->arcs.count > 0 &&
+               !builder->options->literal && !builder->options->by_line) {
+        uncounted_link(builder);
     }
     graph_build(builder);
     if (!measured) {
@@ -61,6 +67,10 @@ struct profile *profile_build(const struct image *image, const struct capture *c
     code_reader_close(&builder.code);
     free(builder.entry_rows);
     free(builder.dropped);
+    landings_free(&builder.landings);
+    VECTOR_FREE(builder.suspects);
+    free(builder.idle_functions);
+    free(builder.idle_contexts);
     if (!built) {
         profile_free(profile);
         return NULL;

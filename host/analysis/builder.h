@@ -2,10 +2,12 @@
 #ifndef ANALYSIS_BUILDER_H
 #define ANALYSIS_BUILDER_H
 
-#include "analysis/code_reader.h"
+#include "analysis/landings.h"
 #include "analysis/options.h"
 #include "analysis/profile.h"
 #include "analysis/store.h"
+
+#define CAPTURE_SAMPLE_PERHAPS_BEHIND 8 /* with LATE: the runtime cannot see what held it off */
 
 /* Calls or time between two rows. Those of one pair are summed into an edge. */
 struct link {
@@ -13,6 +15,19 @@ struct link {
     uint64_t calls;
     double self;
     double children;
+    double guess; /* its weight, where calls were not counted */
+};
+
+/* The handlers that the timer may have waited for on one core, and where their time goes. */
+struct suspects {
+    uint32_t core;
+    uint32_t count;
+    const char *names; /* "A or B" */
+    uint32_t sole;     /* the context number of the only one, or 0 */
+    uint32_t row;
+    uint32_t context;
+    uint32_t masked_row; /* these two for time that may have been masked instead */
+    uint32_t masked_context;
 };
 
 struct builder {
@@ -24,8 +39,15 @@ struct builder {
     bool *dropped;        /* for each row: the options leave its samples out */
     VECTOR(struct link) links;
 
+    struct landings landings;
+    bool wakes_promptly; /* a sample that ends a sleep is on time, unless a handler ran */
+    VECTOR(struct suspects) suspects; /* of the cores whose timer waited for a handler */
+    bool *idle_functions;             /* by function: an RTOS runs it when it has nothing to do */
+    bool any_idle_function;
+    bool *idle_contexts; /* by context: it is an RTOS's idle task */
+
     /* Evidence for the diagnoses. */
-    double blocked_seconds; /* masked time that did not end where interrupts are unmasked */
+    double blocked_seconds; /* in format 1, masked time that did not end at an unmask */
     double blocked_events;
     uint64_t unknown_calls;
     uint64_t clobbered_calls; /* those of them whose callee had lost its return address */
@@ -34,6 +56,14 @@ struct builder {
 static inline uint64_t link_rows(uint32_t caller, uint32_t callee)
 {
     return (uint64_t)caller << 32 | callee;
+}
+
+static inline bool link_is_wanted(const struct builder *builder, uint32_t caller, uint32_t callee)
+{
+    const struct profile_options *options = builder->options;
+    const struct profile_row *rows = builder->profile->rows.items;
+    return options->keep_arc == NULL ||
+           options->keep_arc(options->user, &rows[caller], &rows[callee]);
 }
 
 #endif

@@ -4,14 +4,6 @@
 
 #include "analysis/code_callers.h"
 
-static bool wanted(const struct builder *builder, uint32_t caller, uint32_t callee)
-{
-    const struct profile_options *options = builder->options;
-    const struct profile_row *rows = builder->profile->rows.items;
-    return options->keep_arc == NULL ||
-           options->keep_arc(options->user, &rows[caller], &rows[callee]);
-}
-
 /* A function that goes on in the part that the compiler split off has not been called again. */
 static bool continues_in_part(const struct builder *builder, uint32_t caller, uint32_t callee)
 {
@@ -39,7 +31,11 @@ static void link_arc(struct builder *builder, const struct capture_arc *arc)
     uint32_t function = image_function_at(profile->image, arc->callee);
     uint64_t site = arc->caller - 1;
     enum caller_verdict verdict = CALLER_FOUND;
-    if (!literal) {
+    if (builder->capture->facts.features & CAPTURE_EXACT) {
+        verdict = arc->caller == CAPTURE_CALLER_INTERRUPT ? CALLER_INTERRUPT
+                  : arc->caller == CAPTURE_CALLER_TASK    ? CALLER_TASK
+                                                          : CALLER_FOUND;
+    } else if (!literal) {
         verdict = code_find_caller(&builder->code, arc->caller, function, &site);
     } else if (image_facts(profile->image)->cortex_m && arc->caller >= FIRST_EXC_RETURN) {
         verdict = CALLER_INTERRUPT;
@@ -56,9 +52,10 @@ static void link_arc(struct builder *builder, const struct capture_arc *arc)
     uint32_t caller = from != NULL ? from->row : root_for(builder, verdict, arc->calls);
     uint32_t callee = function != NO_INDEX ? builder->entry_rows[function]
                                            : profile_pseudo_row(profile, PROFILE_OUTSIDE);
-    if (wanted(builder, caller, callee)) {
+    if (link_is_wanted(builder, caller, callee)) {
         profile->summary.calls += arc->calls;
-        VECTOR_PUSH(builder->links, (struct link){link_rows(caller, callee), arc->calls, 0, 0});
+        VECTOR_PUSH(builder->links,
+                    (struct link){.rows = link_rows(caller, callee), .calls = arc->calls});
         if (from != NULL && !builder->options->rows_only) {
             VECTOR_PUSH(profile->call_sites,
                         (struct profile_call_site){site, caller, callee, arc->calls});
@@ -84,7 +81,7 @@ static void link_static_calls(struct builder *builder)
             }
             uint32_t caller = profile_row_at(profile, call->address);
             uint32_t callee = builder->entry_rows[target];
-            if (wanted(builder, caller, callee)) {
+            if (link_is_wanted(builder, caller, callee)) {
                 VECTOR_PUSH(builder->links, (struct link){.rows = link_rows(caller, callee)});
             }
         }

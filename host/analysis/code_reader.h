@@ -1,8 +1,8 @@
-/* An image's instructions, decoded on demand for code_roles and code_callers. */
+/* An image's instructions, decoded on demand for the steps that read code. */
 #ifndef ANALYSIS_CODE_READER_H
 #define ANALYSIS_CODE_READER_H
 
-#include "image/instruction.h"
+#include "analysis/call_index.h"
 
 struct code_reader {
     const struct image *image;
@@ -11,10 +11,11 @@ struct code_reader {
     bool exact_arcs; /* other profilers round return addresses down */
     uint8_t *traits; /* for each function, what has been found out so far */
 
-    uint32_t current; /* the function that these two describe */
+    uint32_t current; /* the function whose `instructions` these are */
     struct instructions instructions;
-    VECTOR(uint8_t) roles;
 
+    struct instructions *decoded; /* by function, for code_instruction_at */
+    struct call_index index;      /* for code_index */
     struct instructions scratch;
     struct index_map tail_callers; /* by the function called and the one that was reached */
 };
@@ -24,13 +25,27 @@ void code_reader_close(struct code_reader *reader);
 
 /* What has been found out about a function. */
 enum code_trait {
-    TRAIT_SLEEP_KNOWN = 1,
-    TRAIT_ONLY_SLEEPS = 2,
-    TRAIT_PROLOGUE_KNOWN = 4,
-    TRAIT_CLOBBERS_LINK = 8,
-    TRAIT_RETURN_KNOWN = 16,
-    TRAIT_HANDLER = 32,
+    TRAIT_PROLOGUE_KNOWN = 1,
+    TRAIT_CLOBBERS_LINK = 2,
+    TRAIT_RETURN_KNOWN = 4,
+    TRAIT_HANDLER = 8,
 };
+
+/* The instruction that starts at the address, or NULL. It lives as long as the reader. */
+const struct instruction *code_instruction_at(struct code_reader *reader, uint64_t address);
+
+const struct call_index *code_index(struct code_reader *reader);
+
+/* Whether the next instruction of the same function can follow this one. */
+bool code_runs_on(const struct code_reader *reader, const struct instruction *instruction);
+
+/* Whether it is a jump into another source function: a tail call. */
+bool code_leaves_function(const struct code_reader *reader, const struct instruction *instruction);
+
+typedef VECTOR(uint64_t) address_list;
+
+/* Where a function returns to: after its direct calls, and after those of what jumps to it. */
+address_list code_returns_of(struct code_reader *reader, uint32_t function);
 
 /* The flags of the function that an instruction calls or jumps to; 0 for other instructions. */
 uint32_t code_target_flags(const struct code_reader *reader, const struct instruction *instruction);

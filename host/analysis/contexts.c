@@ -3,64 +3,10 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "analysis/context_names.h"
 #include "base/buffer.h"
 #include "base/memory.h"
 #include "base/string_map.h"
-
-#define FIRST_CORTEX_M_IRQ 16U
-
-static char *handler_number_name(const struct image *image, uint64_t number)
-{
-    static const char *const exceptions[FIRST_CORTEX_M_IRQ] = {
-        [2] = "NMI",        [3] = "HardFault",   [4] = "MemManage", [5] = "BusFault",
-        [6] = "UsageFault", [7] = "SecureFault", [11] = "SVCall",   [12] = "DebugMonitor",
-        [14] = "PendSV",    [15] = "SysTick",
-    };
-    if (!image_facts(image)->cortex_m) {
-        return string_format("IRQ %" PRIu64, number - 1);
-    }
-    if (number >= FIRST_CORTEX_M_IRQ) {
-        return string_format("IRQ %" PRIu64, number - FIRST_CORTEX_M_IRQ);
-    }
-    return exceptions[number] != NULL ? string_copy(exceptions[number])
-                                      : string_format("exception %" PRIu64, number);
-}
-
-/* A function that many vectors share is a default or a dispatcher, and does not name any one. */
-static char *handler_name(const struct builder *builder, uint64_t number)
-{
-    const struct profile *profile = builder->profile;
-    bool shared = false;
-    uint32_t function = number < 512 ? image_handler(profile->image, number, &shared) : NO_INDEX;
-    if (function == NO_INDEX || shared) {
-        return handler_number_name(profile->image, number);
-    }
-    return image_source_name(builder->code.functions[function].name, !profile->store->mangled);
-}
-
-static char *task_name(const struct profile *profile, const struct capture_context *task)
-{
-    if (task->name[0] != '\0') {
-        return string_copy(task->name);
-    }
-    if (task->id == 0) {
-        return string_copy("other tasks");
-    }
-
-    /* A variable names a task only if it is that task's alone, and not a heap or an array. */
-    struct image_symbol symbol;
-    const char *variable = image_variable_at(profile->image, task->id);
-    if (variable != NULL && image_find_symbol(profile->image, variable, &symbol)) {
-        char *name = image_source_name(variable, !profile->store->mangled);
-        if (symbol.address >= task->id) {
-            return name;
-        }
-        char *part = string_format("%s+0x%" PRIx64, name, task->id - symbol.address);
-        free(name);
-        return part;
-    }
-    return string_format("task 0x%" PRIx64, task->id);
-}
 
 static bool select_by_name(struct builder *builder, const char *wanted, struct error *error)
 {
@@ -84,12 +30,16 @@ static bool select_by_name(struct builder *builder, const char *wanted, struct e
     return found;
 }
 
+/* Namesakes on one core get their numbers. Where there are several cores, each name gets its own.
+ */
 static void tell_namesakes_apart(struct profile *profile)
 {
-    struct string_map seen = {0};
+    struct string_map names = {0};
+    struct index_map seen = {0};
     for (uint32_t i = 0; i < profile->contexts.count; i++) {
         const char *name = profile->store->context_names.items[i];
-        uint32_t pair[] = {string_map_intern(&seen, name, strlen(name), i), i};
+        uint32_t first = string_map_intern(&names, name, strlen(name), i);
+        uint32_t pair[] = {index_map_intern(&seen, first, profile->contexts.items[i].core, i), i};
         for (size_t j = 0; pair[0] != i && j < COUNT_OF(pair); j++) {
             struct profile_context *context = &profile->contexts.items[pair[j]];
             if (context->kind != CAPTURE_MAIN_THREAD) {
@@ -98,33 +48,84 @@ static void tell_namesakes_apart(struct profile *profile)
             }
         }
     }
-    string_map_free(&seen);
+    string_map_free(&names);
+    index_map_free(&seen);
+    VECTOR_FOR_EACH (struct profile_context, context, profile->contexts) {
+        if (profile->cores.count > 1) {
+            context->name = store_keep(profile->store, string_format("%s (core %" PRIu32 ")",
+                                                                     context->name, context->core));
+        }
+    }
+}
+
+static uint32_t add_context(struct profile *profile, struct profile_context context)
+{
+    while (profile->cores.count <= context.core) {
+        uint32_t number = (uint32_t)profile->cores.count;
+        VECTOR_PUSH(profile->cores, (struct profile_core){.number = number});
+    }
+    VECTOR_PUSH(profile->store->context_names, context.name);
+    VECTOR_PUSH(profile->contexts, context);
+    return (uint32_t)profile->contexts.count - 1;
+}
+
+static void add_captured(struct profile *profile, const struct capture_context *context)
+{
+    const char *name = store_keep(profile->store, context_name_of(profile, context));
+    add_context(profile,
+                (struct profile_context){
+                    .name = name, .kind = context->kind, .id = context->id, .core = context->core});
+}
+
+/* A handler that is the only suspect may have been sampled too, before its priority changed. */
+static uint32_t context_of_suspects(struct profile *profile, const char *name, uint64_t id,
+                                    uint32_t core)
+{
+    for (uint32_t i = 0; id != 0 && i < profile->contexts.count; i++) {
+        const struct profile_context *context = &profile->contexts.items[i];
+        if (context->kind == CAPTURE_HANDLER && context->id == id && context->core == core) {
+            return i;
+        }
+    }
+    return add_context(profile, (struct profile_context){
+                                    .name = name, .kind = CAPTURE_HANDLER, .id = id, .core = core});
+}
+
+static bool select_core(struct profile *profile, uint32_t core, struct error *error)
+{
+    VECTOR_FOR_EACH (struct profile_context, context, profile->contexts) {
+        context->selected &= context->core == core;
+    }
+    return core < profile->cores.count ||
+           (profile->cores.count == 1
+                ? error_set(error, "there is no core %" PRIu32 "; this profile has only core 0",
+                            core)
+                : error_set(error, "there is no core %" PRIu32 "; this profile has cores 0 to %zu",
+                            core, profile->cores.count - 1));
 }
 
 bool contexts_select(struct builder *builder, struct error *error)
 {
-    static const struct capture_context main_thread = {0};
     struct profile *profile = builder->profile;
     const struct profile_options *options = builder->options;
-    profile->summary.filtered = options->context_count > 0;
-    for (size_t i = 0; i < MAX(builder->capture->contexts.count, 1); i++) {
-        const struct capture_context *context = i < builder->capture->contexts.count
-                                                    ? &builder->capture->contexts.items[i]
-                                                    : &main_thread;
-        const char *name = "main";
-        if (context->kind != CAPTURE_MAIN_THREAD) {
-            name = store_keep(profile->store, context->kind == CAPTURE_HANDLER
-                                                  ? handler_name(builder, context->id)
-                                                  : task_name(profile, context));
-        }
-        VECTOR_PUSH(profile->store->context_names, name);
-        VECTOR_PUSH(profile->contexts,
-                    (struct profile_context){.name = name,
-                                             .kind = context->kind,
-                                             .id = context->id,
-                                             .selected = !profile->summary.filtered});
+    VECTOR_FOR_EACH (const struct capture_context, context, builder->capture->contexts) {
+        add_captured(profile, context);
+    }
+    if (profile->contexts.count == 0) {
+        add_captured(profile, &(struct capture_context){0});
+    }
+    VECTOR_FOR_EACH (struct suspects, suspects, builder->suspects) {
+        suspects->context =
+            context_of_suspects(profile, suspects->names, suspects->sole, suspects->core);
+        suspects->masked_context = context_of_suspects(
+            profile, profile->rows.items[suspects->masked_row].name, 0, suspects->core);
     }
     tell_namesakes_apart(profile);
+
+    profile->summary.filtered = options->context_count > 0 || options->one_core;
+    VECTOR_FOR_EACH (struct profile_context, context, profile->contexts) {
+        context->selected = options->context_count == 0;
+    }
     for (size_t i = 0; i < options->context_count; i++) {
         if (!select_by_name(builder, options->contexts[i], error)) {
             return false;
@@ -133,7 +134,7 @@ bool contexts_select(struct builder *builder, struct error *error)
     for (size_t i = 0; i < profile->contexts.count; i++) {
         profile->store->context_names.items[i] = profile->contexts.items[i].name;
     }
-    return true;
+    return !options->one_core || select_core(profile, (uint32_t)options->core, error);
 }
 
 static int compare_contexts(const void *left, const void *right)

@@ -23,8 +23,8 @@ static void measure_flow(struct ordering *ordering)
             double flow = row->self;
             for (uint32_t i = 0; i < row->callees.count; i++) {
                 const struct profile_edge *edge = &profile->edges.items[row->callees.first + i];
-                double calls = (double)profile->rows.items[edge->callee].calls;
-                flow += calls > 0 ? ordering->flow[edge->callee] * (double)edge->calls / calls : 0;
+                double weight = profile->rows.items[edge->callee].weight;
+                flow += weight > 0 ? ordering->flow[edge->callee] * edge->weight / weight : 0;
             }
             ordering->flow[profile->callers_first.items[at]] = flow;
         }

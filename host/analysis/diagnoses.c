@@ -8,12 +8,21 @@
 #include "image/unwind.h"
 
 #define NOTABLE_SHARE 0.02
+#define NOTABLE_UNCOUNTED 0.1
 #define NOTABLE_EVENTS 8
+#define LEAST_IDLE_LEFT 0.25 /* of the overhead, for the load to be beyond doubt */
 
 static void add(struct profile *profile, enum profile_diagnosis_kind kind, char *text)
 {
     VECTOR_PUSH(profile->diagnoses,
                 (struct profile_diagnosis){kind, store_keep(profile->store, text)});
+}
+
+static const char *priority_advice(const struct profile *profile)
+{
+    return image_facts(profile->image)->cortex_m
+               ? "Give the other interrupts a lower priority (a higher number) than the timer's."
+               : "Let the timer preempt the other interrupt handlers.";
 }
 
 static void diagnose_timer(struct builder *builder)
@@ -24,25 +33,63 @@ static void diagnose_timer(struct builder *builder)
         add(profile, PROFILE_TIMER_TAKEN,
             string_copy("The sampling timer was already in use, so it was left alone and there are "
                         "no samples. Give the profiler a timer of its own."));
-    } else if (summary->samples == 0 && summary->idle_seconds == 0 &&
+    } else if (summary->events == 0 && !(summary->facts.features & CAPTURE_FAULTED) &&
                (summary->facts.sample_table_bytes > 0 || summary->facts.timer_hz > 0)) {
         add(profile, PROFILE_TIMER_NEVER_FIRED,
-            string_copy(
-                "The timer never fired, so there are no samples. Unless the run was shorter "
-                "than one period, check that the timer is clocked, that its vector is "
-                "bareprof_timer_handler, and that interrupts are enabled."));
+            string_copy("There are no samples. Unless the run was shorter than one period, the "
+                        "timer never fired: check that it is clocked, that its vector is "
+                        "bareprof_timer_handler, and that interrupts are enabled."));
     } else if (builder->blocked_events >= NOTABLE_EVENTS &&
                builder->blocked_seconds > NOTABLE_SHARE * summary->seconds) {
         add(profile, PROFILE_TIMER_PRIORITY_LOW,
-            string_format(
-                "The timer's priority is probably too low: for %.1f%% of the run it was "
-                "held off by something other than a masked section, so that time is in "
-                "<masked> and not in its functions. %s",
-                100 * builder->blocked_seconds / summary->seconds,
-                image_facts(profile->image)->cortex_m
-                    ? "Give every other interrupt a lower priority (a higher number) than "
-                      "the timer's."
-                    : "Let the timer preempt the other interrupt handlers."));
+            string_format("The timer's priority is probably too low: for %.1f%% of the run it was "
+                          "held off by something other than a masked section, so that time is in "
+                          "<masked> and not in its functions. %s",
+                          100 * builder->blocked_seconds / summary->seconds,
+                          priority_advice(profile)));
+    }
+}
+
+static bool is_notable(const struct profile *profile, const struct profile_row *row)
+{
+    return row->events >= NOTABLE_EVENTS && row->self > NOTABLE_SHARE * profile->summary.seconds;
+}
+
+static void diagnose_suspects(const struct builder *builder)
+{
+    struct profile *profile = builder->profile;
+    VECTOR_FOR_EACH (const struct suspects, suspects, builder->suspects) {
+        const struct profile_row *row = &profile->rows.items[suspects->row];
+        const struct profile_row *masked = &profile->rows.items[suspects->masked_row];
+        if (is_notable(profile, row) || is_notable(profile, masked)) {
+            add(profile, PROFILE_HANDLERS_UNSEEN,
+                string_format("The timer cannot interrupt %s, so that time is not broken down by "
+                              "function. %s",
+                              suspects->names, priority_advice(profile)));
+            return;
+        }
+    }
+}
+
+static void diagnose_load(struct profile *profile)
+{
+    const struct profile_load *load = &profile->summary.load;
+    const struct profile_row *unsure =
+        &profile->rows.items[profile_pseudo_row(profile, PROFILE_IDLE_OR_MASKED)];
+    if (is_notable(profile, unsure)) {
+        add(profile, PROFILE_IDLE_UNSURE,
+            string_copy("One routine ends both the firmware's sleep and its critical sections, so "
+                        "<idle or masked> holds both. Build with STACKS to tell them apart."));
+    }
+    double idle_left = 1 - load->with_profiler;
+    double overhead = load->with_profiler - load->share;
+    if (profile->summary.returned_seconds > 0 && overhead > NOTABLE_SHARE &&
+        idle_left < LEAST_IDLE_LEFT * overhead) {
+        add(profile, PROFILE_LOAD_UNSURE,
+            string_format("The profiler left only %.1f%% of the time idle. If the firmware fell "
+                          "behind, or does not wait for a clock, its load is up to %.1f%%. Profile "
+                          "it without CALLS or TIMING to be sure.",
+                          100 * idle_left, 100 * load->share / (1 - overhead)));
     }
 }
 
@@ -87,6 +134,64 @@ static void diagnose_calls(struct builder *builder)
                           "their return address. If they are tail calls, compile with "
                           "-fno-optimize-sibling-calls.",
                           builder->unknown_calls));
+    }
+}
+
+static void diagnose_uncounted(struct builder *builder)
+{
+    struct profile *profile = builder->profile;
+    double share = profile->summary.uncounted_seconds / profile->summary.firmware_seconds;
+    if (!(share > NOTABLE_UNCOUNTED)) {
+        return;
+    }
+    const bool *counted = code_index(&builder->code)->counted;
+    VECTOR_FOR_EACH (const uint32_t, index, profile->ranking) {
+        const struct profile_row *row = &profile->rows.items[*index];
+        if (row->kind == PROFILE_FUNCTION && !counted[row->function] &&
+            row->events >= NOTABLE_EVENTS) {
+            add(profile, PROFILE_CALLERS_INFERRED,
+                string_format(
+                    "%.1f%% of the time is in code that has no hooks, such as %s. Its "
+                    "calls are not counted, and its callers are inferred from the machine "
+                    "code. Build with STACKS to measure them.",
+                    100 * share, row->name));
+            return;
+        }
+    }
+}
+
+/* The name of the kernel that the firmware links, or NULL. */
+static const char *kernel_of(const struct image *image)
+{
+    static const struct {
+        const char *symbol;
+        const char *name;
+    } kernels[] = {
+        {"vTaskSwitchContext", "FreeRTOS"}, {"_tx_thread_schedule", "ThreadX"},
+        {"z_thread_entry", "Zephyr"},       {"osRtxInfo", "RTX"},
+        {"chSysInit", "ChibiOS"},           {"rt_schedule", "RT-Thread"},
+        {"OSTCBCur", "uC/OS-II"},           {"OSTCBCurPtr", "uC/OS-III"},
+    };
+    struct image_symbol symbol;
+    for (size_t i = 0; i < COUNT_OF(kernels); i++) {
+        if (image_find_symbol(image, kernels[i].symbol, &symbol)) {
+            return kernels[i].name;
+        }
+    }
+    return NULL;
+}
+
+static void diagnose_tasks(struct profile *profile)
+{
+    const struct capture_facts *facts = &profile->summary.facts;
+    bool could_have = facts->sample_table_bytes > 0 && profile->summary.events > 0 &&
+                      !(facts->features & CAPTURE_HAS_TASKS);
+    const char *kernel = could_have ? kernel_of(profile->image) : NULL;
+    if (kernel != NULL) {
+        add(profile, PROFILE_NO_TASKS,
+            string_format("The firmware uses %s, but this profile does not tell its tasks apart. "
+                          "Build with TASKS.",
+                          kernel));
     }
 }
 
@@ -176,8 +281,15 @@ void diagnoses_add(struct builder *builder)
                           row != NO_INDEX ? "in " : "outside every function",
                           row != NO_INDEX ? profile->rows.items[row].name : ""));
     }
+    if (summary->facts.features & CAPTURE_EXACT) {
+        return;
+    }
     diagnose_timer(builder);
+    diagnose_suspects(builder);
+    diagnose_load(profile);
     diagnose_calls(builder);
+    diagnose_uncounted(builder);
+    diagnose_tasks(profile);
     diagnose_timings(profile);
     diagnose_untimed_handlers(profile);
     diagnose_stacks(profile);

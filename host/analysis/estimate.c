@@ -17,7 +17,7 @@ struct path {
 /* A row of the graph that is left when the calls that go back up a cycle are taken out. */
 struct vertex {
     size_t position;
-    double calls;
+    double weight;
     double seconds;            /* with all below it */
     struct profile_span paths; /* the thickest first */
 };
@@ -33,12 +33,12 @@ struct estimate {
 
 static bool goes_down(const struct vertex *vertices, const struct profile_edge *edge)
 {
-    return edge->calls > 0 && vertices[edge->caller].position < vertices[edge->callee].position;
+    return edge->weight > 0 && vertices[edge->caller].position < vertices[edge->callee].position;
 }
 
 static double part_of_callee(const struct vertex *vertices, const struct profile_edge *edge)
 {
-    return goes_down(vertices, edge) ? (double)edge->calls / vertices[edge->callee].calls : 0;
+    return goes_down(vertices, edge) ? edge->weight / vertices[edge->callee].weight : 0;
 }
 
 static struct vertex *weigh_vertices(const struct profile *profile, const uint32_t *order)
@@ -48,7 +48,7 @@ static struct vertex *weigh_vertices(const struct profile *profile, const uint32
         vertices[order[at]].position = at;
     }
     VECTOR_FOR_EACH (const struct profile_edge, edge, profile->edges) {
-        vertices[edge->callee].calls += goes_down(vertices, edge) ? (double)edge->calls : 0;
+        vertices[edge->callee].weight += goes_down(vertices, edge) ? edge->weight : 0;
     }
     for (size_t at = profile->rows.count; at-- > 0;) {
         const struct profile_row *row = &profile->rows.items[order[at]];

@@ -26,7 +26,9 @@ static void merge_links(struct builder *builder)
         edge->calls += link->calls;
         edge->self += link->self;
         edge->children += link->children;
+        edge->weight += (double)link->calls + link->guess;
         rows[callee].calls += link->calls;
+        rows[callee].weight += (double)link->calls + link->guess;
     }
     VECTOR_FREE(builder->links);
 }
@@ -78,7 +80,7 @@ static void take_component(struct search *search, uint32_t root)
     } while (row != root);
 
     uint32_t size = (uint32_t)(end - search->unplaced);
-    if (size > 1 && !profile->summary.measured) {
+    if (size > 1) {
         struct profile_span members = {(uint32_t)profile->cycle_members.count, size};
         for (size_t i = search->unplaced; i < end; i++) {
             row = profile->callers_first.items[i];
@@ -120,6 +122,28 @@ static void search_from(struct search *search, uint32_t row)
     }
 }
 
+/* The times that this sums are the measured ones; propagated ones come later. */
+static void sum_cycles(struct profile *profile)
+{
+    VECTOR_FOR_EACH (const struct profile_edge, edge, profile->edges) {
+        uint32_t from = profile->rows.items[edge->caller].cycle;
+        uint32_t to = profile->rows.items[edge->callee].cycle;
+        if (to != NO_INDEX && from == to) {
+            profile->cycles.items[to].inner_calls += edge->calls;
+        } else if (to != NO_INDEX) {
+            profile->cycles.items[to].calls += edge->calls;
+            profile->cycles.items[to].weight += edge->weight;
+        }
+        if (from != NO_INDEX && from != to) {
+            profile->cycles.items[from].children += edge->self + edge->children;
+        }
+    }
+    VECTOR_FOR_EACH (const uint32_t, member, profile->cycle_members) {
+        const struct profile_row *row = &profile->rows.items[*member];
+        profile->cycles.items[row->cycle].self += row->self;
+    }
+}
+
 void graph_build(struct builder *builder)
 {
     struct profile *profile = builder->profile;
@@ -142,13 +166,7 @@ void graph_build(struct builder *builder)
     free(search.visits);
     VECTOR_FREE(search.waiting);
 
-    for (size_t i = 0; profile->cycles.count > 0 && i < profile->edges.count; i++) {
-        const struct profile_edge *edge = &profile->edges.items[i];
-        uint32_t cycle = profile->rows.items[edge->callee].cycle;
-        if (cycle != NO_INDEX && profile->rows.items[edge->caller].cycle == cycle) {
-            profile->cycles.items[cycle].inner_calls += edge->calls;
-        } else if (cycle != NO_INDEX) {
-            profile->cycles.items[cycle].calls += edge->calls;
-        }
+    if (profile->cycles.count > 0) {
+        sum_cycles(profile);
     }
 }

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "analysis/code_roles.h"
+#include "analysis/verdicts.h"
 #include "bareprof_format.h"
 #include "base/memory.h"
 
@@ -28,10 +28,10 @@ void intervals_add_variance(struct profile_row *row, double variance)
 
 static uint32_t tenant_at(struct builder *builder, const struct unit *unit, uint64_t address)
 {
-    switch (code_role_at(&builder->code, unit->function, address)) {
-    case CODE_OVERHEAD:
+    switch (verdict_of(builder, &(struct capture_sample){.pc = address, .caller = NO_INDEX})) {
+    case VERDICT_OVERHEAD:
         return NO_INDEX;
-    case CODE_IDLE:
+    case VERDICT_ASLEEP:
         return profile_pseudo_row(builder->profile, PROFILE_IDLE);
     default:
         return unit->row;
@@ -84,16 +84,18 @@ void intervals_add_line(struct builder *builder, uint64_t pc, double seconds)
     }
 }
 
-/* An end of Wilson's interval for a share of `count` samples: `side` is -1 or 1. */
-static double wilson_end(double share, double count, double side)
+/* Wilson's interval. Only functions with a sample are listed, and many of the rarest had theirs by
+ * luck. So the low end allows for half a sample less, which brings it close to the exact binomial
+ * one. */
+double intervals_end(double share, double count, enum interval_end end)
 {
     double pull = Z_95 * Z_95 / count;
-    return (share + pull / 2 + side * sqrt(pull * (share * (1 - share) + pull / 4))) / (1 + pull);
+    share = end == INTERVAL_LOW ? MAX(share - 0.5 / count, 0) : MIN(share, 1);
+    double reach = sqrt(pull * (share * (1 - share) + pull / 4));
+    return (share + pull / 2 + (end == INTERVAL_LOW ? -reach : reach)) / (1 + pull);
 }
 
-/* Each side is widened in quadrature by what a full table adds. Only functions with a sample are
- * listed, and many of the rarest had theirs by luck. So the low end allows for half a sample less,
- * which brings it close to the exact binomial one. */
+/* Each side is widened in quadrature by what a full table adds. */
 void intervals_finish(struct profile *profile, double count)
 {
     double seconds = profile->summary.firmware_seconds;
@@ -104,9 +106,13 @@ void intervals_finish(struct profile *profile, double count)
     VECTOR_FOR_EACH (struct profile_row, row, profile->rows) {
         double share = MIN(row->self / seconds, 1);
         double sampling = share * (1 - share) / count;
-        double below = share - wilson_end(MAX(share - 0.5 / count, 0), count, -1);
-        double above = wilson_end(share, count, 1) - share;
+        double below = share - intervals_end(share, count, INTERVAL_LOW);
+        double above = intervals_end(share, count, INTERVAL_HIGH) - share;
         row->share = share;
+        if (profile->summary.facts.features & CAPTURE_EXACT) {
+            row->share_low = row->share_high = (float)share;
+            continue;
+        }
         row->share_low = (float)(MAX(share - sqrt(below * below + row->share_low * scale), 0));
         row->share_high = (float)(MIN(share + sqrt(above * above + row->share_high * scale), 1));
         row->variance = (float)(sampling + row->variance * scale);

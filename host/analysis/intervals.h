@@ -10,6 +10,14 @@
 void intervals_add_variance(struct profile_row *row, double variance);
 void intervals_add_line(struct builder *builder, uint64_t pc, double seconds);
 
+enum interval_end {
+    INTERVAL_LOW,
+    INTERVAL_HIGH,
+};
+
+/* An end of the 95% interval for a share of `count` samples. */
+double intervals_end(double share, double count, enum interval_end end);
+
 /* `count` is the number of equal samples that would be as precise as those that were taken. */
 void intervals_finish(struct profile *profile, double count);
 

@@ -23,6 +23,9 @@ struct profile_options {
     const char *const *contexts;
     size_t context_count;
 
+    bool one_core; /* keep only the samples of `core` */
+    uint64_t core;
+
     bool rows_only;    /* spare the memory of `addresses` and `call_sites`, and leave them empty */
     bool timelines;    /* fill `histories`, which reads the debug data */
     bool mangled;      /* leave C++ names as they are */

@@ -21,6 +21,7 @@ void profile_free(struct profile *profile)
     VECTOR_FREE(profile->addresses);
     VECTOR_FREE(profile->masked_ends);
     VECTOR_FREE(profile->contexts);
+    VECTOR_FREE(profile->cores);
     VECTOR_FREE(profile->timings);
     VECTOR_FREE(profile->diagnoses);
     VECTOR_FOR_EACH (struct history *, history, profile->histories) {
@@ -33,6 +34,15 @@ void profile_free(struct profile *profile)
 uint32_t profile_pseudo_row(const struct profile *profile, enum profile_row_kind kind)
 {
     return profile->store->first_pseudo_row + kind - PROFILE_IDLE;
+}
+
+double profile_duration(const struct profile *profile)
+{
+    double seconds = 0;
+    VECTOR_FOR_EACH (const struct profile_core, core, profile->cores) {
+        seconds = core->seconds > seconds ? core->seconds : seconds;
+    }
+    return seconds;
 }
 
 uint32_t profile_row_at(const struct profile *profile, uint64_t address)

@@ -10,15 +10,20 @@
 
 enum profile_row_kind {
     PROFILE_FUNCTION,
-    PROFILE_IDLE,    /* <idle> */
-    PROFILE_MASKED,  /* <masked> */
-    PROFILE_OUTSIDE, /* <outside>: samples in no function */
+    PROFILE_IDLE,           /* <idle> */
+    PROFILE_MASKED,         /* <masked> */
+    PROFILE_IDLE_OR_MASKED, /* <idle or masked>: both end in one routine */
+    PROFILE_OUTSIDE,        /* <outside>: samples in no function */
 
     /* Callers only: these have no time of their own. */
     PROFILE_INTERRUPT,      /* <interrupt> */
     PROFILE_TASK,           /* <task>: the scheduler, as the caller of a task's first function */
     PROFILE_UNKNOWN_CALLER, /* <unknown>: the call is certain, its caller is not */
     PROFILE_CUT,            /* <cut>: the rest of a stack that could not be finished */
+
+    /* <in A or B>: time in handlers that the timer cannot preempt. There may be several such rows.
+     */
+    PROFILE_HANDLERS,
 };
 
 /* Part of an array. */
@@ -26,6 +31,8 @@ struct profile_span {
     uint32_t first;
     uint32_t count;
 };
+
+#define PROFILE_NAME_JOINT " or " /* between the names of functions that share their code */
 
 /* A source function with all its clones, or a pseudo function. With `by_line`, a run of
  * instructions of one line. */
@@ -44,11 +51,13 @@ struct profile_row {
     float share_high;
     float variance;
 
+    uint32_t size;               /* bytes of code, with all its clones */
     uint32_t cycle;              /* in `cycles` */
     struct profile_span callees; /* of `edges` */
     struct profile_span callers; /* of `edges_by_callee` */
     uint64_t calls;              /* from other rows */
     uint64_t self_calls;
+    double weight; /* the sum over the edges into it */
 
     double self;
     double events;  /* timer events; whole, unless they came in a stretch */
@@ -65,14 +74,17 @@ struct profile_edge {
     uint32_t caller;
     uint32_t callee;
     uint64_t calls; /* 0 if it was only seen in stacks or in the code */
-    double self;    /* the callee's own time on behalf of this caller; if propagated, its cycle's */
+    double
+        weight;  /* by which propagated time is shared: `calls`, or a guess where none is counted */
+    double self; /* the callee's own time on behalf of this caller; if propagated, its cycle's */
     double children; /* likewise */
 };
 
-/* Rows that call each other. With measured times there are none. */
+/* Rows that call each other. */
 struct profile_cycle {
     struct profile_span members; /* of `cycle_members` */
     uint64_t calls;              /* from outside */
+    double weight;               /* likewise */
     uint64_t inner_calls;        /* between members, without their self_calls */
     double self;
     double children;
@@ -99,12 +111,27 @@ struct profile_call_site {
 struct profile_context {
     const char *name;
     uint32_t kind; /* enum capture_context_kind */
+    uint32_t core;
     uint64_t id;
     bool selected;
     double seconds;
     double idle_seconds; /* part of `seconds` */
     double events;
     double share;
+};
+
+/* The share of a core's time in which it is not idle, as it would be without the profiler. */
+struct profile_load {
+    double share;
+    double low; /* the 95% interval; time that may be idle or masked widens it */
+    double high;
+    double with_profiler;
+};
+
+struct profile_core {
+    uint32_t number;
+    double seconds; /* with the profiler's own */
+    struct profile_load load;
 };
 
 struct profile_timing {
@@ -129,6 +156,11 @@ enum profile_diagnosis_kind {
     PROFILE_HANDLER_UNTIMED,
     PROFILE_STACKS_CUT,
     PROFILE_FAULTED,
+    PROFILE_HANDLERS_UNSEEN,
+    PROFILE_IDLE_UNSURE,
+    PROFILE_LOAD_UNSURE,
+    PROFILE_CALLERS_INFERRED,
+    PROFILE_NO_TASKS,
 };
 
 struct profile_diagnosis {
@@ -139,20 +171,23 @@ struct profile_diagnosis {
 struct profile_summary {
     struct capture_facts facts; /* losses, the table size needed, features, the fault's PC */
 
-    /* Of the whole run, whatever the filter. */
+    /* Of the whole run and summed over its cores, whatever the filter. */
     double seconds;
     double overhead_seconds; /* hooks, their call sequences and veneers, and the handler */
     double handler_seconds;  /* part of the overhead */
+    double returned_seconds; /* the part of the overhead that came out of idle time, and is idle */
     double events;
     double samples;
     double rate_hz; /* events / seconds; 0 without samples */
 
     /* Of what the filter selects. */
-    double firmware_seconds; /* the sum of every row's `self` */
+    struct profile_load load; /* the mean of the cores, whatever tasks are selected */
+    double firmware_seconds;  /* the sum of every row's `self` */
     double firmware_events;
     double idle_seconds;
     double masked_seconds;
-    double cut_seconds; /* in stacks that were not finished */
+    double uncounted_seconds; /* in code without hooks, whose callers were inferred */
+    double cut_seconds;       /* in stacks that were not finished */
 
     uint64_t calls;
     uint32_t fault_row;
@@ -177,6 +212,7 @@ struct profile {
     VECTOR(struct profile_address) addresses;   /* by address; no idle, masked or overhead time */
     VECTOR(struct profile_address) masked_ends; /* where masked time ended; longest first */
     VECTOR(struct profile_context) contexts;    /* those with time, longest first */
+    VECTOR(struct profile_core) cores;          /* by number, from 0; never empty */
     VECTOR(struct profile_timing) timings;      /* by own time, longest first */
     VECTOR(struct profile_diagnosis) diagnoses;
     VECTOR(struct history *) histories; /* see timeline/history.h; the filter leaves them whole */
@@ -194,8 +230,17 @@ static inline const struct profile_edge *profile_edge_into(const struct profile 
     return &profile->edges.items[profile->edges_by_callee.items[at]];
 }
 
-/* The row of any kind but PROFILE_FUNCTION. */
+/* Whether the row has time that lies at no address, and so is not in `addresses`. */
+static inline bool profile_row_is_placeless(const struct profile_row *row)
+{
+    return row->kind != PROFILE_FUNCTION && row->kind != PROFILE_OUTSIDE && row->events > 0;
+}
+
+/* The row of any kind but PROFILE_FUNCTION and PROFILE_HANDLERS. */
 uint32_t profile_pseudo_row(const struct profile *profile, enum profile_row_kind kind);
+
+/* How long the run took: the longest of its cores' times. */
+double profile_duration(const struct profile *profile);
 
 /* The row whose code holds the address, or NO_INDEX. */
 uint32_t profile_row_at(const struct profile *profile, uint64_t address);

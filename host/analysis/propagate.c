@@ -9,12 +9,12 @@ static double collect(struct profile *profile, const struct profile_row *row, co
         const struct profile_row *callee = &profile->rows.items[edge->callee];
         const struct profile_cycle *cycle =
             callee->cycle != NO_INDEX ? &profile->cycles.items[callee->cycle] : NULL;
-        uint64_t calls = cycle != NULL ? cycle->calls : callee->calls;
-        if (calls == 0 || (left_out != NULL && left_out[edge->callee]) ||
+        double weight = cycle != NULL ? cycle->weight : callee->weight;
+        if (weight == 0 || (left_out != NULL && left_out[edge->callee]) ||
             (cycle != NULL && callee->cycle == row->cycle)) {
             continue;
         }
-        double part = (double)edge->calls / (double)calls;
+        double part = edge->weight / weight;
         edge->self = part * (cycle != NULL ? cycle->self : callee->self);
         edge->children = part * (cycle != NULL ? cycle->children : callee->children);
         children += edge->self + edge->children;

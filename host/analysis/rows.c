@@ -1,11 +1,9 @@
 #include "analysis/rows.h"
 
-#include <inttypes.h>
 #include <string.h>
 
+#include "analysis/row_names.h"
 #include "base/memory.h"
-#include "base/sort.h"
-#include "base/string_map.h"
 #include "image/source.h"
 
 static uint32_t add_row(struct profile *profile, struct profile_row row)
@@ -15,8 +13,9 @@ static uint32_t add_row(struct profile *profile, struct profile_row row)
     return (uint32_t)profile->rows.count - 1;
 }
 
-/* For each function, the one whose name it goes by. */
-static uint32_t *find_owners(const struct builder *builder)
+/* For each function, the one whose name it goes by. A clone that was folded with another
+ * function's is neither's. */
+static uint32_t *find_owners(const struct builder *builder, const char *const *shared)
 {
     const struct image_function *functions = builder->code.functions;
     size_t count = builder->code.function_count;
@@ -30,64 +29,9 @@ static uint32_t *find_owners(const struct builder *builder)
         owners[i] = builder->options->fold_local && last_global != NO_INDEX ? last_global : i;
     }
     for (uint32_t i = 0; i < count; i++) {
-        owners[i] = owners[functions[i].source];
+        owners[i] = shared[i] != NULL ? owners[i] : owners[functions[i].source];
     }
     return owners;
-}
-
-static const char *source_name(struct profile *profile, const char *symbol)
-{
-    bool plain = strncmp(symbol, "_Z", 2) != 0 && strchr(symbol, '.') == NULL;
-    return plain ? symbol
-                 : store_keep(profile->store, image_source_name(symbol, !profile->store->mangled));
-}
-
-/* Sets `repeated` for each name that is not alone. Absent names are skipped. */
-static bool find_namesakes(const char **names, size_t count, bool *repeated)
-{
-    struct string_map seen = {0};
-    bool any = false;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t first =
-            names[i] != NULL ? string_map_intern(&seen, names[i], strlen(names[i]), i) : i;
-        repeated[i] = first != i;
-        repeated[first] |= first != i;
-        any |= first != i;
-    }
-    string_map_free(&seen);
-    return any;
-}
-
-/* A namesake gets its file, and where that does not set it apart, its address. */
-static const char **name_owners(struct builder *builder, const uint32_t *owners)
-{
-    const struct image_function *functions = builder->code.functions;
-    size_t count = builder->code.function_count;
-    const char **names = memory_allocate(count, sizeof *names);
-    bool *repeated = memory_allocate(count, sizeof *repeated);
-    for (size_t i = 0; i < count; i++) {
-        names[i] = owners[i] == i ? source_name(builder->profile, functions[i].name) : NULL;
-    }
-    if (find_namesakes(names, count, repeated)) {
-        for (size_t i = 0; i < count; i++) {
-            if (repeated[i] && functions[i].file != NULL) {
-                names[i] = store_keep(builder->profile->store,
-                                      string_format("%s (%s)", names[i], functions[i].file));
-            }
-        }
-        find_namesakes(names, count, repeated);
-        for (size_t i = 0; i < count; i++) {
-            if (repeated[i]) {
-                names[i] =
-                    store_keep(builder->profile->store,
-                               string_format("%s (0x%" PRIx64 ")",
-                                             source_name(builder->profile, functions[i].name),
-                                             functions[i].address));
-            }
-        }
-    }
-    free(repeated);
-    return names;
 }
 
 static struct profile_row function_row(const struct builder *builder, uint32_t function,
@@ -116,6 +60,7 @@ static void add_function_rows(struct builder *builder, const uint32_t *owners, c
     for (uint32_t i = 0; i < count; i++) {
         const struct image_function *function = &builder->code.functions[i];
         builder->entry_rows[i] = builder->entry_rows[owners[i]];
+        profile->rows.items[builder->entry_rows[i]].size += (uint32_t)function->size;
         VECTOR_PUSH(profile->store->units,
                     (struct unit){function->address, function->address + function->size,
                                   builder->entry_rows[i], i});
@@ -143,27 +88,50 @@ static void add_line_rows(struct builder *builder, const uint32_t *owners, const
             row.file = next > 0 ? lines[next - 1].file : NO_INDEX;
             row.line = next > 0 ? lines[next - 1].line : 0;
             at = next < line_count ? MIN(lines[next].address, end) : end;
+            row.size = (uint32_t)(at - row.address);
             uint32_t index = add_row(profile, row);
             VECTOR_PUSH(profile->store->units, (struct unit){row.address, at, index, i});
         }
     }
 }
 
-static void add_pseudo_rows(struct profile *profile)
+static uint32_t add_pseudo_row(struct profile *profile, uint32_t kind, const char *name)
+{
+    return add_row(
+        profile,
+        (struct profile_row){
+            .name = name, .symbol = name, .kind = kind, .function = NO_INDEX, .file = NO_INDEX});
+}
+
+/* Cores that have the same suspects share a row. */
+static uint32_t suspects_row(struct profile *profile, char *name)
+{
+    store_keep(profile->store, name);
+    for (uint32_t i = profile->store->first_pseudo_row; i < profile->rows.count; i++) {
+        if (strcmp(profile->rows.items[i].name, name) == 0) {
+            return i;
+        }
+    }
+    return add_pseudo_row(profile, PROFILE_HANDLERS, name);
+}
+
+static void add_pseudo_rows(struct builder *builder)
 {
     static const char *const names[] = {
         [PROFILE_IDLE] = "<idle>",       [PROFILE_MASKED] = "<masked>",
         [PROFILE_OUTSIDE] = "<outside>", [PROFILE_INTERRUPT] = "<interrupt>",
         [PROFILE_TASK] = "<task>",       [PROFILE_UNKNOWN_CALLER] = "<unknown>",
-        [PROFILE_CUT] = "<cut>",
+        [PROFILE_CUT] = "<cut>",         [PROFILE_IDLE_OR_MASKED] = "<idle or masked>",
     };
+    struct profile *profile = builder->profile;
     profile->store->first_pseudo_row = (uint32_t)profile->rows.count;
     for (uint32_t kind = PROFILE_IDLE; kind < COUNT_OF(names); kind++) {
-        add_row(profile, (struct profile_row){.name = names[kind],
-                                              .symbol = names[kind],
-                                              .kind = kind,
-                                              .function = NO_INDEX,
-                                              .file = NO_INDEX});
+        add_pseudo_row(profile, kind, names[kind]);
+    }
+    VECTOR_FOR_EACH (struct suspects, suspects, builder->suspects) {
+        suspects->row = suspects_row(profile, string_format("<in %s>", suspects->names));
+        suspects->masked_row =
+            suspects_row(profile, string_format("<masked or in %s>", suspects->names));
     }
 }
 
@@ -174,11 +142,13 @@ bool rows_build(struct builder *builder, struct error *error)
     if (options->by_line && !image_load_lines(profile->image, error)) {
         return false;
     }
-    uint32_t *owners = find_owners(builder);
-    const char **names = name_owners(builder, owners);
+    const char **shared = row_names_shared(builder);
+    uint32_t *owners = find_owners(builder, shared);
+    const char **names = row_names_of(builder, owners, shared);
     builder->entry_rows = memory_allocate(builder->code.function_count, sizeof(uint32_t));
     (options->by_line ? add_line_rows : add_function_rows)(builder, owners, names);
-    add_pseudo_rows(profile);
+    add_pseudo_rows(builder);
+    free(shared);
     free(names);
     free(owners);
 

@@ -1,166 +1,257 @@
 #include "analysis/samples.h"
 
-#include "analysis/code_roles.h"
+#include "analysis/idle_tasks.h"
 #include "analysis/intervals.h"
+#include "analysis/load.h"
+#include "analysis/suspects.h"
+#include "analysis/verdicts.h"
 #include "bareprof_format.h"
 #include "base/memory.h"
 #include "base/sort.h"
 
 #define MOST_IN_HANDLER 0.99
 
-/* A sample, or a stretch. */
+/* A sample of the capture, or a stretch, and where it belongs. */
 struct piece {
-    uint64_t address;
-    uint32_t size;
-    const struct unit *unit; /* NULL outside every function */
-    uint32_t context;
-    bool masked;
-    double seconds;
-    double events;
+    struct kept_sample kept;
     double merge_variance;
+    uint32_t size; /* of a stretch */
+    uint8_t verdict;
+    bool idle;
+    bool held_off; /* the timer's handler did not run for each of these events */
+    bool merged;
 };
 
 struct charging {
     struct builder *builder;
-    double handler_seconds; /* for one sample */
-    double heavy_events;    /* the most that an entry takes in from the other PCs of its line */
-    double squared_weight;  /* the sum over events of their seconds squared */
+    struct core_tally *tallies;
+    double heavy_events;   /* the most that an entry takes in from the other PCs of its line */
+    double squared_weight; /* the sum over events of their seconds squared */
 };
 
-static void add_address(struct profile *profile, const struct piece *piece, uint32_t row,
-                        double seconds)
+static uint32_t row_of_code(const struct profile *profile, uint64_t address)
 {
-    struct profile_address entry = {piece->address, row, piece->size, seconds, piece->events};
-    if (piece->masked) {
+    uint32_t row = profile_row_at(profile, address);
+    return row != NO_INDEX ? row : profile_pseudo_row(profile, PROFILE_OUTSIDE);
+}
+
+/* The handlers did not run below the stack that was sampled, nor in its task. */
+static void give_to_suspects(const struct builder *builder, struct piece *piece)
+{
+    const struct suspects *suspects = suspects_of(builder, piece->kept.context);
+    bool sure = piece->verdict == VERDICT_HANDLER;
+    piece->kept.row = piece->kept.code_row = sure ? suspects->row : suspects->masked_row;
+    piece->kept.context = sure ? suspects->context : suspects->masked_context;
+    piece->kept.caller = NO_INDEX;
+}
+
+static struct piece place(struct builder *builder, const struct capture_sample *sample)
+{
+    const struct profile *profile = builder->profile;
+    enum verdict verdict = verdict_of(builder, sample);
+    uint32_t code_row = row_of_code(profile, sample->pc);
+    struct piece piece = {
+        .kept = {.pc = sample->pc,
+                 .context = sample->context,
+                 .caller = sample->caller,
+                 .code_row = code_row,
+                 .row = code_row},
+        .merge_variance = sample->merge_variance,
+        .verdict = (uint8_t)verdict,
+        .merged = sample->flags & CAPTURE_SAMPLE_MERGED,
+    };
+    if (verdict == VERDICT_HANDLER || verdict == VERDICT_MASKED_OR_HANDLER) {
+        give_to_suspects(builder, &piece);
+        return piece;
+    }
+    piece.idle = verdict == VERDICT_ASLEEP ||
+                 (verdict != VERDICT_OVERHEAD && idle_tasks_hold(builder, sample));
+
+    /* Whoever asks for the idle task by name wants to see what it ran. */
+    if (verdict == VERDICT_ASLEEP || (piece.idle && builder->options->context_count == 0)) {
+        piece.kept.row = profile_pseudo_row(profile, PROFILE_IDLE);
+    } else if (verdict == VERDICT_MASKED) {
+        piece.kept.row = profile_pseudo_row(profile, PROFILE_MASKED);
+    } else if (verdict == VERDICT_IDLE_OR_MASKED) {
+        piece.kept.row = profile_pseudo_row(profile, PROFILE_IDLE_OR_MASKED);
+    }
+    return piece;
+}
+
+bool samples_classify(struct builder *builder, const struct capture_sample *sample,
+                      struct kept_sample *kept)
+{
+    struct piece piece = place(builder, sample);
+    *kept = piece.kept;
+    return piece.verdict != VERDICT_OVERHEAD;
+}
+
+static struct core_tally *tally_for(const struct charging *charging, const struct piece *piece)
+{
+    return &charging->tallies[charging->builder->profile->contexts.items[piece->kept.context].core];
+}
+
+static void count_in_run(struct charging *charging, const struct piece *piece)
+{
+    struct profile_summary *summary = &charging->builder->profile->summary;
+    struct core_tally *tally = tally_for(charging, piece);
+    double seconds = piece->kept.seconds;
+    double events = piece->kept.events;
+    summary->seconds += seconds;
+    summary->events += events;
+    summary->samples += piece->held_off ? 0 : events;
+    tally->all.seconds += seconds;
+    tally->all.events += events;
+    if (piece->verdict == VERDICT_OVERHEAD) {
+        summary->overhead_seconds += seconds;
+        tally->hooks.seconds += seconds;
+        tally->hooks.events += events;
+    } else if (piece->idle) {
+        tally->idle.seconds += seconds;
+        tally->idle.events += events;
+    } else if (piece->verdict == VERDICT_IDLE_OR_MASKED) {
+        tally->unsure_seconds += seconds;
+    }
+}
+
+static void add_address(const struct builder *builder, const struct piece *piece)
+{
+    struct profile *profile = builder->profile;
+    const struct kept_sample *kept = &piece->kept;
+    struct profile_address entry = {kept->pc, kept->code_row, piece->size, kept->seconds,
+                                    kept->events};
+    uint32_t kind = profile->rows.items[kept->row].kind;
+    if (kind == PROFILE_MASKED) {
         VECTOR_PUSH(profile->masked_ends, entry);
-    } else {
+    } else if ((kind == PROFILE_FUNCTION || kind == PROFILE_OUTSIDE) &&
+               !builder->options->rows_only) {
         VECTOR_PUSH(profile->addresses, entry);
     }
 }
 
-static enum code_role role_of(struct builder *builder, const struct piece *piece)
-{
-    if (piece->unit == NULL || builder->options->literal) {
-        return CODE_ORDINARY;
-    }
-    if (piece->size > 0) {
-        uint32_t flags = builder->code.functions[piece->unit->function].flags;
-        return flags & IMAGE_FUNCTION_RUNTIME ? CODE_OVERHEAD : CODE_ORDINARY;
-    }
-    return code_role_at(&builder->code, piece->unit->function, piece->address);
-}
-
-/* Returns the row, or NO_INDEX if the piece is overhead or was filtered out. */
-static uint32_t charge(struct charging *charging, const struct piece *piece)
+/* False if the piece is overhead or was filtered out. */
+static bool charge(struct charging *charging, struct piece *piece)
 {
     struct builder *builder = charging->builder;
     struct profile *profile = builder->profile;
-    struct profile_summary *summary = &profile->summary;
-    double seconds = piece->seconds;
-    double samples = piece->masked ? 0 : piece->events;
-    summary->seconds += piece->seconds;
-    summary->events += piece->events;
-    summary->samples += samples;
-
-    /* Masked time that happens to end in a hook is still the firmware's. */
-    enum code_role role = role_of(builder, piece);
-    if (role == CODE_OVERHEAD && !piece->masked) {
-        summary->overhead_seconds += seconds;
-        return NO_INDEX;
+    struct kept_sample *kept = &piece->kept;
+    if (piece->verdict == VERDICT_OVERHEAD) {
+        return false;
     }
-    if (piece->masked && role == CODE_ORDINARY) {
-        builder->blocked_seconds += seconds;
-        builder->blocked_events += piece->events;
+    double samples = piece->held_off ? 0 : kept->events;
+    double weight = kept->seconds / kept->events;
+    struct profile_context *context = &profile->contexts.items[kept->context];
+    if (piece->idle) {
+        struct amount growth = load_idle_growth(tally_for(charging, piece));
+        kept->seconds *= growth.seconds;
+        kept->events *= growth.events;
+        context->idle_seconds += kept->seconds;
     }
-
-    struct profile_context *context = &profile->contexts.items[piece->context];
-    context->seconds += seconds;
-    context->events += piece->events;
-    context->idle_seconds += role == CODE_IDLE ? seconds : 0;
-
-    uint32_t code_row =
-        piece->unit != NULL ? piece->unit->row : profile_pseudo_row(profile, PROFILE_OUTSIDE);
-    uint32_t index = role == CODE_IDLE ? profile_pseudo_row(profile, PROFILE_IDLE)
-                     : piece->masked   ? profile_pseudo_row(profile, PROFILE_MASKED)
-                                       : code_row;
-    if (!context->selected || builder->dropped[index]) {
-        return NO_INDEX;
+    context->seconds += kept->seconds;
+    context->events += kept->events;
+    if (!context->selected || builder->dropped[kept->row]) {
+        return false;
     }
-    double weight = seconds / piece->events;
-    struct profile_row *row = &profile->rows.items[index];
-    row->self += seconds;
-    row->events += piece->events;
+    struct profile_row *row = &profile->rows.items[kept->row];
+    row->self += kept->seconds;
+    row->events += kept->events;
     row->samples += samples;
     intervals_add_variance(row, piece->merge_variance * weight * weight);
-    summary->firmware_seconds += seconds;
-    summary->firmware_events += piece->events;
-    charging->squared_weight += seconds * weight;
-    if (role != CODE_IDLE && (piece->masked || !builder->options->rows_only)) {
-        add_address(profile, piece, code_row, seconds);
+    profile->summary.firmware_seconds += kept->seconds;
+    profile->summary.firmware_events += kept->events;
+    charging->squared_weight += kept->seconds * kept->seconds / kept->events;
+    add_address(builder, piece);
+    return true;
+}
+
+/* In format 1 the timer's handler ran within the samples' time, but not for the events that it made
+ * up for. Since then the sampler's clock has stood still for it. */
+static void set_time(struct charging *charging, const struct capture_sample *sample,
+                     double handler_seconds, struct piece *piece)
+{
+    struct builder *builder = charging->builder;
+    const struct capture_facts *facts = &builder->capture->facts;
+    double events = (double)sample->events;
+    double seconds = facts->timer_hz > 0 ? events * sample->period / (double)facts->timer_hz : 0;
+    double handler = handler_seconds * events;
+    if (facts->features & CAPTURE_HANDLER_APART) {
+        piece->held_off = piece->verdict >= VERDICT_MASKED;
+    } else {
+        piece->held_off = (sample->flags & CAPTURE_SAMPLE_LATE) && !builder->options->literal;
+        handler = piece->held_off ? 0 : MIN(handler, seconds * MOST_IN_HANDLER);
+        seconds -= handler;
     }
-    return index;
+    piece->kept.seconds = seconds;
+    piece->kept.events = events;
+    tally_for(charging, piece)->handler_seconds += handler;
+    builder->profile->summary.handler_seconds += handler;
 }
 
-static double sample_seconds(const struct capture *capture, const struct capture_sample *sample)
+static double handler_seconds_an_event(const struct builder *builder)
 {
-    double hz = (double)capture->facts.timer_hz;
-    return hz > 0 ? (double)sample->events * sample->period / hz : 0;
+    const struct capture *capture = builder->capture;
+    double events =
+        (double)(capture->facts.features & CAPTURE_HANDLER_APART ? capture_events(capture)
+                                                                 : capture_samples_taken(capture));
+    return events > 0 && capture->facts.timer_hz > 0 && !builder->options->literal
+               ? (double)capture->facts.handler_ticks / (double)capture->facts.timer_hz / events
+               : 0;
 }
 
-static void charge_samples(struct charging *charging)
+static void note_blocked(struct builder *builder, const struct piece *piece)
 {
-    struct profile *profile = charging->builder->profile;
-    const struct capture *capture = charging->builder->capture;
+    if (piece->verdict == VERDICT_MASKED &&
+        !(landings_at(&builder->landings, piece->kept.pc) & (LANDING_UNMASK | LANDING_PROFILER))) {
+        builder->blocked_seconds += piece->kept.seconds;
+        builder->blocked_events += piece->kept.events;
+    }
+}
+
+typedef VECTOR(struct piece) piece_list;
+
+static piece_list place_samples(struct charging *charging)
+{
+    struct builder *builder = charging->builder;
     VECTOR(struct capture_sample) sorted = {0};
-    VECTOR_RESERVE(sorted, capture->samples.count);
-    VECTOR_FOR_EACH (const struct capture_sample, sample, capture->samples) {
+    VECTOR_RESERVE(sorted, builder->capture->samples.count);
+    VECTOR_FOR_EACH (const struct capture_sample, sample, builder->capture->samples) {
         if (sample->events > 0) {
             sorted.items[sorted.count++] = *sample;
         }
     }
     VECTOR_SORT_BY_KEY(sorted);
 
+    double handler_seconds = handler_seconds_an_event(builder);
+    piece_list pieces = {0};
+    VECTOR_RESERVE(pieces, sorted.count);
     VECTOR_FOR_EACH (const struct capture_sample, sample, sorted) {
-        struct piece piece = {
-            .address = sample->pc,
-            .unit = store_unit_at(profile->store, sample->pc),
-            .context = sample->context,
-            .masked =
-                (sample->flags & CAPTURE_SAMPLE_MASKED) && !charging->builder->options->literal,
-            .seconds = sample_seconds(capture, sample),
-            .events = (double)sample->events,
-            .merge_variance = sample->merge_variance,
-        };
-        /* The handler did not run for the events that it made up for. */
-        double handler = piece.masked ? 0
-                                      : MIN(charging->handler_seconds * piece.events,
-                                            piece.seconds * MOST_IN_HANDLER);
-        piece.seconds -= handler;
-        profile->summary.handler_seconds += handler;
-        uint32_t row = charge(charging, &piece);
-        if ((sample->flags & CAPTURE_SAMPLE_MERGED) && !piece.masked &&
-            !profile->summary.measured && profile->contexts.items[sample->context].selected) {
-            intervals_add_line(charging->builder, sample->pc,
-                               piece.seconds * MIN(charging->heavy_events / piece.events, 1));
-        }
-        if (row != NO_INDEX) {
-            VECTOR_PUSH(profile->store->samples,
-                        (struct kept_sample){
-                            .pc = sample->pc,
-                            .seconds = piece.seconds,
-                            .events = piece.events,
-                            .context = sample->context,
-                            .caller = sample->caller,
-                            .code_row = piece.unit != NULL
-                                            ? piece.unit->row
-                                            : profile_pseudo_row(profile, PROFILE_OUTSIDE),
-                            .row = row,
-                        });
-        }
+        struct piece piece = place(builder, sample);
+        set_time(charging, sample, handler_seconds, &piece);
+        count_in_run(charging, &piece);
+        note_blocked(builder, &piece);
+        VECTOR_PUSH(pieces, piece);
     }
     VECTOR_FREE(sorted);
+    return pieces;
 }
 
+static void charge_samples(struct charging *charging, const piece_list *pieces)
+{
+    struct profile *profile = charging->builder->profile;
+    VECTOR_FOR_EACH (struct piece, piece, *pieces) {
+        const struct kept_sample *kept = &piece->kept;
+        if (piece->merged && !piece->held_off && !profile->summary.measured &&
+            profile->contexts.items[kept->context].selected) {
+            intervals_add_line(charging->builder, kept->pc,
+                               kept->seconds * MIN(charging->heavy_events / kept->events, 1));
+        }
+        if (charge(charging, piece)) {
+            VECTOR_PUSH(profile->store->samples, *kept);
+        }
+    }
+}
+
+/* Another profiler's time is taken as it is. */
 static void charge_stretches(struct charging *charging)
 {
     const struct profile_options *options = charging->builder->options;
@@ -168,11 +259,13 @@ static void charge_stretches(struct charging *charging)
     VECTOR_RESERVE(profile->addresses, options->rows_only ? 0 : options->stretch_count);
     for (size_t i = 0; i < options->stretch_count; i++) {
         const struct profile_stretch *stretch = &options->stretches[i];
-        charge(charging, &(struct piece){.address = stretch->address,
-                                         .size = stretch->size,
-                                         .unit = store_unit_at(profile->store, stretch->address),
-                                         .seconds = stretch->seconds,
-                                         .events = stretch->events});
+        uint32_t row = row_of_code(profile, stretch->address);
+        struct piece piece = {
+            .kept = {stretch->address, stretch->seconds, stretch->events, 0, NO_INDEX, row, row},
+            .size = stretch->size,
+        };
+        count_in_run(charging, &piece);
+        charge(charging, &piece);
     }
 }
 
@@ -204,17 +297,19 @@ void samples_charge(struct builder *builder)
 {
     struct profile *profile = builder->profile;
     struct profile_summary *summary = &profile->summary;
-    const struct capture_facts *facts = &builder->capture->facts;
-    struct charging charging = {.builder = builder};
-
-    double samples = (double)capture_samples_taken(builder->capture);
-    if (samples > 0 && facts->timer_hz > 0 && !builder->options->literal) {
-        charging.handler_seconds = (double)facts->handler_ticks / (double)facts->timer_hz / samples;
-    }
-    charging.heavy_events = samples * BAREPROF_HEAVY_BYTES /
-                            (double)MAX(facts->sample_table_bytes, BAREPROF_HEAVY_BYTES);
-    charge_samples(&charging);
+    struct charging charging = {
+        .builder = builder,
+        .tallies = memory_allocate(profile->cores.count, sizeof(struct core_tally)),
+        .heavy_events = (double)capture_samples_taken(builder->capture) * BAREPROF_HEAVY_BYTES /
+                        (double)MAX(summary->facts.sample_table_bytes, BAREPROF_HEAVY_BYTES),
+    };
+    verdicts_prepare(builder);
+    piece_list pieces = place_samples(&charging);
     charge_stretches(&charging);
+    charge_samples(&charging, &pieces);
+    load_measure(builder, charging.tallies);
+    VECTOR_FREE(pieces);
+    free(charging.tallies);
     summary->seconds += summary->handler_seconds;
     summary->overhead_seconds += summary->handler_seconds;
 

@@ -8,8 +8,9 @@ static bool is_false_frame(const struct builder *builder, const struct capture_f
 {
     struct instruction call;
     const struct image *image = builder->profile->image;
-    bool unwound_by_us =
-        builder->code.exact_arcs || (builder->capture->facts.features & CAPTURE_BY_HALTING);
+    uint64_t features = builder->capture->facts.features;
+    bool unwound_by_us = !(features & CAPTURE_EXACT) &&
+                         (builder->code.exact_arcs || (features & CAPTURE_BY_HALTING));
     return unwound_by_us && frame->kind == CAPTURE_FRAME_CALL &&
            image_function_at(image, frame->address - 1) != NO_INDEX &&
            !image_call_before(image, frame->address, &call);

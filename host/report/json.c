@@ -57,6 +57,23 @@ static json_t *fault_of(const struct profile *profile)
                        {"name", function_name(profile, summary->fault_row)});
 }
 
+static json_t *load_of(const struct profile_load *load)
+{
+    return JSON_RECORD({"share", json_from_real(load->share)}, {"low", json_from_real(load->low)},
+                       {"high", json_from_real(load->high)},
+                       {"with_profiler", json_from_real(load->with_profiler)});
+}
+
+static json_t *core_list(const struct profile *profile)
+{
+    json_t *list = json_array();
+    VECTOR_FOR_EACH (const struct profile_core, core, profile->cores) {
+        json_array_append_new(list, JSON_RECORD({"seconds", json_from_real(core->seconds)},
+                                                {"load", load_of(&core->load)}));
+    }
+    return list;
+}
+
 json_t *json_from_summary(const struct profile *profile)
 {
     const struct profile_summary *summary = &profile->summary;
@@ -65,16 +82,20 @@ json_t *json_from_summary(const struct profile *profile)
     return JSON_RECORD(
         {"firmware", json_from_name(image_facts(profile->image)->path)},
         {"features", feature_list(facts->features)},
+        {"load", summary->events > 0 ? load_of(&summary->load) : json_null()},
+        {"cores", core_list(profile)},
         {"seconds", json_from_real(summary->seconds)},
         {"samples", json_from_real(summary->samples)},
         {"events", json_from_real(summary->events)},
         {"rate_hz", json_from_real(summary->rate_hz)},
         {"overhead_seconds", json_from_real(summary->overhead_seconds)},
         {"handler_seconds", json_from_real(summary->handler_seconds)},
+        {"returned_seconds", json_from_real(summary->returned_seconds)},
         {"firmware_seconds", json_from_real(summary->firmware_seconds)},
         {"firmware_events", json_from_real(summary->firmware_events)},
         {"idle_seconds", json_from_real(summary->idle_seconds)},
         {"masked_seconds", json_from_real(summary->masked_seconds)},
+        {"uncounted_seconds", json_from_real(summary->uncounted_seconds)},
         {"cut_seconds", json_from_real(summary->cut_seconds)},
         {"calls", json_from_count(summary->calls)},
         {"lost_calls", json_from_count(facts->lost_calls)},
@@ -114,6 +135,7 @@ static void write_functions(const struct writer *writer)
             {"kind", json_string(name_of_row_kind(row->kind))},
             {"symbol", json_from_name(is_code ? row->symbol : NULL)},
             {"address", is_code ? json_from_address(row->address) : json_null()},
+            {"size", is_code ? json_from_count(row->size) : json_null()},
             {"file", json_from_name(place.path)},
             {"line", place.line > 0 ? json_integer(place.line) : json_null()},
             {"self", json_from_real(row->self)},
@@ -163,6 +185,7 @@ static void write_contexts(const struct writer *writer)
                         JSON_RECORD({"name", json_from_name(context->name)},
                                     {"kind", json_string(name_of_context_kind(context->kind))},
                                     {"id", json_from_address(context->id)},
+                                    {"core", json_integer(context->core)},
                                     {"selected", json_boolean(context->selected)},
                                     {"seconds", json_from_real(context->seconds)},
                                     {"idle_seconds", json_from_real(context->idle_seconds)},

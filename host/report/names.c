@@ -8,10 +8,16 @@
 const char *name_of_row_kind(uint32_t kind)
 {
     static const char *const names[] = {
-        [PROFILE_FUNCTION] = "function",      [PROFILE_IDLE] = "idle",
-        [PROFILE_MASKED] = "masked",          [PROFILE_OUTSIDE] = "outside",
-        [PROFILE_INTERRUPT] = "interrupt",    [PROFILE_TASK] = "task",
-        [PROFILE_UNKNOWN_CALLER] = "unknown", [PROFILE_CUT] = "cut",
+        [PROFILE_FUNCTION] = "function",
+        [PROFILE_IDLE] = "idle",
+        [PROFILE_MASKED] = "masked",
+        [PROFILE_OUTSIDE] = "outside",
+        [PROFILE_INTERRUPT] = "interrupt",
+        [PROFILE_TASK] = "task",
+        [PROFILE_UNKNOWN_CALLER] = "unknown",
+        [PROFILE_CUT] = "cut",
+        [PROFILE_IDLE_OR_MASKED] = "idle_or_masked",
+        [PROFILE_HANDLERS] = "handlers",
     };
     return LOOK_UP(names, kind);
 }
@@ -39,6 +45,12 @@ const char *name_of_diagnosis_kind(uint32_t kind)
         [PROFILE_HANDLER_UNTIMED] = "handler_untimed",
         [PROFILE_STACKS_CUT] = "stacks_cut",
         [PROFILE_FAULTED] = "faulted",
+        [PROFILE_HANDLERS_UNSEEN] = "handlers_unseen",
+        [PROFILE_IDLE_UNSURE] = "idle_unsure",
+        [PROFILE_LOAD_UNSURE] = "load_unsure",
+        [PROFILE_CALLERS_INFERRED] = "callers_inferred",
+        [PROFILE_NO_TASKS] = "no_tasks",
+
     };
     return LOOK_UP(names, kind);
 }

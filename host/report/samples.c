@@ -52,11 +52,10 @@ static void write_top_line(struct buffer *out, const struct profile *profile, si
 {
     const struct profile_summary *summary = &profile->summary;
     struct buffer line = {0};
-    buffer_printf(&line, "%s, %s samples", text_time(summary->seconds).text,
+    buffer_printf(&line, "%s, %s samples", text_time(profile_duration(profile)).text,
                   text_rounded(summary->samples).text);
     if (summary->seconds > 0) {
-        buffer_printf(&line, ", idle %s, overhead %s",
-                      text_percent(summary_share(profile, summary->idle_seconds)).text,
+        buffer_printf(&line, ", load %s, overhead %s", text_percent(summary->load.share).text,
                       text_percent(summary->overhead_seconds / summary->seconds).text);
     }
     if (summary->facts.lost_calls > 0) {

@@ -1,5 +1,6 @@
 #include "report/summary.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 #include "analysis/profile.h"
@@ -9,6 +10,7 @@
 
 #define LABEL_COLUMNS 10
 #define MASKED_ENDS_SHOWN 3
+#define LEAST_DIFFERENCE 0.01 /* in a load, for it to be worth a mention */
 
 /* The line that is being put together. */
 struct lines {
@@ -34,15 +36,52 @@ static void put_part(struct lines *lines, double share, double seconds)
     buffer_printf(&lines->text, "%s (%s)", text_percent(share).text, text_time(seconds).text);
 }
 
-static void write_sampling(struct lines *lines, const struct profile_summary *summary)
+static void put_load(struct lines *lines, const struct profile *profile,
+                     const struct profile_load *load)
 {
+    const struct profile_row *unsure =
+        &profile->rows.items[profile_pseudo_row(profile, PROFILE_IDLE_OR_MASKED)];
+    if (unsure->share > LEAST_DIFFERENCE) {
+        buffer_printf(&lines->text, "between %.1f%% and %.1f%%", 100 * load->low, 100 * load->high);
+    } else if (load->with_profiler == 1) {
+        text_put_string(&lines->text, "100%, never idle");
+    } else {
+        buffer_printf(&lines->text, "%.1f%%", 100 * load->share);
+        if (load->low < load->high) {
+            buffer_printf(&lines->text, " (%.1f to %.1f%%)", 100 * load->low, 100 * load->high);
+        }
+    }
+    if (load->with_profiler - load->share >= LEAST_DIFFERENCE) {
+        buffer_printf(&lines->text, " without the profiler, %.1f%% with it",
+                      100 * load->with_profiler);
+    }
+}
+
+static void write_load(struct lines *lines, const struct profile *profile)
+{
+    const char *label = "CPU load";
+    VECTOR_FOR_EACH (const struct profile_core, core, profile->cores) {
+        if (core->seconds > 0) {
+            if (profile->cores.count > 1) {
+                buffer_printf(&lines->text, "core %" PRIu32 ": ", core->number);
+            }
+            put_load(lines, profile, &core->load);
+            end_line(lines, label);
+            label = "";
+        }
+    }
+}
+
+static void write_sampling(struct lines *lines, const struct profile *profile)
+{
+    const struct profile_summary *summary = &profile->summary;
     uint64_t features = summary->facts.features;
     if (summary->events == 0) {
         text_put_string(&lines->text, "none");
         end_line(lines, "Samples");
         return;
     }
-    buffer_printf(&lines->text, "%s%s", text_time(summary->seconds).text,
+    buffer_printf(&lines->text, "%s%s", text_time(profile_duration(profile)).text,
                   features & CAPTURE_EMULATED ? ", emulated: time counts instructions, not cycles"
                                               : "");
     end_line(lines, "Duration");
@@ -86,7 +125,9 @@ static void write_time_apart(struct lines *lines, const struct profile *profile,
     }
     if (from_runtime || summary->overhead_seconds > 0) {
         put_part(lines, summary->overhead_seconds / summary->seconds, summary->overhead_seconds);
-        text_put_string(&lines->text, " in the profiler, left out of all other shares");
+        text_put_string(&lines->text, summary->returned_seconds > 0
+                                          ? " in the profiler, given back to idle"
+                                          : " in the profiler, left out of all other shares");
         end_line(lines, "Overhead");
     }
     if (from_runtime || summary->idle_seconds > 0) {
@@ -154,9 +195,10 @@ static void write_run(struct buffer *out, const struct profile *profile,
     /* Of other sources we cannot say that nothing was lost or masked. */
     bool from_runtime = facts->sample_table_bytes > 0 || facts->arc_slots > 0;
 
+    write_load(&lines, profile);
     text_put_string(&lines.text, image_facts(profile->image)->path);
     end_line(&lines, "Firmware");
-    write_sampling(&lines, &profile->summary);
+    write_sampling(&lines, profile);
     write_time_apart(&lines, profile, from_runtime);
     write_graph(&lines, profile);
     if (from_runtime) {

@@ -8,42 +8,13 @@ from support.capture import Capture
 from support.gmon import gnu_file
 from support.images import M3, RV32, RV64, SOURCES
 from support.images import link_inlining, link_riscv_shapes, link_thumb_shapes
+from support.labelled import Firmware
 from support.report import load
-from support.symbols import Symbols
 from support.synthetic import compile_program
 from support.tools import gmonreport, run
 
 pytestmark = pytest.mark.host
 EXC_RETURN = 0xFFFFFFF8
-
-
-class Firmware:
-    """`firmware.label` is the label's address."""
-
-    def __init__(self, elf, folder):
-        self.elf = elf
-        self.symbols = Symbols(elf)
-        self.path = folder / "made.capture"
-
-    def __getattr__(self, label):
-        return self.symbols[label].address
-
-    def report(self, capture, *options):
-        return load(self.elf, capture.write(self.path), *options)
-
-    def events(self, *addresses, masked=False):
-        """The rows that take one event at each address."""
-        capture = Capture()
-        for address in addresses:
-            capture.sample(address, masked=masked)
-        functions = self.report(capture).functions
-        return {name: row.events for name, row in functions.items() if row.events}
-
-    def arcs(self, *arcs):
-        capture = Capture(features=made.CALLS)
-        for arc in arcs:
-            capture.arc(*arc)
-        return self.report(capture).arcs()
 
 
 @pytest.fixture(scope="module")
@@ -189,8 +160,8 @@ def test_another_profilers_arc_from_an_interrupt_is_kept(thumb, tmp_path):
 
 def test_riscv_overhead_and_idle(riscv):
     overhead = [riscv.leaf_move, riscv.leaf_move + 2, riscv.leaf_move + 6, riscv._mcount]
-    places = [riscv.leaf, riscv.leaf_body, riscv.after_wfi, riscv.after_masked_wfi]
-    assert riscv.events(*overhead, *places) == {"leaf": 2, "<idle>": 2}
+    assert riscv.events(*overhead, riscv.leaf, riscv.leaf_body) == {"leaf": 2}
+    assert riscv.events(riscv.after_wfi, riscv.after_masked_wfi) == {"<idle>": 2}
 
 
 def test_riscv_callers(riscv):

@@ -52,10 +52,12 @@ def program():
 
 
 def calls_of(text):
+    """Those that were counted, and not the inferred ones."""
     return {
         (caller, callee): figures[2]
         for caller, entry in read_graph(text).items()
         for callee, figures in entry["callees"].items()
+        if figures[2] != "0/0"
     }
 
 

@@ -379,7 +379,7 @@ def test_version():
         ("-m -1", "not '-1'"),
         ("-k main", "FROM/TO"),
         ("-O prof", "use auto, magic, bsd or 4.4bsd"),
-        ("--demangle=rust", "gnu-v3"),
+        ("--demangle=java", "gnu-v3"),
         ("--format xml", "choose from gprof"),
         ("--prefix-map /src", "OLD=NEW"),
         ("--fail-above 5%", "need --diff"),

@@ -233,7 +233,7 @@ def test_hostile_names_stay_text(hostile, export):
 
     rows = csv_rows(export(capture, "a.csv"))
     assert {script, "'" + without_semicolons, binary} <= set(rows)
-    assert all(len(row) == 14 and None not in row for row in rows.values())
+    assert all(len(row) == 15 and None not in row for row in rows.values())
 
 
 @pytest.mark.parametrize(

@@ -64,11 +64,12 @@ def test_summary(shapes, report):
     capture = made_up.with_calls(shapes)
     capture.stack("parse", 250, masked=True)
     capture.facts.update(handler_ticks=25_000, lost_calls=1234, arc_slots=4, arc_slots_needed=64)
-    lines = report(capture, "samples")
+    load, *lines = report(capture, "samples")
+    assert re.fullmatch(r"CPU load 82.4% \(.*\) without the profiler, 84.4% with it", load)
     assert lines[:2] == [f"Firmware {shapes.elf}", "Duration 1.25 s"]
     assert re.fullmatch(r"Samples 1,00\d of 1,250 timer events at 1,000 Hz", lines[2])
     assert lines[3].startswith("Overhead 2.00% (25.0 ms)")
-    assert re.fullmatch(r"Idle 1[56]\.\d\d% \(19\d ms\)", lines[4])
+    assert re.fullmatch(r"Idle 17\.60% \(220 ms\)", lines[4])
     assert re.fullmatch(r"Masked 20\.\d\d% \(2[45]\d ms\), ending in parse", lines[5])
     assert "Calls at least 3,030" in lines
     assert "Graph times estimated from call counts" in lines

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "analysis/call_tree.h"
-#include "analysis/code_roles.h"
+#include "analysis/samples.h"
 #include "analysis/timeline/figures.h"
 #include "analysis/timeline/replay.h"
 #include "base/memory.h"
@@ -107,21 +107,6 @@ static uint32_t *add_tracks(const struct builder *builder, const struct timeline
         string_map_free(&names[i]);
     }
     return tracks;
-}
-
-/* False in the profiler's own code. */
-static bool samples_classify(struct builder *builder, const struct capture_sample *sample,
-                             struct kept_sample *kept)
-{
-    const struct profile *profile = builder->profile;
-    const struct unit *unit = store_unit_at(profile->store, sample->pc);
-    enum code_role role =
-        unit != NULL ? code_role_at(&builder->code, unit->function, sample->pc) : CODE_ORDINARY;
-    *kept = (struct kept_sample){
-        .pc = sample->pc, .context = sample->context, .caller = sample->caller};
-    kept->code_row = unit != NULL ? unit->row : profile_pseudo_row(profile, PROFILE_OUTSIDE);
-    kept->row = role == CODE_IDLE ? profile_pseudo_row(profile, PROFILE_IDLE) : kept->code_row;
-    return role != CODE_OVERHEAD;
 }
 
 struct ordered_place {

@@ -3,6 +3,7 @@
 
 #include "cli/files.h"
 #include "cli/gmonreport/analyse.h"
+#include "cli/gmonreport/companions.h"
 #include "cli/gmonreport/option_table.h"
 #include "cli/gmonreport/output.h"
 #include "cli/program.h"
@@ -190,6 +191,8 @@ static int run(struct job *job, char *const *arguments)
     if (!choose_output(job, &error)) {
         return program_misuse(&error);
     }
+    companions_drop(&job->command.current);
+    companions_drop(&job->command.earlier);
     if (!(job->format != NULL ? make_report : make_diff)(job, &error) ||
         !output_finish(&job->output, &job->text, &error)) {
         return fail(job, &error);

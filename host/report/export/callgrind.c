@@ -105,7 +105,7 @@ static void write_call(struct writer *writer, const struct profile_edge *edge)
 static void write_calls(struct writer *writer, uint32_t index)
 {
     const struct profile_row *row = &writer->profile->rows.items[index];
-    bool has_no_address = row->kind == PROFILE_IDLE || row->kind == PROFILE_MASKED;
+    bool has_no_address = profile_row_is_placeless(row);
     if (has_no_address || row->callees.count > 0 || row->self_calls > 0) {
         put_function(writer, index, "fl", "fn");
     }
@@ -129,7 +129,7 @@ static void write_header(struct buffer *out, const struct profile *profile)
     text_put(out, image_facts(profile->image)->path);
     buffer_printf(out, "\ndesc: Inclusive time: %s\n",
                   summary->measured ? "measured from stacks" : "estimated from call counts");
-    if (summary->measured) {
+    if (summary->measured || summary->uncounted_seconds > 0) {
         text_put_string(out, "desc: Calls: 1 where they were not counted\n");
     }
     if (summary->facts.lost_calls > 0) {

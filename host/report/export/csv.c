@@ -26,7 +26,7 @@ bool csv_write(struct buffer *out, const struct profile *profile,
         return false;
     }
     text_put_string(out, "name,kind,self_seconds,total_seconds,share,share_low,share_high,samples,"
-                         "events,calls,self_calls,address,line,file\r\n");
+                         "events,calls,self_calls,address,line,file,size\r\n");
     VECTOR_FOR_EACH (const uint32_t, index, profile->ranking) {
         const struct profile_row *row = &profile->rows.items[*index];
         put_cell(out, row->name);
@@ -43,6 +43,10 @@ bool csv_write(struct buffer *out, const struct profile *profile,
             put_cell(out, place.path);
         } else {
             text_put_string(out, ",,");
+        }
+        text_put_string(out, ",");
+        if (row->kind == PROFILE_FUNCTION) {
+            buffer_printf(out, "%" PRIu32, row->size);
         }
         text_put_string(out, "\r\n");
     }

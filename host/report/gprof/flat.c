@@ -6,6 +6,10 @@
 #include "report/gprof/graph.h"
 #include "report/text.h"
 
+#define LEAST_SHARE 0.001
+#define SHORTEST_SHOWN 0.1
+#define LONGEST_SHOWN 1e10
+
 struct prefix {
     char letter;
     double scale;
@@ -18,15 +22,21 @@ static double total_of(const struct listing *listing, const struct profile_row *
     return row->self + (part > 0 ? row->children / part : 0);
 }
 
-/* The prefix under which the longest call takes between 1 and 1000. */
+/* As in GNU gprof, the prefix under which the longest call takes between 1 and 1000. That is mostly
+ * main's one call, beside which all others read 0.00. So for our own profiles it is then made
+ * finer, until the functions that matter show, or the longest call has ten digits. */
 static struct prefix choose_prefix(const struct listing *listing)
 {
     static const struct prefix prefixes[] = {{'G', 1e-9}, {'M', 1e-6}, {'K', 1e-3}, {' ', 1},
                                              {'m', 1e3},  {'u', 1e6},  {'n', 1e9},  {'p', 1e12}};
     double longest = 0;
+    double shortest = INFINITY;
     VECTOR_FOR_EACH (const struct profile_row, row, listing->profile->rows) {
         if (row->calls > 0) {
             longest = fmax(longest, total_of(listing, row) / (double)row->calls);
+        }
+        if (row->calls > 0 && row->share >= LEAST_SHARE) {
+            shortest = fmin(shortest, row->self / (double)row->calls);
         }
     }
     if (longest == 0 || listing->options->traditional) {
@@ -34,6 +44,11 @@ static struct prefix choose_prefix(const struct listing *listing)
     }
     size_t chosen = 0;
     while (chosen + 1 < COUNT_OF(prefixes) && longest * prefixes[chosen].scale < 1) {
+        chosen++;
+    }
+    while (listing->own && chosen + 1 < COUNT_OF(prefixes) &&
+           shortest * prefixes[chosen].scale < SHORTEST_SHOWN &&
+           longest * prefixes[chosen + 1].scale < LONGEST_SHOWN) {
         chosen++;
     }
     return prefixes[chosen];

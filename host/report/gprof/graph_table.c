@@ -89,7 +89,9 @@ static void put_calls(const struct table *table, uint64_t calls, uint64_t recurs
 static uint64_t calls_from_outside(const struct table *table, uint32_t callee)
 {
     const struct profile_row *row = &table->profile->rows.items[callee];
-    return row->cycle != NO_INDEX ? table->profile->cycles.items[row->cycle].calls : row->calls;
+    return row->cycle != NO_INDEX && !table->profile->summary.measured
+               ? table->profile->cycles.items[row->cycle].calls
+               : row->calls;
 }
 
 static void put_relative(const struct table *table, const struct relative *relative,
@@ -124,7 +126,8 @@ static void gather_relatives(struct table *table, uint32_t index, bool callers)
         const struct profile_edge *edge =
             &profile->edges.items[callers ? profile->edges_by_callee.items[i] : i];
         uint32_t other = callers ? edge->caller : edge->callee;
-        bool inside = row->cycle != NO_INDEX && profile->rows.items[other].cycle == row->cycle;
+        bool inside = !profile->summary.measured && row->cycle != NO_INDEX &&
+                      profile->rows.items[other].cycle == row->cycle;
         table->relatives.items[table->relatives.count++] =
             (struct relative){inside ? RELATIVE_IN_CYCLE : RELATIVE_TIMED,
                               edge->self,
@@ -230,6 +233,10 @@ static void put_method(const struct listing *listing)
         if (summary->measured && summary->calls == 0) {
             text_put_string(listing->out, "Calls were not counted, and show as 0.\n");
         }
+        if (summary->uncounted_seconds > 0) {
+            text_put_string(listing->out,
+                            "Calls of code that has no hooks are inferred, and show as 0.\n");
+        }
         listing_put_lower_bounds(listing);
         column_word(listing->out, "\n");
     }
@@ -263,7 +270,8 @@ static bool has_entry(const struct graph *graph, uint32_t entry)
         return graph->chosen[entry] && !listing->options->by_line;
     }
     const struct profile_row *row = &listing->profile->rows.items[entry];
-    bool used = row->calls > 0 || row->self_calls > 0 || row->total > 0;
+    bool used = row->calls > 0 || row->self_calls > 0 || row->total > 0 ||
+                (listing->own && (row->callers.count > 0 || row->callees.count > 0));
     return graph->chosen[entry] && (used || listing->options->unused) &&
            listing_is_entry(listing, row);
 }

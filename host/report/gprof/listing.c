@@ -10,14 +10,16 @@
 #include "report/text.h"
 
 #define USUAL_DECIMALS 2
+#define THREE_DIGITS 99.5
+#define FIVE_DIGITS 9950 /* so that a function with 0.01% of the time shows */
 #define DRAIN_BYTES 60000
 
-/* Times stay in seconds, which scripts rely on. A short run gets more decimals: enough for three
- * digits of the total, but none finer than a sample. */
-static unsigned choose_decimals(double total, double sample)
+/* Times stay in seconds, which scripts rely on. A short run gets more decimals: enough for the
+ * total to reach `steps`, but none finer than a sample. */
+static unsigned choose_decimals(double total, double sample, double steps)
 {
     unsigned decimals = USUAL_DECIMALS;
-    for (double scale = 100; total > 0 && total * scale < 99.5 && sample * scale < 0.95 &&
+    for (double scale = 100; total > 0 && total * scale < steps && sample * scale < 0.95 &&
                              decimals < COLUMN_MOST_DECIMALS;
          decimals++) {
         scale *= 10;
@@ -46,8 +48,9 @@ struct listing listing_start(struct buffer *out, const struct profile *profile,
     } else if (summary->facts.timer_hz > 0) {
         listing.sample_seconds = (double)summary->facts.period / (double)summary->facts.timer_hz;
     }
-    listing.decimals = choose_decimals(summary->firmware_seconds, listing.sample_seconds);
     listing.own = summary->facts.firmware_id != 0;
+    listing.decimals = choose_decimals(summary->firmware_seconds, listing.sample_seconds,
+                                       listing.own ? FIVE_DIGITS : THREE_DIGITS);
     listing.lower_bounds = summary->facts.lost_calls > 0;
     return listing;
 }
@@ -83,7 +86,11 @@ void listing_put_preface(const struct listing *listing)
     if (listing->own) {
         summary_write(listing->out, listing->profile, listing->report);
     }
-    if (listing->decimals > USUAL_DECIMALS && strcmp(listing->unit, "seconds") == 0) {
+    const struct profile_summary *summary = &listing->profile->summary;
+    bool is_short = choose_decimals(summary->firmware_seconds, listing->sample_seconds,
+                                    THREE_DIGITS) > USUAL_DECIMALS;
+    if (is_short && strcmp(listing->unit, "seconds") == 0 &&
+        !(summary->facts.features & CAPTURE_EXACT)) {
         put_uncertainty(listing);
     }
 }

@@ -16,8 +16,8 @@ static double inherited_part(const struct marked_graph *marked, const uint32_t *
         for (uint32_t j = 0; j < row->callers.count; j++) {
             const struct profile_edge *edge = profile_edge_into(profile, rows[i], j);
             if (row->cycle == NO_INDEX || profile->rows.items[edge->caller].cycle != row->cycle) {
-                calls += (double)edge->calls;
-                counted += (double)edge->calls * marked->parts[edge->caller];
+                calls += edge->weight;
+                counted += edge->weight * marked->parts[edge->caller];
             }
         }
     }

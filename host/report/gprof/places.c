@@ -68,7 +68,7 @@ static bool write_table(const struct listing *listing, enum breakdown_kind kind,
     /* These have no place in the source, but the shares must add up. */
     VECTOR_FOR_EACH (const uint32_t, index, profile->ranking) {
         const struct profile_row *row = &profile->rows.items[*index];
-        if (row->kind == PROFILE_IDLE || row->kind == PROFILE_MASKED) {
+        if (profile_row_is_placeless(row)) {
             put_item(&table, &(struct breakdown_item){row->name, *index, NO_INDEX, 0, row->self,
                                                       row->self, row->events, row->share});
         }

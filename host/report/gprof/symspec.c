@@ -85,11 +85,16 @@ static bool path_ends_in(const char *path, const char *tail)
 static bool has_name(const struct profile_row *row, const char *name)
 {
     size_t length = strlen(name);
-    if (strncmp(row->name, name, length) == 0) {
-        const char *rest = row->name + length;
-        if (*rest == '\0' || *rest == '(' || strncmp(rest, " (", 2) == 0) {
-            return true;
+    for (const char *part = row->name; part != NULL;) {
+        if (strncmp(part, name, length) == 0) {
+            const char *rest = part + length;
+            if (*rest == '\0' || *rest == '(' || strncmp(rest, " (", 2) == 0 ||
+                strncmp(rest, PROFILE_NAME_JOINT, strlen(PROFILE_NAME_JOINT)) == 0) {
+                return true;
+            }
         }
+        part = row->kind == PROFILE_FUNCTION ? strstr(part, PROFILE_NAME_JOINT) : NULL;
+        part = part != NULL ? part + strlen(PROFILE_NAME_JOINT) : NULL;
     }
     return row->symbol != NULL && strcmp(row->symbol, name) == 0;
 }

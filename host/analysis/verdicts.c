@@ -1,0 +1,160 @@
+#include "analysis/verdicts.h"
+
+#include <string.h>
+
+#include "analysis/code_overhead.h"
+#include "analysis/idle_tasks.h"
+#include "analysis/suspects.h"
+
+#define LONGEST_EMPTY_LOOP 4U
+#define DEEPEST_ROUTINE 4U
+#define LEAST_PROMPT 0.25
+
+/* On a chip that is slow to wake, every sample of a sleep is late, and that is no sign of a
+ * handler. */
+static bool wakes_promptly(const struct builder *builder)
+{
+    double all = 0;
+    double prompt = 0;
+    VECTOR_FOR_EACH (const struct capture_sample, sample, builder->capture->samples) {
+        if (landings_at(&builder->landings, sample->pc) & LANDING_SLEEP) {
+            all += (double)sample->events;
+            prompt += sample->flags & CAPTURE_SAMPLE_LATE ? 0 : (double)sample->events;
+        }
+    }
+    return (builder->capture->facts.features & CAPTURE_EMULATED) || prompt >= LEAST_PROMPT * all;
+}
+
+void verdicts_prepare(struct builder *builder)
+{
+    uint64_t features = builder->capture->facts.features;
+    idle_tasks_find(builder);
+    if (!builder->options->literal && !(features & CAPTURE_EXACT)) {
+        landings_find(&builder->code, !(features & (CAPTURE_BY_PCSR | CAPTURE_BY_HALTING)),
+                      &builder->landings);
+    }
+    builder->wakes_promptly = builder->suspects.count > 0 && wakes_promptly(builder);
+}
+
+/* `for (;;) {}` at the end of main leaves all the work to the handlers. */
+static bool waits_in_main(struct code_reader *reader, uint32_t function, uint64_t pc)
+{
+    if (strcmp(reader->functions[function].name, "main") != 0) {
+        return false;
+    }
+    const struct instruction *at = code_instruction_at(reader, pc);
+    for (unsigned i = 0; at != NULL && i < LONGEST_EMPTY_LOOP; i++) {
+        bool jumps = at->kind == INSTRUCTION_JUMP && !at->conditional;
+        if (!jumps && at->kind != INSTRUCTION_BARRIER) {
+            return false;
+        }
+        at = code_instruction_at(reader, jumps ? at->target : at->address + at->size);
+        if (at != NULL && at->address == pc) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool has_idle_task(const struct builder *builder, uint32_t core)
+{
+    for (size_t i = 0; i < builder->profile->contexts.count; i++) {
+        if (builder->idle_contexts[i] && builder->profile->contexts.items[i].core == core) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The sample is in a routine that ends both sleeps and critical sections. Its callers tell which it
+ * was, and so does an RTOS, where only the idle task sleeps. */
+static enum verdict shared_wake(const struct builder *builder, const struct capture_sample *sample)
+{
+    uint32_t at = sample->caller;
+    for (unsigned depth = 0; at != NO_INDEX && depth < DEEPEST_ROUTINE; depth++) {
+        const struct capture_frame *frame = &builder->capture->frames.items[at];
+        if (frame->kind != CAPTURE_FRAME_CALL) {
+            break;
+        }
+        enum wake_caller caller = wakes_caller(&builder->landings.wakes, frame->address);
+        if (caller != WAKE_CALLER_ROUTINE) {
+            return caller == WAKE_CALLER_SLEEPER ? VERDICT_ASLEEP : VERDICT_OWN;
+        }
+        at = frame->parent;
+    }
+    const struct profile_context *context = &builder->profile->contexts.items[sample->context];
+    if (builder->idle_contexts[sample->context]) {
+        return VERDICT_ASLEEP;
+    }
+    return context->kind == CAPTURE_HANDLER || has_idle_task(builder, context->core)
+               ? VERDICT_OWN
+               : VERDICT_IDLE_OR_MASKED;
+}
+
+/* VERDICT_OWN if the core had not been asleep. */
+static enum verdict judge_sleep(const struct builder *builder, const struct capture_sample *sample,
+                                unsigned landing)
+{
+    /* Where the timer itself ends a masked sleep and the unmask follows at once, it is on time. */
+    bool waited = (sample->flags & (CAPTURE_SAMPLE_LATE | CAPTURE_SAMPLE_BEHIND_HANDLER)) ||
+                  (landing & LANDING_RARE);
+    if ((landing & LANDING_SLEEP) || (waited && (landing & LANDING_WAKE))) {
+        return VERDICT_ASLEEP;
+    }
+    return waited && (landing & LANDING_SHARED_WAKE) ? shared_wake(builder, sample) : VERDICT_OWN;
+}
+
+/* A runtime of format 1 flagged only long delays, and did not say what had caused them. */
+static enum verdict judge_delay(const struct builder *builder, unsigned landing)
+{
+    if (!(builder->capture->facts.features & CAPTURE_HANDLER_APART)) {
+        return VERDICT_MASKED;
+    }
+    return landing & LANDING_PROFILER ? VERDICT_OVERHEAD
+           : landing & LANDING_UNMASK ? VERDICT_MASKED
+                                      : VERDICT_OWN;
+}
+
+static enum verdict judge_place(struct builder *builder, uint64_t pc)
+{
+    uint32_t function = image_function_at(builder->code.image, pc);
+    if (function == NO_INDEX) {
+        return VERDICT_OWN;
+    }
+    return code_is_overhead(&builder->code, function, pc) ? VERDICT_OVERHEAD
+           : waits_in_main(&builder->code, function, pc)  ? VERDICT_ASLEEP
+                                                          : VERDICT_OWN;
+}
+
+/* Where the runtime cannot see a handler end, any other cause of the delay comes first. */
+static bool waited_for_handler(const struct builder *builder, const struct capture_sample *sample,
+                               unsigned landing)
+{
+    if (sample->flags & CAPTURE_SAMPLE_BEHIND_HANDLER) {
+        return true;
+    }
+    return (sample->flags & CAPTURE_SAMPLE_PERHAPS_BEHIND) &&
+           !(landing & (LANDING_UNMASK | LANDING_PROFILER)) &&
+           (builder->wakes_promptly || !(landing & LANDING_SLEEP)) &&
+           suspects_of(builder, sample->context)->count > 0;
+}
+
+enum verdict verdict_of(struct builder *builder, const struct capture_sample *sample)
+{
+    if (builder->options->literal) {
+        return VERDICT_OWN;
+    }
+    if (sample->flags & CAPTURE_SAMPLE_ASLEEP) {
+        return VERDICT_ASLEEP;
+    }
+    unsigned landing = landings_at(&builder->landings, sample->pc);
+    enum verdict verdict = judge_sleep(builder, sample, landing);
+    if (waited_for_handler(builder, sample, landing)) {
+        return verdict != VERDICT_ASLEEP && (landing & LANDING_UNMASK) ? VERDICT_MASKED_OR_HANDLER
+                                                                       : VERDICT_HANDLER;
+    }
+    if (verdict == VERDICT_OWN && (sample->flags & CAPTURE_SAMPLE_LATE)) {
+        verdict = judge_delay(builder, landing);
+    }
+    return verdict == VERDICT_OWN ? judge_place(builder, sample->pc) : verdict;
+}
