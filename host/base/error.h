@@ -16,7 +16,8 @@
 /* Code branches on these, and never on a message. A cause gets one once a caller acts on it. */
 enum error_code {
     ERROR_OTHER,
-    ERROR_NOT_STARTED, /* the runtime's control block is blank */
+    ERROR_NOT_STARTED,     /* the runtime's control block is blank */
+    ERROR_UNKNOWN_MACHINE, /* QEMU has none of that name */
 };
 
 struct error {

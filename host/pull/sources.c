@@ -2,17 +2,22 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "pull/pull.h"
+#include "pull/from_exact.h"
 
 #define SERVER_ABILITIES                                                                           \
     (PULL_TAKES_DURATION | PULL_TAKES_RATE | PULL_TAKES_LIVE | PULL_TAKES_NO_DRAIN |               \
      PULL_TAKES_STACKS | PULL_NEEDS_NO_RUNTIME)
 
+static bool pull_from_emulator(struct pull *pull, struct error *error)
+{
+    return pull->has_runtime ? pull_from_qemu(pull, error) : pull_exactly(pull, error);
+}
+
 static const struct pull_source sources[] = {
     {"qemu",
      PULL_TAKES_DURATION | PULL_TAKES_RATE | PULL_TAKES_LIVE | PULL_TAKES_NO_DRAIN |
-         PULL_TAKES_EXTRA_ARGUMENTS,
-     pull_from_qemu},
+         PULL_TAKES_EXTRA_ARGUMENTS | PULL_NEEDS_NO_RUNTIME,
+     pull_from_emulator},
     {"openocd", SERVER_ABILITIES | PULL_TAKES_FLASH, pull_from_openocd},
     {"gdb", SERVER_ABILITIES, pull_from_gdb},
     {"serial", PULL_TAKES_DURATION | PULL_TAKES_LIVE, pull_from_serial},

@@ -10,8 +10,7 @@
 #include "os/installed.h"
 
 #define START_SECONDS 60
-#define EXIT_SECONDS 5 /* for a plugin to write its results */
-#define TURN_INSTRUCTIONS 1000000U
+#define EXIT_SECONDS 60 /* for a plugin to write its results */
 #define WAKE_UP_MICROSECONDS 100U
 #define PLUGIN "../lib/bareprof/qemu-plugin.so"
 #define LAST_WORDS "qemu: fatal: "
@@ -40,11 +39,12 @@ static bool user_gave(const struct qemu_options *options, const char *name)
 }
 
 /* When the CPU sleeps, QEMU's main thread can move the clock on before the last instructions have
- * been counted, so now and then a run differs. Record mode makes the two threads take turns. It is
- * left off with the user's arguments, since it bars some devices and holds back others' input. */
+ * been counted, so now and then a run differs. The plugin prevents that. Without it, record mode
+ * makes the two threads take turns, but bars some of the user's devices and holds back their input.
+ */
 static bool takes_turns(const struct qemu_options *options)
 {
-    return options->extra_count == 0;
+    return options->without_plugin && options->extra_count == 0;
 }
 
 /* QEMU reads a single comma as the end of a value. */
@@ -57,19 +57,23 @@ static void append_value(struct buffer *word, const char *name, const char *valu
     }
 }
 
-static void add_plugin(struct command *command)
+static void add_plugin(struct command *command, const struct qemu *qemu)
 {
     struct buffer word = {0};
     char *path = installed_path(PLUGIN);
     append_value(&word, "file", path);
+    if (qemu->options.before_counting != NULL) {
+        append_value(&word, "folder", qemu->folder.path);
+    }
     add_option(command, "-plugin", (char *)word.data);
     free(path);
 }
 
 /* The user's arguments come last, where they override ours. */
-static struct command build_command(const struct qemu_options *options, const char *elf,
-                                    const char *uart, uint16_t qmp_port)
+static struct command build_command(const struct qemu *qemu, const char *elf, const char *uart,
+                                    uint16_t qmp_port)
 {
+    const struct qemu_options *options = &qemu->options;
     const struct board *board = options->board;
     struct command command = {0};
     VECTOR_PUSH(command.words, string_copy(board->qemu));
@@ -91,7 +95,7 @@ static struct command build_command(const struct qemu_options *options, const ch
         add_option(&command, "-serial", string_format("file:%s", uart));
     }
     if (!options->without_plugin) {
-        add_plugin(&command);
+        add_plugin(&command, qemu);
     }
     add_option(&command, "-kernel", string_copy(elf));
     VECTOR_PUSH(command.words, string_copy("-S"));
@@ -174,7 +178,7 @@ static bool launch(struct qemu *qemu, const char *elf, struct error *error)
     qemu->uart = stream_open_fifo(qemu->folder.path, "uart", &uart, error);
     qemu->qmp.stream = qemu->uart != NULL ? stream_listen(&port, error) : NULL;
     if (qemu->qmp.stream != NULL) {
-        struct command command = build_command(&qemu->options, elf, uart, port);
+        struct command command = build_command(qemu, elf, uart, port);
         struct child_options child = {.arguments = (const char *const *)command.words.items,
                                       .share_stdin = true,
                                       .output = on_output,
@@ -218,14 +222,14 @@ static bool set_running(struct qemu *qemu, struct error *error)
                          program);
     }
     pass_on_first_words(qemu);
-    /* A turn lasts until the next timer, and QEMU answers only between turns. Without the plugin,
-     * a QEMU before 10 also wakes a sleeping CPU only at the timer after the right one. */
+    /* Without the plugin, a QEMU before 10 wakes a sleeping CPU only at the timer after the right
+     * one. And in record mode it answers only between timers. */
     const struct qemu_options *options = &qemu->options;
-    uint32_t timer_us = options->without_plugin
-                            ? WAKE_UP_MICROSECONDS
-                            : TURN_INSTRUCTIONS / 1000 << options->board->icount_shift;
-    if ((takes_turns(options) || options->without_plugin) &&
-        !qmp_add_idle_timer(&qemu->qmp, timer_us, error)) {
+    if (options->without_plugin && !qmp_add_idle_timer(&qemu->qmp, WAKE_UP_MICROSECONDS, error)) {
+        return false;
+    }
+    if (options->before_counting != NULL &&
+        !options->before_counting(qemu, options->context, error)) {
         return false;
     }
     /* With -S the user means to start it from a debugger. A brief firmware may exit before QEMU has
@@ -248,24 +252,40 @@ bool qemu_start(struct qemu *qemu, const struct qemu_options *options, struct er
     /* To ask QEMU first what it has would slow every run. */
     struct qemu_options modest = *options;
     modest.before_7_2 |= !ok && said(qemu, "Invalid parameter 'userspace'");
-    modest.without_plugin |= !ok && said(qemu, "plugin");
+    modest.without_plugin |= !ok && options->before_counting == NULL && said(qemu, "plugin");
     if (modest.before_7_2 != options->before_7_2 ||
         modest.without_plugin != options->without_plugin) {
         qemu_destroy(qemu);
         return qemu_start(qemu, &modest, error);
     }
+    if (!ok && said(qemu, "unsupported machine type")) {
+        return error_raise(error, ERROR_UNKNOWN_MACHINE, "%s has no machine '%.200s'",
+                           options->board->qemu, options->board->machine);
+    }
+    if (!ok &&
+        (said(qemu, "plugin interface not enabled") || said(qemu, "-plugin: invalid option"))) {
+        return error_set(error,
+                         "%s was built without plugins, which counting needs; install your "
+                         "distribution's QEMU, or configure it with --enable-plugins",
+                         options->board->qemu);
+    }
     pass_on_first_words(qemu);
     return ok;
 }
 
-void qemu_destroy(struct qemu *qemu)
+void qemu_quit(struct qemu *qemu)
 {
     /* By a signal, QEMU would print a line about it. */
     struct error ignored;
     if (qemu->qmp.greeted && qemu->qmp.owed == 0 && !qemu->ended) {
         qmp_run(&qemu->qmp, "quit", &ignored);
-        child_wait(qemu->child, clock_now() + EXIT_SECONDS, &qemu->outcome);
+        qemu->ended = child_wait(qemu->child, clock_now() + EXIT_SECONDS, &qemu->outcome);
     }
+}
+
+void qemu_destroy(struct qemu *qemu)
+{
+    qemu_quit(qemu);
     child_destroy(qemu->child, 0);
     qmp_close(&qemu->qmp);
     stream_close(qemu->records);

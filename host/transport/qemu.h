@@ -9,6 +9,8 @@
 #include "transport/memory.h"
 #include "transport/qmp.h"
 
+struct qemu;
+
 struct qemu_options {
     const struct board *board;
     const char *elf_path;
@@ -19,6 +21,11 @@ struct qemu_options {
      */
     const struct bareprof_launch *launch;
     uint64_t launch_offset;
+
+    /* With this the plugin counts, and exchanges files with us in `folder`. It is called once QEMU
+     * answers, and before the firmware starts. */
+    bool (*before_counting)(struct qemu *qemu, void *context, struct error *error);
+    void *context;
 
     /* qemu_start finds these out. */
     bool before_7_2;
@@ -44,6 +51,9 @@ struct qemu {
 /* Call qemu_destroy whether or not this succeeds. */
 bool qemu_start(struct qemu *qemu, const struct qemu_options *options, struct error *error);
 void qemu_destroy(struct qemu *qemu);
+
+/* Ends QEMU in good order, so that a plugin can write its results. */
+void qemu_quit(struct qemu *qemu);
 
 /* Lets it run until the deadline or its end, and appends the records that the runtime has sent. */
 void qemu_run(struct qemu *qemu, double deadline, struct buffer *records);

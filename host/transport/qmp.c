@@ -3,6 +3,7 @@
 #include <jansson.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "os/clock.h"
 
 #define REPLY_SECONDS 5
@@ -64,8 +65,8 @@ void qmp_poll(struct qmp *qmp)
     json_decref(next_reply(qmp, 0, &ignored));
 }
 
-/* Takes over `arguments`, which may be NULL. */
-static bool execute(struct qmp *qmp, const char *command, json_t *arguments, struct error *error)
+/* Takes over `arguments`, which may be NULL. Returns what the command gave, or NULL. */
+static json_t *ask(struct qmp *qmp, const char *command, json_t *arguments, struct error *error)
 {
     json_t *request = json_pack("{ss so*}", "execute", command, "arguments", arguments);
     char *text = json_dumps(request, JSON_COMPACT);
@@ -77,10 +78,68 @@ static bool execute(struct qmp *qmp, const char *command, json_t *arguments, str
     const char *refusal =
         json_string_value(json_object_get(json_object_get(reply, "error"), "desc"));
     bool ok = reply != NULL && (refusal == NULL || error_set(error, "%s", refusal));
+    json_t *result = ok ? json_incref(json_object_get(reply, "return")) : NULL;
     json_decref(reply);
     json_decref(request);
     free(text);
-    return ok || error_prefix(error, "QEMU's %s command", command);
+    if (result == NULL) {
+        error_prefix(error, "QEMU's %s command", command);
+    }
+    return result;
+}
+
+static bool execute(struct qmp *qmp, const char *command, json_t *arguments, struct error *error)
+{
+    json_t *result = ask(qmp, command, arguments, error);
+    bool ok = result != NULL;
+    json_decref(result);
+    return ok;
+}
+
+static char *ask_for_text(struct qmp *qmp, const char *command, json_t *arguments,
+                          struct error *error)
+{
+    json_t *result = ask(qmp, command, arguments, error);
+    char *text = result != NULL
+                     ? string_copy(json_is_string(result) ? json_string_value(result) : "")
+                     : NULL;
+    json_decref(result);
+    return text;
+}
+
+char *qmp_cpu_type(struct qmp *qmp, struct error *error)
+{
+    json_t *cpus = ask(qmp, "query-cpus-fast", NULL, error);
+    json_t *path = json_object_get(json_array_get(cpus, 0), "qom-path");
+    if (cpus != NULL && path == NULL) {
+        error_set(error, "that machine has no CPU");
+    }
+    char *type = path == NULL
+                     ? NULL
+                     : ask_for_text(qmp, "qom-get",
+                                    json_pack("{sO ss}", "path", path, "property", "type"), error);
+    json_decref(cpus);
+    return type;
+}
+
+bool qmp_progress(struct qmp *qmp, uint64_t *instructions, uint64_t *pc, struct error *error)
+{
+    json_t *replay = ask(qmp, "query-replay", NULL, error);
+    *instructions = (uint64_t)json_integer_value(json_object_get(replay, "icount"));
+    char *text = replay == NULL
+                     ? NULL
+                     : ask_for_text(qmp, "human-monitor-command",
+                                    json_pack("{ss}", "command-line", "info registers"), error);
+    const char *arm = text != NULL ? strstr(text, "R15=") : NULL;
+    const char *place = arm == NULL && text != NULL ? strstr(text, " pc ") : arm;
+    if (place != NULL) {
+        *pc = strtoull(place + strlen("R15="), NULL, 16);
+    } else if (text != NULL) {
+        error_set(error, "QEMU shows no program counter");
+    }
+    free(text);
+    json_decref(replay);
+    return place != NULL;
 }
 
 bool qmp_run(struct qmp *qmp, const char *command, struct error *error)

@@ -1,12 +1,21 @@
 # The plugin that gmonpull loads into QEMU. gmonpull finds it from its own place, in ../lib/bareprof.
 set(host ${PROJECT_SOURCE_DIR}/host)
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_library(bareprof_plugin MODULE ${sources})
-target_include_directories(bareprof_plugin PRIVATE ${host})
 
-# QEMU has no sanitizer runtime, and its own symbols must not replace ours.
-target_compile_options(bareprof_plugin PRIVATE -O2 -fno-sanitize=all)
-target_link_options(bareprof_plugin PRIVATE -fno-sanitize=all)
+# The host's own code, built again: QEMU has no sanitizer runtime, and has symbols of the same names.
+file(GLOB shared CONFIGURE_DEPENDS ${host}/base/*.c ${host}/capture/capture*.c
+     ${host}/capture/timeline*.c ${host}/capture/format1/capture*.c)
+foreach(set a32 riscv thumb)
+  list(APPEND shared ${host}/image/arch/${set}.c)
+endforeach()
+
+find_package(ZLIB REQUIRED)
+add_library(bareprof_plugin MODULE ${sources} ${shared})
+target_include_directories(bareprof_plugin PRIVATE ${host} ${PROJECT_SOURCE_DIR}/target/include)
+target_link_libraries(bareprof_plugin PRIVATE ZLIB::ZLIB m)
+target_compile_options(bareprof_plugin PRIVATE -O2 -fno-sanitize=all -ffunction-sections)
+target_link_options(bareprof_plugin PRIVATE -fno-sanitize=all
+                    $<IF:$<PLATFORM_ID:Darwin>,-Wl$<COMMA>-dead_strip,-Wl$<COMMA>--gc-sections>)
 set_target_properties(
   bareprof_plugin
   PROPERTIES C_VISIBILITY_PRESET hidden PREFIX "" OUTPUT_NAME qemu-plugin SUFFIX .so

@@ -10,8 +10,6 @@
  * which is set at that deadline is never the first. */
 #include "sleep.h"
 
-#include <string.h>
-
 #include "base/memory.h"
 #include "qemu_api.h"
 
@@ -47,25 +45,21 @@ bool sleep_start(int64_t (*observer)(int64_t now))
     return usable;
 }
 
-bool sleep_is_instruction(const uint8_t *bytes)
+bool sleep_is_instruction(uint32_t bits)
 {
-    static const struct {
-        const char *bytes;
-        size_t size;
-    } forms[] = {
-        {"\x30\xbf", 2},         /* Thumb */
-        {"\xaf\xf3\x03\x80", 4}, /* Thumb, wide */
-        {"\x03\xf0\x20", 3},     /* ARM, with any condition */
-        {"\x73\x00\x50\x10", 4}, /* RISC-V */
-    };
-    for (size_t i = 0; i < COUNT_OF(forms); i++) {
-        /* A short instruction may be the last in its memory. */
-        if (memcmp(bytes, forms[i].bytes, 2) == 0 &&
-            memcmp(bytes, forms[i].bytes, forms[i].size) == 0) {
-            return true;
-        }
+    return bits == 0xbf30 || bits == 0x8003f3af || /* Thumb */
+           (bits & 0x0fffffff) == 0x0320f003 ||    /* ARM */
+           bits == 0x10500073;                     /* RISC-V */
+}
+
+bool sleep_is_at(const uint8_t *bytes)
+{
+    /* A short instruction may be the last in its memory. */
+    uint32_t first = bytes[0] | (uint32_t)bytes[1] << 8;
+    if (first != 0xf3af && first != 0xf003 && first != 0x0073) {
+        return sleep_is_instruction(first);
     }
-    return false;
+    return sleep_is_instruction(first | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24);
 }
 
 void sleep_prepare(void)

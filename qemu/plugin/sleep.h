@@ -10,8 +10,9 @@
  * False if this QEMU hides its timers; the rest then does nothing. */
 bool sleep_start(int64_t (*observer)(int64_t now));
 
-/* Whether these bytes can be a wfi, in any instruction set. */
-bool sleep_is_instruction(const uint8_t *bytes);
+/* Whether this can be a wfi, in any instruction set. */
+bool sleep_is_instruction(uint32_t bits);
+bool sleep_is_at(const uint8_t *bytes);
 
 /* To be called just before a wfi. */
 void sleep_prepare(void);

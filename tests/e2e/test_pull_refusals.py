@@ -9,7 +9,7 @@ import signal
 import pytest
 
 from support.endings import BOARD, SOURCE, calls, calls_of, firmware
-from support.firmware import BOARDS, DEMO, build_firmware
+from support.firmware import BOARDS
 from support.report import load
 from support.tools import GMONPULL, gmonpull, run
 
@@ -41,7 +41,6 @@ def test_a_file_that_is_no_usable_elf(elf):
         (SOURCE, "ELF"),
         ("cut.elf", "cut short"),
         ("stripped.elf", "strip"),
-        (build_firmware(BOARD, DEMO, enable=None), "without the bareprof runtime"),
     ]:
         message = refused(path, "--qemu", BOARD)
         assert message.startswith(f"gmonpull: {path}") and words in message

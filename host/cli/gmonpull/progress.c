@@ -104,7 +104,11 @@ static bool progress_due(const struct pull *pull)
 void progress_describe(struct buffer *text, const struct capture *capture)
 {
     uint64_t samples = capture_samples_taken(capture);
-    buffer_printf(text, "%s sample%s", text_count(samples).text, samples == 1 ? "" : "s");
+    const char *unit = capture->facts.features & CAPTURE_EXACT ? "instruction" : "sample";
+    VECTOR_FOR_EACH (const struct capture_sample, sample, capture->samples) {
+        samples -= sample->flags & CAPTURE_SAMPLE_ASLEEP ? sample->events : 0;
+    }
+    buffer_printf(text, "%s %s%s", text_count(samples).text, unit, samples == 1 ? "" : "s");
     if (capture->samples.count > 0) {
         buffer_printf(text, " in %s", text_time(capture_seconds(capture)).text);
     }

@@ -80,6 +80,9 @@ const struct architecture *aarch64_architecture(const struct image *image);
 /* For registers that no decoder reports. */
 extern const struct convention no_convention;
 
+/* For the QEMU plugin, which has no image. */
+const struct instruction_set *riscv_instruction_set(unsigned variant);
+
 struct effect thumb_decode(const struct instruction_set *set, uint32_t address, const uint8_t *code,
                            size_t left);
 struct effect a32_decode(const struct instruction_set *set, uint32_t address, const uint8_t *code,

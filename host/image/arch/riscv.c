@@ -311,6 +311,11 @@ static const struct convention convention = {
 static const struct architecture variants[] = {ARCHITECTURE(0), ARCHITECTURE(1), ARCHITECTURE(2),
                                                ARCHITECTURE(3)};
 
+const struct instruction_set *riscv_instruction_set(unsigned variant)
+{
+    return variants[variant & (VARIANT_64 | VARIANT_PUSH)].plain;
+}
+
 /* The build attributes hold the list of extensions, as in "rv32i2p1_m2p0_zca1p0_zcmp1p0". */
 static bool has_push(const struct image *image)
 {

@@ -1,0 +1,223 @@
+/* --qemu with no runtime, or with --exact: the plugin counts everything, and writes the capture. */
+#include "pull/from_exact.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "capture/capture_file.h"
+#include "os/clock.h"
+#include "os/file.h"
+#include "os/replace.h"
+#include "pull/machine.h"
+#include "pull/plan.h"
+
+#define STEP_SECONDS 0.05
+#define LIVE_CHECKPOINT_SECONDS 0.25
+#define CHECKPOINT_SECONDS 1.0
+#define LOOK_SECONDS 0.5
+#define LARGEST_RESULT 0x7fffffffU
+
+struct run {
+    struct pull *pull;
+    struct board board;
+    struct qemu qemu;
+
+    /* From the last look at the CPU. */
+    double next_look;
+    uint64_t instructions;
+    uint64_t pc;
+    bool lost; /* it stands still outside the ELF's code, taking one trap after another */
+};
+
+/* QEMU's names are the compilers' with a suffix. */
+static enum capture_cycle_model model_of(const char *type)
+{
+    enum capture_cycle_model found = CAPTURE_NO_CYCLES;
+    for (enum capture_cycle_model model = CAPTURE_CORTEX_M0; model < CAPTURE_CYCLE_MODELS;
+         model++) {
+        const char *name = capture_cycle_model_name(model);
+        if (strncmp(type, name, strlen(name)) == 0 && type[strlen(name)] == '-') {
+            found = model;
+        }
+    }
+    return found;
+}
+
+static char *path_of(const struct run *run, const char *name)
+{
+    return string_format("%s/%s", run->qemu.folder.path, name);
+}
+
+static bool write_plan(struct qemu *qemu, void *context, struct error *error)
+{
+    const struct run *run = context;
+    const struct pull_options *options = run->pull->options;
+    char *type = qmp_cpu_type(&qemu->qmp, error);
+    bool ok = type != NULL && machine_check_cpu(run->pull, type, error);
+    if (ok) {
+        unsigned shift = run->board.icount_shift;
+        struct plan_header header = {
+            .cycle_model = model_of(type),
+            .shift = shift,
+            .duration = (uint64_t)llround(options->duration * 1e9) >> shift,
+            .checkpoint_seconds = options->live ? LIVE_CHECKPOINT_SECONDS : CHECKPOINT_SECONDS,
+        };
+        struct buffer bytes = {0};
+        char *path = path_of(run, PLAN_FILE);
+        plan_encode(run->pull->image, header, &bytes);
+        ok = file_replace(path, bytes.data, bytes.size, error);
+        free(path);
+        buffer_free(&bytes);
+    }
+    free(type);
+    return ok;
+}
+
+/* Replaces what was gathered before, unless it fails. */
+static bool gather(struct run *run, const char *name, struct error *error)
+{
+    char *path = path_of(run, name);
+    struct file_view file = {0};
+    struct capture fresh;
+    capture_init(&fresh);
+    bool ok = file_view_open(&file, path, LARGEST_RESULT, error) &&
+              capture_file_decode(file.data, file.size, &fresh, error);
+    capture_free(ok ? &run->pull->capture : &fresh);
+    if (ok) {
+        run->pull->capture = fresh;
+        run->pull->gathered = true;
+        remove(path);
+    }
+    file_view_close(&file);
+    free(path);
+    return ok;
+}
+
+/* A trap whose vector leads nowhere runs no instruction, so the plugin hears nothing of it. */
+static void look_at_cpu(struct run *run)
+{
+    uint64_t instructions;
+    uint64_t pc;
+    struct error ignored;
+    if (qmp_progress(&run->qemu.qmp, &instructions, &pc, &ignored)) {
+        run->lost = instructions > 0 && instructions == run->instructions && pc == run->pc &&
+                    image_function_at(run->pull->image, pc) == NO_INDEX &&
+                    image_function_at(run->pull->image, pc - 1) == NO_INDEX;
+        run->instructions = instructions;
+        run->pc = pc;
+    }
+    run->next_look = clock_now() + LOOK_SECONDS;
+}
+
+static void follow(struct run *run)
+{
+    struct pull *pull = run->pull;
+    const struct qmp *qmp = &run->qemu.qmp;
+    run->next_look = clock_now() + LOOK_SECONDS;
+    do {
+        qemu_run(&run->qemu, clock_now() + STEP_SECONDS, NULL);
+        struct error none_yet;
+        if (pull_progress_due(pull) && gather(run, PLAN_CHECKPOINT_FILE, &none_yet)) {
+            pull_progress(pull, &pull->capture);
+        }
+        if (!run->qemu.ended && qmp->owed == 0 && clock_now() >= run->next_look) {
+            look_at_cpu(run);
+        }
+    } while (!run->qemu.ended && !qmp->reset && !qmp->shut_down && !run->lost &&
+             !interrupt_requested());
+}
+
+/* The plugin has noted the last instruction, in case it turns out to be a fault's. */
+static void note_fault(struct run *run)
+{
+    struct capture_facts *facts = &run->pull->capture.facts;
+    uint64_t pc;
+    if (qemu_locked_up(&run->qemu, &pc)) {
+        facts->features |= CAPTURE_FAULTED;
+        facts->fault_kind = CAPTURE_FAULT_LOCK_UP;
+        facts->fault_target = pc;
+    } else if (run->lost) {
+        facts->features |= CAPTURE_FAULTED;
+        facts->fault_target = facts->fault_kind == CAPTURE_FAULT_STUCK ? run->pc : 0;
+    } else if (!(facts->features & CAPTURE_FAULTED)) {
+        facts->fault_kind = facts->fault_pc = 0;
+    }
+}
+
+static bool explain_no_result(struct run *run, struct error *error)
+{
+    struct qemu *qemu = &run->qemu;
+    uint64_t pc;
+    struct error none;
+    gather(run, PLAN_CHECKPOINT_FILE, &none);
+    if (qemu_locked_up(qemu, &pc) || run->lost) {
+        return error_set(error,
+                         "the CPU never reached the code of %s; is it linked for the memory of %s?",
+                         run->pull->options->elf_path, run->board.name);
+    }
+    run->pull->observer->output(stderr, (const char *)qemu->last_words.data, qemu->last_words.size);
+    if (!qemu->ended) {
+        error_set(error, "QEMU does not answer; if the firmware was waiting for input, end that "
+                         "first with Ctrl-D");
+    } else if (qemu->outcome.signal != 0) {
+        error_set(error, "QEMU was ended by signal %d", qemu->outcome.signal);
+    } else {
+        error_set(error, "QEMU ended before anything was counted");
+    }
+    return run->pull->gathered &&
+           error_append(error, ". The end of the run is missing from the profile");
+}
+
+static bool finish(struct run *run, struct error *error)
+{
+    struct pull *pull = run->pull;
+    struct qemu *qemu = &run->qemu;
+    bool by_itself = qemu->ended;
+    bool reset = qemu->qmp.reset;
+    bool powered_off = qemu->qmp.shut_down && !by_itself;
+    qemu_quit(qemu);
+    qemu_run(qemu, 0, NULL);
+    if (!gather(run, PLAN_RESULT_FILE, error) || pull->capture.samples.count == 0) {
+        run->lost |= pull->gathered && pull->capture.samples.count == 0;
+        return explain_no_result(run, error);
+    }
+    note_fault(run);
+    if (pull->capture.facts.features & CAPTURE_FAULTED) {
+        return true;
+    }
+    if (qemu->outcome.signal != 0) {
+        return explain_no_result(run, error);
+    }
+    pull->firmware_status = qemu->outcome.status;
+    if (!by_itself && !reset && !powered_off) {
+        pull->capture.facts.features |= CAPTURE_STOPPED;
+    }
+    return !reset || error_set(error, "the firmware reset the chip, which ends the profile; to run "
+                                      "on past a reset, add -- -action reboot=reset");
+}
+
+static bool check_options(const struct pull *pull, struct error *error)
+{
+    const struct pull_options *options = pull->options;
+    if (options->rate_hz != 0 || options->no_drain) {
+        return error_set(error, "%s has no bearing on an exact profile, which takes no samples%s",
+                         options->no_drain ? "--no-drain" : "--rate",
+                         pull->has_runtime ? "" : "; to sample, build with the bareprof runtime");
+    }
+    return true;
+}
+
+bool pull_exactly(struct pull *pull, struct error *error)
+{
+    struct run run = {.pull = pull};
+    struct qemu_options options = {.before_counting = write_plan, .context = &run};
+    bool ok =
+        check_options(pull, error) && machine_start(pull, options, &run.board, &run.qemu, error);
+    if (ok) {
+        follow(&run);
+        ok = finish(&run, error);
+    }
+    qemu_destroy(&run.qemu);
+    return ok;
+}

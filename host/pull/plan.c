@@ -1,0 +1,125 @@
+#include "pull/plan.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/sort.h"
+#include "base/vector.h"
+#include "image/arch/arch.h"
+
+#define FIRST_EXCEPTION 2U /* after the stack pointer and the reset */
+#define MOST_EXCEPTIONS 512U
+
+typedef VECTOR(struct plan_mode) mode_list;
+
+static uint32_t roles_of(const struct image_function *function)
+{
+    const char *name = function->name;
+    bool fragment = strstr(name, ".part.") != NULL || strstr(name, ".cold") != NULL;
+    bool jumps = strstr(name, "setjmp") != NULL || strstr(name, "longjmp") != NULL;
+    return (function->flags & IMAGE_FUNCTION_VENEER ? PLAN_VENEER : 0) |
+           (fragment ? PLAN_FRAGMENT : 0) | (jumps ? PLAN_SWITCHER : 0);
+}
+
+static uint32_t put_functions(const struct image *image, struct buffer *bytes, struct buffer *code)
+{
+    size_t count;
+    const struct image_function *functions = image_functions(image, &count);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t size = (uint32_t)MIN(functions[i].size, UINT32_MAX);
+        const uint8_t *contents = image_bytes(image, functions[i].address, size);
+        struct plan_function function = {.address = functions[i].address,
+                                         .code_offset = code->size,
+                                         .size = size,
+                                         .code_size = contents != NULL ? size : 0,
+                                         .family = functions[i].source,
+                                         .roles = roles_of(&functions[i])};
+        buffer_append(bytes, &function, sizeof function);
+        buffer_append(code, contents, function.code_size);
+    }
+    return (uint32_t)count;
+}
+
+static void note_mapping_symbol(void *list, const char *name, uint64_t value, bool in_code)
+{
+    if (in_code && name[0] == '$' && (name[1] == 'a' || name[1] == 't') &&
+        (name[2] == '\0' || name[2] == '.')) {
+        mode_list *modes = list;
+        VECTOR_PUSH(*modes, (struct plan_mode){value & ~(uint64_t)1,
+                                               name[1] == 'a' ? PLAN_ARM : PLAN_THUMB});
+    }
+}
+
+/* Only a Cortex-A or -R has two sets. Mapping symbols come last, and so win. */
+static uint32_t put_modes(const struct image *image, struct buffer *bytes)
+{
+    const struct image_facts *facts = image_facts(image);
+    bool mixed = facts->machine == IMAGE_ARM && !facts->cortex_m;
+    mode_list modes = {0};
+    enum plan_instruction_set other = facts->cortex_m ? PLAN_THUMB : PLAN_RISCV;
+    VECTOR_PUSH(modes, (struct plan_mode){0, mixed ? PLAN_ARM : other});
+    if (mixed) {
+        size_t count;
+        const struct image_function *functions = image_functions(image, &count);
+        for (size_t i = 0; i < count; i++) {
+            bool thumb = functions[i].flags & IMAGE_FUNCTION_THUMB;
+            VECTOR_PUSH(modes,
+                        (struct plan_mode){functions[i].address, thumb ? PLAN_THUMB : PLAN_ARM});
+        }
+        image_each_symbol(image, note_mapping_symbol, &modes);
+        VECTOR_SORT_BY_KEY(modes);
+    }
+    uint32_t count = (uint32_t)modes.count;
+    buffer_append(bytes, modes.items, modes.count * sizeof *modes.items);
+    VECTOR_FREE(modes);
+    return count;
+}
+
+/* The table ends at the first word that can be no vector. */
+static uint32_t put_vectors(const struct image *image, struct buffer *bytes)
+{
+    VECTOR(struct plan_vector) vectors = {0};
+    struct index_map index = {0};
+    uint64_t table;
+    bool found = image_vector_table(image, &table);
+    for (uint64_t number = FIRST_EXCEPTION; found && number < MOST_EXCEPTIONS; number++) {
+        uint64_t slot = table + 4 * number;
+        uint64_t pointer;
+        if (!image_number(image, slot, 4, &pointer)) {
+            break;
+        }
+        uint64_t address = image_code_address(image, pointer);
+        if (pointer % 2 == 0 || image_function_at(image, address) == NO_INDEX) {
+            found = pointer == 0 || number < 16; /* some chips keep a checksum in a reserved slot */
+            continue;
+        }
+        uint32_t at = index_map_intern(&index, address, 0, (uint32_t)vectors.count);
+        if (at == vectors.count) {
+            VECTOR_PUSH(vectors, (struct plan_vector){address, number});
+        } else {
+            vectors.items[at].number = 0;
+        }
+    }
+    uint32_t count = (uint32_t)vectors.count;
+    buffer_append(bytes, vectors.items, vectors.count * sizeof *vectors.items);
+    VECTOR_FREE(vectors);
+    index_map_free(&index);
+    return count;
+}
+
+void plan_encode(const struct image *image, struct plan_header header, struct buffer *bytes)
+{
+    struct buffer lists = {0};
+    struct buffer code = {0};
+    snprintf(header.version, sizeof header.version, "%s", BAREPROF_VERSION);
+    header.cortex_m = image_facts(image)->cortex_m;
+    header.variant = image_architecture(image)->plain->variant;
+    header.function_count = put_functions(image, &lists, &code);
+    header.mode_count = put_modes(image, &lists);
+    header.vector_count = put_vectors(image, &lists);
+    buffer_append(bytes, &header, sizeof header);
+    buffer_append(bytes, lists.data, lists.size);
+    buffer_append(bytes, code.data, code.size);
+    buffer_free(&lists);
+    buffer_free(&code);
+}

@@ -1,0 +1,13 @@
+/* The machines of an installed QEMU. */
+#ifndef TRANSPORT_MACHINE_LIST_H
+#define TRANSPORT_MACHINE_LIST_H
+
+#include "base/vector.h"
+
+typedef VECTOR(char *) machine_list;
+
+/* Adds their names. A program that is missing has none. */
+void machine_list_add(machine_list *list, const char *program);
+void machine_list_free(machine_list *list);
+
+#endif

@@ -1,0 +1,234 @@
+#include "run.h"
+
+#include <time.h>
+
+#include "base/memory.h"
+#include "calls.h"
+#include "flow.h"
+#include "results.h"
+#include "sleep.h"
+#include "tasks.h"
+
+#define INSTRUCTIONS_BETWEEN_ALARMS 1000000U
+#define RUNNING_PER_CHECKPOINT 40 /* times as long as the last one took to write */
+
+struct visit nowhere = {.length = UINT32_MAX};
+
+static uint64_t no_counter;
+struct machine machine = {.at = &nowhere, .executed = &no_counter};
+
+static struct core cores[CAPTURE_MOST_CORES];
+static uint64_t *(*find_counter)(unsigned cpu);
+static char *folder;
+static struct capture_facts facts;
+static double next_checkpoint;
+static bool finished;
+
+static double host_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+/* Counts what has run of the last block. A fault or an access to a device cuts a block short. */
+static void settle(void)
+{
+    uint64_t executed = *machine.executed;
+    *machine.executed = 0;
+    machine.clock.instructions += executed;
+    if (executed == 0 || machine.at == &nowhere) {
+        return;
+    }
+    if (executed < machine.at->length) {
+        machine.at = tree_visit(machine.at->node, block_cut(machine.at->block, executed));
+    }
+    machine.at->runs++;
+    machine.clock.cycles += machine.at->cycles;
+}
+
+static void count_sleep(struct core *core)
+{
+    if (core->sleeper != NULL && machine_ticks() > core->sleep_began) {
+        core->sleeper->asleep += machine_ticks() - core->sleep_began;
+        core->sleep_began = machine_ticks();
+    }
+}
+
+static void write_results(const char *name, uint64_t features)
+{
+    for (size_t i = 0; i < COUNT_OF(cores); i++) {
+        count_sleep(&cores[i]);
+    }
+    struct capture_facts known = facts;
+    known.features |= features;
+    results_write(folder, name, &known);
+}
+
+/* For gmonpull, which can see faults that the plugin cannot. */
+static void note_last_instruction(void)
+{
+    if (!(facts.features & CAPTURE_FAULTED) && machine.at != &nowhere) {
+        const struct block *block = machine.at->block;
+        facts.fault_pc = block_last_address(block);
+        facts.fault_kind = block_is_indirect(block) ? CAPTURE_FAULT_WILD_JUMP : CAPTURE_FAULT_STUCK;
+    }
+}
+
+void run_finish(void)
+{
+    if (!finished && machine.core != NULL) {
+        finished = true;
+        settle();
+        note_last_instruction();
+        write_results(PLAN_RESULT_FILE, 0);
+    }
+}
+
+static _Noreturn void end_qemu(uint64_t features)
+{
+    facts.features |= features;
+    run_finish();
+    exit(EXIT_SUCCESS);
+}
+
+void run_fault(enum capture_fault_kind kind, uint64_t pc, uint64_t target)
+{
+    facts.fault_kind = kind;
+    facts.fault_pc = pc;
+    facts.fault_target = target;
+    end_qemu(CAPTURE_FAULTED);
+}
+
+/* Called between blocks, now and then. Returns the ticks that are left of the duration. */
+static uint64_t attend(void)
+{
+    uint64_t duration = program.plan.duration > 0 ? program.plan.duration : UINT64_MAX;
+    if (machine_ticks() >= duration) {
+        end_qemu(CAPTURE_STOPPED);
+    }
+    double start = host_seconds();
+    if (start >= next_checkpoint) {
+        write_results(PLAN_CHECKPOINT_FILE, CAPTURE_STOPPED);
+        double end = host_seconds();
+        next_checkpoint =
+            end + MAX(program.plan.checkpoint_seconds, RUNNING_PER_CHECKPOINT * (end - start));
+    }
+    uint64_t left = duration - machine_ticks();
+    machine.alarm = machine.clock.instructions + MIN(left, INSTRUCTIONS_BETWEEN_ALARMS);
+    return left;
+}
+
+/* Time that has passed with no instruction is sleep. */
+static int64_t on_time(int64_t now)
+{
+    static int64_t last_time;
+    static uint64_t last_instructions;
+    static uint64_t slept_ns;
+    if (finished || machine.core == NULL) {
+        return INT64_MAX;
+    }
+    settle();
+    if (machine.clock.instructions == last_instructions && machine.core->sleeper != NULL) {
+        slept_ns += (uint64_t)(now - last_time);
+        machine.slept = slept_ns >> program.plan.shift;
+    }
+    last_time = now;
+    last_instructions = machine.clock.instructions;
+    uint64_t left = attend();
+    return program.plan.duration > 0 ? now + (int64_t)(left << program.plan.shift) : INT64_MAX;
+}
+
+void run_on_sleep(void)
+{
+    if (machine.at != &nowhere) {
+        machine.core->sleeper = machine.at;
+        machine.core->sleep_began = machine_ticks() + machine.at->length;
+    }
+}
+
+static void change_core(unsigned cpu, const struct block *next)
+{
+    if (machine.core != NULL) {
+        tasks_suspend();
+    }
+    struct core *core = machine.core = &cores[cpu % COUNT_OF(cores)];
+    machine.cpu = cpu;
+    machine.executed = find_counter(cpu);
+    if (core->task == NULL) {
+        *core =
+            (struct core){.task = tasks_create(), .reset_address = next->start, .booting = true};
+    }
+    tasks_run(core->task);
+}
+
+static __attribute__((noinline)) void take_care(unsigned cpu, const struct block *next)
+{
+    settle();
+    if (machine.clock.instructions >= machine.alarm) {
+        attend();
+    }
+    if (machine.core == NULL || cpu != machine.cpu) {
+        change_core(cpu, next);
+    }
+    count_sleep(machine.core);
+    machine.core->sleeper = NULL;
+    flow_explain(next);
+}
+
+/* This runs for every block. Nearly always the block before ran to its end, and was followed by the
+ * same block under the same stack before, or has returned to its caller. */
+void run_on_block(unsigned cpu, void *block)
+{
+    const struct block *next = block;
+    struct visit *at = machine.at;
+    if (*machine.executed != at->length || cpu != machine.cpu ||
+        machine.clock.instructions >= machine.alarm) {
+        take_care(cpu, next);
+        return;
+    }
+    *machine.executed = 0;
+    at->runs++;
+    machine.clock.instructions += at->length;
+    machine.clock.cycles += at->cycles;
+
+    const struct step *step = &at->steps[at->steps[0].block != next];
+    if (step->block != next) {
+        if (at->returns && next->start == task_top(machine.task)->return_address) {
+            calls_return(next);
+        } else {
+            take_care(cpu, next);
+        }
+    } else if (step->kind == STEP_JUMP) {
+        at->refills += step->refill;
+        machine.clock.cycles += step->refill;
+        machine.at = step->visit;
+    } else {
+        calls_take_step(step);
+    }
+}
+
+bool run_start(const char *path, uint64_t *(*counter_of)(unsigned cpu), struct error *error)
+{
+    char *plan = string_format("%s/%s", path, PLAN_FILE);
+    bool ok = program_load(plan, error);
+    free(plan);
+    folder = string_copy(path);
+    find_counter = counter_of;
+    next_checkpoint = host_seconds() + program.plan.checkpoint_seconds;
+    tree_start();
+
+    uint64_t hz = UINT64_C(1000000000) >> program.plan.shift;
+    facts = (struct capture_facts){
+        .features = CAPTURE_EXACT | CAPTURE_EMULATED | CAPTURE_HAS_CALLS | CAPTURE_HAS_STACKS |
+                    CAPTURE_HAS_TASKS | CAPTURE_HAS_TIMING,
+        .timer_hz = hz,
+        .period = 1,
+        .timing_hz = hz,
+        .cycle_model = program.plan.cycle_model,
+    };
+    if (!sleep_start(on_time)) {
+        fputs("bareprof's plugin: this QEMU hides its clock, so time asleep is left out\n", stderr);
+    }
+    return ok;
+}
