@@ -44,6 +44,12 @@ function(_bareprof_add_board root)
   list(POP_FRONT BOARD_FLASH flash_origin flash_length)
   list(POP_FRONT BOARD_RAM ram_origin ram_length)
   string(MAKE_C_IDENTIFIER ${BAREPROF_BOARD} board_identifier)
+  set(BAREPROF_PLACEMENT "" CACHE FILEPATH "Code to run from RAM, as gmonreport -o hot.ld lists it")
+  set(board_placement "")
+  if(BAREPROF_PLACEMENT)
+    file(READ ${BAREPROF_PLACEMENT} board_placement)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${BAREPROF_PLACEMENT})
+  endif()
   configure_file(${root}/linker/board.ld.in ${generated}/board.ld @ONLY)
 
   # An archive, so that the runtime's own copy of the semihosting call wins where there is one, and

@@ -128,6 +128,7 @@ static void release(struct debug_state *state)
     }
     VECTOR_FREE(map->functions);
     VECTOR_FREE(map->bodies);
+    VECTOR_FREE(map->sequences);
     VECTOR_FREE(map->discriminators);
     VECTOR_FREE(map->units);
     VECTOR_FREE(map->unit_files);

@@ -16,6 +16,13 @@ struct compilation_unit {
     uint32_t file_count;
 };
 
+/* The code that one sequence of a line table covers. */
+struct line_sequence {
+    uint64_t start;
+    uint64_t end;
+    bool whole_object; /* its producer is known to put all of a file's code in one section */
+};
+
 struct described_function {
     char *name;
     uint32_t first_line;
@@ -65,6 +72,7 @@ struct source_map {
     VECTOR(char *) paths;
     struct string_map path_index;
     VECTOR(struct image_line) lines;
+    VECTOR(struct line_sequence) sequences;
     VECTOR(struct discriminator_run) discriminators;
     VECTOR(struct described_function) functions;
     VECTOR(struct function_body) bodies;

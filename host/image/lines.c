@@ -11,6 +11,7 @@ struct sequence {
     uint64_t end;
     size_t first;
     size_t count;
+    bool whole_object;
 };
 
 struct row {
@@ -26,6 +27,7 @@ struct line_reader {
     VECTOR(struct sequence) sequences;
     struct sequence at_zero; /* the best claim to address 0 so far */
     uint64_t at_zero_distance;
+    bool whole_object; /* of the unit at hand */
 };
 
 static uint32_t intern_path(struct source_map *map, char *path)
@@ -90,7 +92,8 @@ static void end_sequence(struct line_reader *reader, Dwarf_Die unit, size_t firs
         return;
     }
     struct row opening = reader->rows.items[first];
-    struct sequence sequence = {opening.address, end, first, reader->rows.count - first};
+    struct sequence sequence = {opening.address, end, first, reader->rows.count - first,
+                                reader->whole_object};
     if (!code_was_kept(reader->pass.image, sequence.start, end)) {
         reader->rows.count = first;
     } else if (sequence.start != 0) {
@@ -135,12 +138,21 @@ static void read_rows(struct line_reader *reader, Dwarf_Die die, struct line_pro
     reader->rows.count = first;
 }
 
+/* GCC records its options. Of other compilers nothing is known. */
+static bool makes_one_section(const char *producer)
+{
+    return producer != NULL && strncmp(producer, "GNU ", strlen("GNU ")) == 0 &&
+           (strncmp(producer, "GNU AS", strlen("GNU AS")) == 0 || strstr(producer, " -") != NULL) &&
+           strstr(producer, "-ffunction-sections") == NULL;
+}
+
 static void read_unit(struct line_reader *reader, Dwarf_Die die, struct index_map *tables_read)
 {
     struct dwarf_pass *pass = &reader->pass;
     struct compilation_unit unit = {.first_file = (uint32_t)pass->map->unit_files.count};
     dwarf_pass_got(pass, dwarf_dieoffset(die, &unit.die, &pass->cause));
     const char *root = entry_string(pass, die, DW_AT_comp_dir);
+    reader->whole_object = makes_one_section(entry_string(pass, die, DW_AT_producer));
     uint64_t table_offset;
     if (!entry_number(pass, die, DW_AT_stmt_list, &table_offset)) {
         return;
@@ -239,6 +251,8 @@ static void merge_sequences(struct line_reader *reader)
             }
         }
         covered = sequence->end;
+        VECTOR_PUSH(reader->pass.map->sequences,
+                    (struct line_sequence){sequence->start, covered, sequence->whole_object});
         append_row(reader->pass.map, (struct row){.address = covered, .file = NO_INDEX});
     }
 }

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "report/export/export.h"
+#include "report/faster/faster.h"
 #include "report/gprof/gprof.h"
 #include "report/html/page.h"
 #include "report/json.h"
@@ -56,6 +57,12 @@ const struct report_format report_formats[] = {
         {".trace.json"}, REPORT_NEEDS_TIMELINES, perfetto_write},
     {"json", "the whole profile, for scripts",
         {".json"}, REPORT_NEEDS_LINES | REPORT_NEEDS_TIMELINES, json_write},
+    {"placement", "the code to run from RAM; as FILE.ld, for a linker script",
+        {".ld"}, 0, placement_write},
+    {"llvm-profile", "for clang's -fprofile-sample-use",
+        {".llvmprof"}, REPORT_NEEDS_LINES, llvm_profile_write},
+    {"autofdo", "for GCC's -fauto-profile",
+        {".afdo"}, REPORT_NEEDS_LINES | REPORT_BINARY, autofdo_write},
 };
 // clang-format on
 

@@ -13,6 +13,13 @@ struct gprof_options;
 struct profile;
 struct source_search;
 
+struct placement_options {
+    uint64_t bytes;       /* of RAM; 0 if none was given */
+    const char *link_map; /* NULL to look beside the ELF */
+    bool as_script;
+    void (*warn)(const char *format, ...) PRINTF_LIKE(1); /* for notes that a script cannot show */
+};
+
 struct report_options {
     size_t width; /* columns of the terminal; 0 when the output goes elsewhere: nothing is cut */
     bool colour;
@@ -20,6 +27,7 @@ struct report_options {
     const struct gprof_options *gprof;   /* for the layouts in gprof/ */
     const struct budget *budgets;
     size_t budget_count;
+    struct placement_options placement;
 };
 
 typedef bool report_writer(struct buffer *out, const struct profile *profile,

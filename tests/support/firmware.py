@@ -17,10 +17,12 @@ CACHE = ROOT / "build" / "firmware"
 FIRMWARE = ROOT / "tests" / "firmware"
 DEMO = ROOT / "examples" / "demo" / "main.c"
 BOARDS = sorted(path.parent.name for path in ROOT.glob("boards/*/board.cmake"))
+KEEP_MAP = "-Wl,-Map=app.map"
 
 PROJECT = """\
 cmake_minimum_required(VERSION 3.20)
 project(app {languages})
+{before}
 add_subdirectory([[{root}]] bareprof)
 add_executable(app.elf {sources})
 target_compile_options(app.elf PRIVATE {flags})
@@ -128,12 +130,21 @@ def _build(folder, project, options):
 
 
 def build_firmware(
-    board, sources, enable="", flags=("-O2",), compiler="gcc", libc=None, link_flags=(), extra=""
+    board,
+    sources,
+    enable="",
+    flags=("-O2",),
+    compiler="gcc",
+    libc=None,
+    link_flags=(),
+    extra="",
+    before="",
 ):
     """The path of an ELF, which the caller must not change.
 
     `sources` are absolute, or below tests/firmware. `enable` is bareprof_enable's keywords, or None
-    for no runtime. `flags` go to the compiler and the linker. `extra` is more CMake for app.elf.
+    for no runtime. `flags` go to the compiler and the linker. `extra` is more CMake for app.elf,
+    and `before` comes before bareprof is added. With KEEP_MAP, the link map lies beside the ELF.
     """
     sources = [sources] if isinstance(sources, (str, Path)) else sources
     sources = [FIRMWARE / source for source in sources]
@@ -148,6 +159,7 @@ def build_firmware(
         link_flags=_quoted(link_flags),
         enable="" if enable is None else f"bareprof_enable(app.elf {enable})",
         extra=extra,
+        before=before,
     )
     options = [f"--toolchain={ROOT}/boards/{board}/toolchain.cmake"]
     options += [f"-DBAREPROF_COMPILER={compiler}"] + [f"-DBAREPROF_LIBC={libc}"] * bool(libc)
@@ -162,5 +174,7 @@ def build_firmware(
         if not elf.exists():
             with _workshop(f"{board}-{_toolchain_digest(board, options)}") as folder:
                 shutil.copy(_build(folder, project, options), elf.with_suffix(".part"))
+                if KEEP_MAP in link_flags:
+                    shutil.copy(folder / "out" / "app.map", elf.with_suffix(".map"))
             elf.with_suffix(".part").rename(elf)
     return elf

@@ -7,8 +7,10 @@
 
 #include "base/memory.h"
 #include "cli/gmonreport/option_table.h"
+#include "cli/program.h"
 
 #define WIDEST_INDEX 10000
+#define MOST_PLACED_BYTES (1U << 30)
 
 static void add_symspec(struct symspec_list *list, const char *text)
 {
@@ -149,6 +151,19 @@ static bool take_number(int key, const char *value, uint64_t least, uint64_t mos
                      least, most, value);
 }
 
+static bool take_bytes(const char *value, uint64_t *bytes, struct error *error)
+{
+    char *unit;
+    uint64_t number = strtoull(value, &unit, 10);
+    int letter = tolower((unsigned char)*unit);
+    unsigned shift = letter == 'k' ? 10 : letter == 'm' ? 20 : 0;
+    *bytes = number << shift;
+    return (isdigit((unsigned char)*value) && unit[shift > 0] == '\0' && number > 0 &&
+            number <= MOST_PLACED_BYTES >> shift) ||
+           error_set(error, "--bytes needs a size from 1 to 1024M, such as 6000 or 8k, not '%s'",
+                     value);
+}
+
 static bool take_layout(const char *value, enum gmon_layout *layout, struct error *error)
 {
     static const char *const names[] = {
@@ -225,6 +240,11 @@ static bool take_other(struct command *command, int key, const char *value, stru
     case OPTION_PER:
         command->per = value;
         return true;
+    case OPTION_BYTES:
+        return take_bytes(value, &command->placement.bytes, error);
+    case OPTION_LINK_MAP:
+        command->placement.link_map = value;
+        return true;
     case OPTION_BUDGET:
         VECTOR_PUSH(command->budgets, (struct budget){0});
         return budget_parse(value, &command->budgets.items[command->budgets.count - 1], error);
@@ -253,6 +273,21 @@ static void take_operand(struct command *command, const char *path, bool diff_ca
     }
 }
 
+static bool finish_placement(struct command *command, struct error *error)
+{
+    static const char *const script[] = {".ld"};
+    struct placement_options *placement = &command->placement;
+    placement->as_script =
+        command->output != NULL && report_path_ends_in(command->output, script, 1);
+    placement->warn = program_say;
+    if (placement->bytes == 0 && placement->link_map == NULL) {
+        return true;
+    }
+    command->format = command->format != NULL ? command->format : "placement";
+    return (strcmp(command->format, "placement") == 0 && command->earlier.elf == NULL) ||
+           error_set(error, "--bytes and --link-map go only with --format placement");
+}
+
 static bool finish(struct command *command, struct error *error)
 {
     if (command->current.elf == NULL) {
@@ -265,6 +300,9 @@ static bool finish(struct command *command, struct error *error)
     command->analysis.by_line = command->gprof.by_line;
     if (command->budgets.count > 0 && (command->earlier.elf != NULL || command->file_info)) {
         return error_set(error, "--budget does not go with --diff or -i");
+    }
+    if (!finish_placement(command, error)) {
+        return false;
     }
     if (command->earlier.elf == NULL) {
         return (command->fail_above == NULL && command->per == NULL) ||

@@ -39,6 +39,7 @@ struct command {
     struct profile_options analysis; /* the switches only */
     text_list contexts;
     VECTOR(struct budget) budgets;
+    struct placement_options placement;
     struct symspec_list dropped_callers; /* pairs, with the next */
     struct symspec_list dropped_callees;
 

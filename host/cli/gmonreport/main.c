@@ -82,6 +82,7 @@ static bool choose_output(struct job *job, struct error *error)
     job->options = (struct report_options){.sources = &job->sources, .gprof = &command->gprof};
     job->options.budgets = command->budgets.items;
     job->options.budget_count = command->budgets.count;
+    job->options.placement = command->placement;
     command->gprof.input = &job->current.inputs.facts;
     command->gprof.warn = program_say;
     command->gprof.drain = output_drain;

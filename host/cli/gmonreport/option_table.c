@@ -21,6 +21,8 @@ const struct option_row option_table[] = {
     {OPTION_FAIL_ABOVE, "fail-above", NEEDS("PERCENT"), "with --diff, fail if this much slower"},
     {OPTION_PER, "per", NEEDS("UNIT"), "with --diff, per run, second or FUNCTION call"},
     {OPTION_BUDGET, "budget", NEEDS("NAME=TIME"), "fail if a pass in the timeline takes longer"},
+    {OPTION_BYTES, "bytes", NEEDS("SIZE"), "for placement, the RAM to fill, such as 8k"},
+    {OPTION_LINK_MAP, "link-map", NEEDS("FILE"), "for placement, the linker's map (ELF.map)"},
     {OPTION_PREFIX_MAP, "prefix-map", NEEDS("OLD=NEW"), "sources built in OLD are now in NEW"},
     {OPTION_NO_SUMMARY, "no-summary", NONE, "start with gprof's first line"},
 

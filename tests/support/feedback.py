@@ -1,0 +1,70 @@
+"""Builds a workload with a profile of itself, and measures it on input that it was not trained on."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from support.faster import advice, lengthened, workload_flags, workload_sources
+from support.firmware import build_firmware
+from support.report import load
+from support.symbols import Symbols
+from support.tools import gmonpull
+
+BOARD = "mps2-an385"
+TRAINING_INSTRUCTIONS = {"exact": 10_000_000, "sampled": 150_000_000}
+SAMPLE_RATE = 10_000
+MEASURED_INSTRUCTIONS = 20_000_000
+MEASURED_FIRST_ROUND = 1000
+OTHER_DRIVERS = {"duktape": "duktape_other"}
+
+
+@dataclass(frozen=True)
+class Compiler:
+    name: str
+    flags: tuple[str, ...]  # of every build
+    ending: str
+    use: str
+
+
+COMPILERS = {
+    "clang": Compiler(
+        "clang", ("-fdebug-info-for-profiling",), ".llvmprof", "-fprofile-sample-use"
+    ),
+    "gcc": Compiler("gcc", (), ".afdo", "-fauto-profile"),
+}
+
+
+@dataclass(frozen=True)
+class Measure:
+    output: str
+    cycles: int
+    code_bytes: int
+
+
+@dataclass(frozen=True)
+class Experiment:
+    workload: str
+    compiler: Compiler
+    level: str
+    folder: Path
+
+    def _build(self, driver: str | None, flags: list[str]) -> Path:
+        flags = [*workload_flags(), self.level, *self.compiler.flags, *flags]
+        sources = workload_sources(self.workload, driver)
+        return build_firmware(BOARD, sources, "", flags, self.compiler.name)
+
+    def train(self, kind: str) -> str:
+        """The compiler's option for a profile that is "exact" or "sampled"."""
+        elf = self.folder / "trained.elf"
+        lengthened(self.workload, self._build(None, []), elf, TRAINING_INSTRUCTIONS[kind])
+        options = ["--exact"] if kind == "exact" else ["--rate", SAMPLE_RATE]
+        gmonpull(elf, "--qemu", BOARD, *options, cwd=self.folder)
+        return f"{self.compiler.use}={advice(elf, self.folder / 'gmon.out', self.compiler.ending)}"
+
+    def measure(self, *flags: str) -> Measure:
+        built = self._build(OTHER_DRIVERS.get(self.workload), list(flags))
+        elf = self.folder / "measured.elf"
+        lengthened(self.workload, built, elf, MEASURED_INSTRUCTIONS, MEASURED_FIRST_ROUND)
+        output = gmonpull(elf, "--qemu", BOARD, "--exact", cwd=self.folder).stdout
+        functions = load(elf, self.folder / "gmon.out").functions.values()
+        cycles = sum(function.cycles or 0 for function in functions)
+        return Measure(output, cycles, Symbols(elf).code_bytes())
