@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/string_map.h"
 #include "image/folded.h"
+#include "image/source.h"
 
 #define MOST_NAMES_SHOWN 4U
 
@@ -33,6 +34,17 @@ static bool find_namesakes(const char **names, size_t count, bool *repeated)
     return any;
 }
 
+static const char *own_name(const struct builder *builder, const struct image_function *function,
+                            const char *shared)
+{
+    struct profile *profile = builder->profile;
+    const char *name = shared != NULL ? shared : source_name(profile, function->name);
+    const char *elf = image_also_at(profile->image, function->address);
+    return elf == NULL
+               ? name
+               : store_keep(profile->store, string_format("%s (%s)", name, source_base_name(elf)));
+}
+
 const char **row_names_of(struct builder *builder, const uint32_t *owners,
                           const char *const *shared)
 {
@@ -41,9 +53,7 @@ const char **row_names_of(struct builder *builder, const uint32_t *owners,
     const char **names = memory_allocate(count, sizeof *names);
     bool *repeated = memory_allocate(count, sizeof *repeated);
     for (size_t i = 0; i < count; i++) {
-        names[i] = owners[i] != i      ? NULL
-                   : shared[i] != NULL ? shared[i]
-                                       : source_name(builder->profile, functions[i].name);
+        names[i] = owners[i] == i ? own_name(builder, &functions[i], shared[i]) : NULL;
     }
     if (find_namesakes(names, count, repeated)) {
         for (size_t i = 0; i < count; i++) {
@@ -55,13 +65,10 @@ const char **row_names_of(struct builder *builder, const uint32_t *owners,
         find_namesakes(names, count, repeated);
         for (size_t i = 0; i < count; i++) {
             if (repeated[i]) {
-                names[i] =
-                    store_keep(builder->profile->store,
-                               string_format("%s (0x%" PRIx64 ")",
-                                             shared[i] != NULL
-                                                 ? shared[i]
-                                                 : source_name(builder->profile, functions[i].name),
-                                             functions[i].address));
+                names[i] = store_keep(builder->profile->store,
+                                      string_format("%s (0x%" PRIx64 ")",
+                                                    own_name(builder, &functions[i], shared[i]),
+                                                    functions[i].address));
             }
         }
     }

@@ -29,7 +29,7 @@ void contents_survey(struct image *image)
 {
     VECTOR_FOR_EACH (struct section, section, image->sections) {
         if ((section->flags & SECTION_ALLOCATED) && section->stored_size > 0) {
-            VECTOR_PUSH(image->placements, (struct placement){section->address, section});
+            VECTOR_PUSH(image->placements, (struct placement){section->address, section, NULL});
         }
         struct image_range range = {section->address, section->address + section->size};
         if (has_flag(section, SECTION_EXECUTABLE)) {
@@ -77,6 +77,16 @@ bool image_number(const struct image *image, uint64_t address, size_t width, uin
     return !cursor.overrun;
 }
 
+const char *image_also_at(const struct image *image, uint64_t address)
+{
+    if (image->others.count == 0 || section_at(image, address) == NULL) {
+        return NULL;
+    }
+    size_t count = VECTOR_COUNT_UP_TO(image->placements, address);
+    const struct image *other = image->placements.items[count - 1].other;
+    return other != NULL ? other->facts.path : NULL;
+}
+
 const char *image_string(const struct image *image, uint64_t address)
 {
     return (const char *)image_bytes(image, address, 1);
@@ -119,7 +129,7 @@ uint64_t image_firmware_id(const struct image *image)
     uint64_t hash = 0;
     VECTOR_FOR_EACH (const struct placement, placement, image->placements) {
         const struct section *section = placement->section;
-        if (!has_flag(section, SECTION_EXECUTABLE)) {
+        if (!has_flag(section, SECTION_EXECUTABLE) || placement->other != NULL) {
             continue;
         }
         hash = mix(mix(hash, section->address), section->size);

@@ -280,6 +280,10 @@ void image_close(struct image *image)
         image->debug->release(image->debug);
     }
     free(image->debug);
+    VECTOR_FOR_EACH (struct image *, other, image->others) {
+        image_close(*other);
+    }
+    VECTOR_FREE(image->others);
     VECTOR_FOR_EACH (struct section, section, image->sections) {
         free(section->data);
     }

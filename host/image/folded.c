@@ -47,14 +47,25 @@ static void add_aliases(const struct image *image, const struct symbol *symbol,
     }
 }
 
+/* `elf` is the image itself, or one that was added to it. */
+static void search_symbols(const struct image *image, const struct image *elf,
+                           image_alias_list *aliases)
+{
+    for (size_t i = 0; elf->replaced_names.count == 0 && i < elf->symbol_count; i++) {
+        struct symbol symbol = symbol_read(elf, i);
+        if (symbol.type == SYMBOL_FUNCTION && symbol.section != NULL && symbol.size > 0 &&
+            (elf == image || section_at(image, symbol.address) == symbol.section)) {
+            add_aliases(image, &symbol, aliases);
+        }
+    }
+}
+
 image_alias_list image_aliases(const struct image *image)
 {
     image_alias_list aliases = {0};
-    for (size_t i = 0; image->replaced_names.count == 0 && i < image->symbol_count; i++) {
-        struct symbol symbol = symbol_read(image, i);
-        if (symbol.type == SYMBOL_FUNCTION && symbol.section != NULL && symbol.size > 0) {
-            add_aliases(image, &symbol, &aliases);
-        }
+    search_symbols(image, image, &aliases);
+    VECTOR_FOR_EACH (struct image *const, other, image->others) {
+        search_symbols(image, *other, &aliases);
     }
     VECTOR_SORT_BY_KEY(aliases);
     return aliases;

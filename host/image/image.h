@@ -113,6 +113,9 @@ const char *image_string(const struct image *image, uint64_t address);
 bool image_file_offset(const struct image *image, uint64_t address, uint64_t size,
                        uint64_t *offset);
 
+/* The path of the ELF that holds the address, if that one was added by image_also; else NULL. */
+const char *image_also_at(const struct image *image, uint64_t address);
+
 /* The contents of a section by name; NULL if it is absent or compressed. `address` may be NULL. */
 const uint8_t *image_section(const struct image *image, const char *name, size_t *size,
                              uint64_t *address);

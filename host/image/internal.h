@@ -36,6 +36,7 @@ struct section {
 struct placement {
     uint64_t address;
     struct section *section;
+    const struct image *other; /* the ELF that it is from, if that was added; else NULL */
 };
 
 enum symbol_type {
@@ -110,7 +111,8 @@ struct image {
     VECTOR(struct image_function) functions;
     VECTOR(struct mode_change) mode_changes; /* by address */
     VECTOR(char *) replaced_names;
-    struct debug_state *debug; /* filled on demand, even in a const image */
+    VECTOR(struct image *) others; /* owned; see also.h */
+    struct debug_state *debug;     /* filled on demand, even in a const image */
 };
 
 bool image_read(const struct image *image, uint64_t offset, void *into, size_t size,

@@ -115,3 +115,11 @@ char *source_locate(const struct source_search *search, const char *path)
     }
     return found;
 }
+
+const char *source_base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    path = slash != NULL ? slash + 1 : path;
+    slash = strrchr(path, '\\');
+    return slash != NULL ? slash + 1 : path;
+}

@@ -54,4 +54,7 @@ struct source_search {
 /* Where the file can be opened on this machine, or NULL. The caller frees it. */
 char *source_locate(const struct source_search *search, const char *path);
 
+/* What follows the last slash or backslash. */
+const char *source_base_name(const char *path);
+
 #endif

@@ -30,7 +30,7 @@ static bool find_cortex_m_table(const struct image *image, struct image_symbol *
         "_vector_table", "vector_table", "exception_table", "__vectors",
     };
     VECTOR_FOR_EACH (const struct placement, placement, image->placements) {
-        if (is_cortex_m_table(image, placement->address)) {
+        if (placement->other == NULL && is_cortex_m_table(image, placement->address)) {
             *table = (struct image_symbol){placement->address, placement->section->size};
             return true;
         }

@@ -61,11 +61,3 @@ struct source_line source_text_line(const struct source_text *text, uint32_t lin
     return line >= 1 && line <= text->lines.count ? text->lines.items[line - 1]
                                                   : (struct source_line){"", 0};
 }
-
-const char *source_base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    path = slash != NULL ? slash + 1 : path;
-    slash = strrchr(path, '\\');
-    return slash != NULL ? slash + 1 : path;
-}

@@ -37,7 +37,4 @@ struct source_line source_text_line(const struct source_text *text, uint32_t lin
 /* 3 if the text starts with UTF-8's byte-order mark, as Windows editors write it; else 0. */
 size_t source_mark_length(const char *text, size_t length);
 
-/* What follows the last slash or backslash. */
-const char *source_base_name(const char *path);
-
 #endif

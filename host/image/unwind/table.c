@@ -183,7 +183,7 @@ static uint32_t code_sum(const struct image *image)
         uint64_t size =
             table.size != 0 ? MIN(functions[i].size, table.address - address) : functions[i].size;
         struct cursor cursor = cursor_over(image_bytes(image, address, size), (size_t)size);
-        if (image_bytes(image, address, 1) == NULL) {
+        if (image_bytes(image, address, 1) == NULL || image_also_at(image, address) != NULL) {
             continue;
         }
         sum = BAREPROF_CHECKSUM(sum, (uint32_t)address);
