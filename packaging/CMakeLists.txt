@@ -10,7 +10,7 @@ install(TARGETS ${programs})
 set(firmware ${CMAKE_INSTALL_DATADIR}/bareprof)
 foreach(folder boards cmake examples linker target zephyr)
   install(DIRECTORY ${root}/${folder} DESTINATION ${firmware}
-          PATTERN host_flags.cmake EXCLUDE PATTERN "build*" EXCLUDE)
+          PATTERN host_flags.cmake EXCLUDE REGEX "/(build[^./]*|examples/rust/target)$" EXCLUDE)
 endforeach()
 install(FILES ${root}/CMakeLists.txt ${root}/library.json DESTINATION ${firmware})
 

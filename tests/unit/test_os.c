@@ -40,7 +40,7 @@ static void assert_holds(const char *text)
 {
     struct buffer bytes = {0};
     assert_true(file_read(path, 100, &bytes, &error));
-    assert_string_equal(bytes.data, text);
+    assert_string_equal((const char *)bytes.data, text);
     buffer_free(&bytes);
 }
 
@@ -87,7 +87,7 @@ TEST(a_connection_times_out_carries_data_and_closes)
     assert_true(stream_write(client, "hello", 5, soon(), &error));
     stream_close(client);
     assert_int_equal(stream_read(server, &bytes, soon(), &error), STREAM_DATA);
-    assert_string_equal(bytes.data, "hello");
+    assert_string_equal((const char *)bytes.data, "hello");
     assert_int_equal(stream_read(server, &bytes, soon(), &error), STREAM_CLOSED);
     stream_close(server);
     buffer_free(&bytes);
@@ -123,7 +123,7 @@ TEST(all_of_a_childs_output_comes_before_its_exit)
     assert_true(child_wait(child, soon(), &outcome));
     assert_int_equal(outcome.status, 3);
     assert_int_equal(outputs[0].size, 300000);
-    assert_string_equal(outputs[1].data, "oops\n");
+    assert_string_equal((const char *)outputs[1].data, "oops\n");
     child_destroy(child, 0);
     buffer_free(&outputs[0]);
     buffer_free(&outputs[1]);

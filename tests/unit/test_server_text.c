@@ -11,7 +11,7 @@ static enum gdb_token first_token(const char *text, const char *expected_payload
     buffer_printf(&input, "%s", text);
     enum gdb_token token = gdb_next_token(&input, &payload);
     if (token == GDB_PACKET) {
-        assert_string_equal(payload.data, expected_payload);
+        assert_string_equal((const char *)payload.data, expected_payload);
     }
     buffer_free(&input);
     buffer_free(&payload);
