@@ -44,7 +44,8 @@ struct builder {
     VECTOR(struct suspects) suspects; /* of the cores whose timer waited for a handler */
     bool *idle_functions;             /* by function: an RTOS runs it when it has nothing to do */
     bool any_idle_function;
-    bool *idle_contexts; /* by context: it is an RTOS's idle task */
+    struct image_range idle_loop; /* where a kernel that has no idle task waits */
+    bool *idle_contexts;          /* by context: it is an RTOS's idle task */
 
     /* Evidence for the diagnoses. */
     double blocked_seconds; /* in format 1, masked time that did not end at an unmask */

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/string_map.h"
 
+#define LONGEST_IDLE_LOOP 40U
 #define DEEPEST_IDLE_CALL 16U
 #define LEAST_IDLE_CODE 0.05 /* of an unnamed task's time, for it to be the idle task */
 
@@ -35,6 +36,28 @@ static void find_functions(struct builder *builder)
         builder->any_idle_function |= builder->idle_functions[i];
     }
     string_map_free(&names);
+}
+
+/* ThreadX waits in its scheduler, from one of these labels to the jump back to it. */
+static struct image_range find_loop(struct code_reader *reader)
+{
+    static const char *const labels[] = {"__tx_ts_wait", "_tx_thread_schedule_loop",
+                                         "__tx_thread_schedule_loop"};
+    struct image_symbol label;
+    for (size_t i = 0; i < COUNT_OF(labels); i++) {
+        if (!image_find_symbol(reader->image, labels[i], &label)) {
+            continue;
+        }
+        uint64_t start = image_code_address(reader->image, label.address);
+        const struct instruction *at = code_instruction_at(reader, start);
+        for (unsigned n = 0; at != NULL && n < LONGEST_IDLE_LOOP; n++) {
+            if (at->kind == INSTRUCTION_JUMP && at->target == start) {
+                return (struct image_range){start, at->address + at->size};
+            }
+            at = code_instruction_at(reader, at->address + at->size);
+        }
+    }
+    return (struct image_range){0};
 }
 
 /* "IDLE" and "IDLE1" in FreeRTOS, "idle" and "idle 01" in Zephyr. */
@@ -86,11 +109,14 @@ void idle_tasks_find(struct builder *builder)
     builder->idle_contexts = memory_allocate(builder->profile->contexts.count, sizeof(bool));
     find_functions(builder);
     find_tasks(builder);
+    builder->idle_loop =
+        builder->options->literal ? (struct image_range){0} : find_loop(&builder->code);
 }
 
 bool idle_tasks_hold(const struct builder *builder, const struct capture_sample *sample)
 {
-    if (builder->idle_contexts[sample->context]) {
+    if (builder->idle_contexts[sample->context] ||
+        (sample->pc >= builder->idle_loop.start && sample->pc < builder->idle_loop.end)) {
         return true;
     }
     if (!builder->any_idle_function ||

@@ -5,7 +5,7 @@
 
 #include "analysis/builder.h"
 
-/* Fills `builder->idle_functions` and `builder->idle_contexts`. */
+/* Fills the builder's idle functions, contexts and loop. */
 void idle_tasks_find(struct builder *builder);
 
 /* By its task; in a profile without tasks, by its function or one of its callers. */

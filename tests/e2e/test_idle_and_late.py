@@ -108,6 +108,12 @@ def test_in_an_rtos_only_the_idle_task_sleeps(sleeps):
     assert (report.share("<idle>"), report.share("<masked>")) == approx((0.7, 0.3))
 
 
+def test_a_scheduler_that_spins_is_idle(sleeps):
+    assert row_for(sleeps, "in_scheduler_wait") == "<idle>"
+    assert row_for(sleeps, "after_scheduler_wait", LATE) == "<idle>"
+    assert row_for(sleeps, "thread_ready") == "scheduler"
+
+
 def behind(kernel, rivals, label="work", flags=BEHIND_HANDLER):
     capture = Capture(features=HANDLER_APART)
     for number in rivals:
@@ -251,6 +257,13 @@ def test_each_core_has_its_load(kernel):
     lines = gmonreport(kernel.elf, kernel.path).stdout.splitlines()
     assert lines[0].startswith("CPU load  core 0: 20.0%") and "core 1: 90.0%" in lines[1]
     assert "Duration  1.00 s" in lines
+
+
+def test_one_core_can_be_chosen(kernel):
+    report = kernel.report(on_two_cores(kernel), "--core", "1")
+    assert (report.share("work"), report.summary.load.share) == approx((0.9, 0.9))
+    assert "cores 0 to 1" in gmonreport(kernel.elf, kernel.path, "--core=2", status=1).stderr
+    assert "needs a number" in gmonreport(kernel.elf, kernel.path, "--core=x", status=2).stderr
 
 
 def test_a_fault_before_the_first_sample_does_not_blame_the_timer(kernel):

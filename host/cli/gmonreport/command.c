@@ -139,15 +139,15 @@ static void add_folders(word_list *folders, const char *list)
     }
 }
 
-static bool take_number(int key, const char *value, uint64_t least, uint64_t most, uint64_t *number,
-                        struct error *error)
+static bool take_number(const char *option, const char *value, uint64_t least, uint64_t most,
+                        uint64_t *number, struct error *error)
 {
     char *end;
     errno = 0;
     *number = strtoull(value, &end, 10);
     return (isdigit((unsigned char)*value) && *end == '\0' && errno == 0 && *number >= least &&
             *number <= most) ||
-           error_set(error, "-%c needs a number from %" PRIu64 " to %" PRIu64 ", not '%s'", key,
+           error_set(error, "%s needs a number from %" PRIu64 " to %" PRIu64 ", not '%s'", option,
                      least, most, value);
 }
 
@@ -186,8 +186,9 @@ static bool take_style(struct command *command, const char *style, struct error 
 {
     command->analysis.mangled = style != NULL && strcmp(style, "none") == 0;
     return style == NULL || command->analysis.mangled || strcmp(style, "auto") == 0 ||
-           strcmp(style, "gnu-v3") == 0 ||
-           error_set(error, "cannot demangle in the style '%s'; use auto, gnu-v3 or none", style);
+           strcmp(style, "gnu-v3") == 0 || strcmp(style, "rust") == 0 ||
+           error_set(error, "cannot demangle in the style '%s'; use auto, gnu-v3, rust or none",
+                     style);
 }
 
 static bool take_other(struct command *command, int key, const char *value, struct error *error)
@@ -219,11 +220,11 @@ static bool take_other(struct command *command, int key, const char *value, stru
     case 'k':
         return take_arc(command, value, error);
     case 'm':
-        return take_number(key, value, 0, UINT64_MAX, &gprof->least_count, error);
+        return take_number("-m", value, 0, UINT64_MAX, &gprof->least_count, error);
     case 't':
-        return take_number(key, value, 0, UINT32_MAX, &gprof->top_lines, error);
+        return take_number("-t", value, 0, UINT32_MAX, &gprof->top_lines, error);
     case 'w':
-        return take_number(key, value, 1, WIDEST_INDEX, &gprof->index_width, error);
+        return take_number("-w", value, 1, WIDEST_INDEX, &gprof->index_width, error);
     case 'O':
         return take_layout(value, &command->layout, error);
     case OPTION_DEMANGLE:
@@ -252,6 +253,13 @@ static bool take_other(struct command *command, int key, const char *value, stru
     case OPTION_HANDLER:
         VECTOR_PUSH(command->contexts, value);
         return true;
+    case OPTION_ALSO:
+        VECTOR_PUSH(command->also, value);
+        return true;
+    case OPTION_CORE:
+        command->analysis.one_core = true;
+        return take_number("--core", value, 0, CAPTURE_MOST_CORES - 1, &command->analysis.core,
+                           error);
     case OPTION_PREFIX_MAP:
         VECTOR_PUSH(command->prefix_maps, value);
         return strchr(value, '=') != NULL ||
@@ -359,6 +367,7 @@ void command_free(struct command *command)
     }
     VECTOR_FREE(command->current.profiles);
     VECTOR_FREE(command->earlier.profiles);
+    VECTOR_FREE(command->also);
     VECTOR_FREE(command->contexts);
     VECTOR_FREE(command->budgets);
     VECTOR_FREE(command->prefix_maps);

@@ -31,6 +31,7 @@ struct command {
     const char *per;
     const char *output;
     const char *symbol_list;
+    text_list also; /* further ELFs, beside both builds */
     enum gmon_layout layout;
     bool file_info;
     bool sum;

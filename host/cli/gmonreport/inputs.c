@@ -9,6 +9,7 @@
 #include "cli/files.h"
 #include "cli/gmonreport/foreign.h"
 #include "cli/program.h"
+#include "image/also.h"
 #include "image/firmware_check.h"
 #include "image/source.h"
 #include "os/replace.h"
@@ -206,6 +207,9 @@ bool inputs_read(struct inputs *inputs, const struct build_paths *paths,
                use_symbol_list(inputs->image, command->symbol_list, error)) &&
               image_require_functions(inputs->image, error) &&
               (!command->gprof.by_line || image_load_lines(inputs->image, error));
+    for (size_t i = 0; ok && i < command->also.count; i++) {
+        ok = image_also(inputs->image, command->also.items[i], error);
+    }
     for (size_t i = 0; ok && i < paths->profiles.count; i++) {
         ok = add_profile(inputs, paths->profiles.items[i], command, error);
     }

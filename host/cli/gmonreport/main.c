@@ -47,6 +47,16 @@ static bool names_input(const char *path, const struct build_paths *paths)
     return same;
 }
 
+static bool replaces_input(const struct command *command)
+{
+    bool same = names_input(command->output, &command->current) ||
+                names_input(command->output, &command->earlier);
+    VECTOR_FOR_EACH (const char *const, elf, command->also) {
+        same |= file_same(command->output, *elf);
+    }
+    return same;
+}
+
 static bool choose_format(struct job *job, struct error *error)
 {
     const struct command *command = &job->command;
@@ -69,8 +79,7 @@ static bool choose_format(struct job *job, struct error *error)
 static bool choose_output(struct job *job, struct error *error)
 {
     struct command *command = &job->command;
-    if (command->output != NULL && (names_input(command->output, &command->current) ||
-                                    names_input(command->output, &command->earlier))) {
+    if (command->output != NULL && replaces_input(command)) {
         return error_set(error, "%s: the report would replace its own input", command->output);
     }
     if (!choose_format(job, error)) {

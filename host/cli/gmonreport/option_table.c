@@ -17,6 +17,8 @@ const struct option_row option_table[] = {
     {'o', "output", NEEDS("FILE"), "write here; its ending chooses the format"},
     {OPTION_TASK, "task", NEEDS("NAME"), "count only this task's samples"},
     {OPTION_HANDLER, "handler", NEEDS("NAME"), "count only this interrupt handler's samples"},
+    {OPTION_CORE, "core", NEEDS("N"), "count only the samples of this core"},
+    {OPTION_ALSO, "also", NEEDS("ELF"), "name the code of a bootloader or ROM too"},
     {OPTION_DIFF, "diff", NEEDS("ELF PROFILE"), "compare with an earlier build and profile"},
     {OPTION_FAIL_ABOVE, "fail-above", NEEDS("PERCENT"), "with --diff, fail if this much slower"},
     {OPTION_PER, "per", NEEDS("UNIT"), "with --diff, per run, second or FUNCTION call"},
@@ -85,7 +87,7 @@ static void print_examples(void)
                 "  gmonreport app.elf one.out two.out     the sum of two runs\n"
                 "  gmonreport app.elf -o report.html      a page with a flame graph\n"
                 "  gmonreport app.elf --format source     time beside each source line\n"
-                "  gmonreport app.elf --task net          one task (or --handler NAME)\n"
+                "  gmonreport app.elf --task net          one task (or --handler, or --core)\n"
                 "  gmonreport app.elf --budget loop=2ms   the timeline, and passes over 2 ms\n"
                 "  gmonreport new.elf new.out --diff old.elf old.out --fail-above 5%\n"
                 "\n"

@@ -257,6 +257,21 @@ after_priority_sleep:
     end by_priority
 #endif
 
+/* ThreadX has no idle task: its scheduler spins. */
+    function scheduler
+    WORK
+__tx_ts_wait:
+    MASK
+in_scheduler_wait:
+    JUMP_IF_ZERO thread_ready
+    UNMASK
+after_scheduler_wait:
+    JUMP __tx_ts_wait
+thread_ready:
+    work 4
+    RETURN
+    end scheduler
+
     function bareprof_hook
     SAVE_AND_MASK
     WORK
