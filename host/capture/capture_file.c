@@ -22,15 +22,17 @@ static uint32_t checksum(const uint8_t *data, size_t size)
 
 void capture_file_encode(const struct capture *capture, struct buffer *bytes)
 {
-    struct buffer sections = {0};
-    capture_sections_write(capture, &sections);
     size_t start = bytes->size;
-    buffer_append(bytes, SIGNATURE, sizeof SIGNATURE);
-    buffer_put_number(bytes, VERSION, 4);
-    buffer_put_number(bytes, HEADER_BYTES + sections.size + CHECKSUM_BYTES, 8);
-    buffer_append(bytes, sections.data, sections.size);
+    buffer_extend(bytes, HEADER_BYTES);
+    capture_sections_write(capture, bytes);
+
+    struct buffer header = {0};
+    buffer_append(&header, SIGNATURE, sizeof SIGNATURE);
+    buffer_put_number(&header, VERSION, 4);
+    buffer_put_number(&header, bytes->size - start + CHECKSUM_BYTES, 8);
+    memcpy(bytes->data + start, header.data, header.size);
+    buffer_free(&header);
     buffer_put_number(bytes, checksum(bytes->data + start, bytes->size - start), CHECKSUM_BYTES);
-    buffer_free(&sections);
 }
 
 bool capture_file_recognize(const void *data, size_t size)

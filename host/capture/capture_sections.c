@@ -22,25 +22,37 @@ static uint64_t member_number(const char *member, size_t bytes)
 {
     uint32_t narrow;
     uint64_t wide;
-    memcpy(bytes == sizeof narrow ? (void *)&narrow : (void *)&wide, member, bytes);
-    return bytes == sizeof narrow ? narrow : wide;
+    if (bytes == sizeof narrow) {
+        memcpy(&narrow, member, sizeof narrow);
+        return narrow;
+    }
+    memcpy(&wide, member, sizeof wide);
+    return wide;
 }
 
 static void set_member_number(char *member, size_t bytes, uint64_t wide)
 {
     uint32_t narrow = (uint32_t)wide;
-    memcpy(member, bytes == sizeof narrow ? (void *)&narrow : (void *)&wide, bytes);
+    if (bytes == sizeof narrow) {
+        memcpy(member, &narrow, sizeof narrow);
+    } else {
+        memcpy(member, &wide, sizeof wide);
+    }
 }
 
-static void put_item(struct buffer *bytes, const struct capture_list *list, const char *item)
+/* `place` is zeroed. */
+static void put_item(uint8_t *place, const struct capture_list *list, const char *item)
 {
-    for (size_t i = 0; i < list->field_count; i++) {
+    for (size_t i = 0; i < list->field_count; place += list->fields[i++].bytes) {
         const struct capture_field *field = &list->fields[i];
         const char *member = item + field->offset;
         if (field->kind == CAPTURE_FIELD_TEXT) {
-            memcpy(buffer_extend(bytes, field->bytes), member, strlen(member) + 1);
-        } else {
-            buffer_put_number(bytes, member_number(member, field->bytes), field->bytes);
+            memcpy(place, member, strlen(member) + 1);
+            continue;
+        }
+        uint64_t number = member_number(member, field->bytes);
+        for (uint8_t *byte = place; number != 0; number >>= 8) {
+            *byte++ = (uint8_t)number;
         }
     }
 }
@@ -58,18 +70,19 @@ static int compare_written(const void *left, const void *right)
 }
 
 /* Any fixed order makes the file repeatable. */
-static void append_sorted(struct buffer *bytes, const struct buffer *items, size_t count)
+static void sort_written(uint8_t *items, size_t count, size_t size)
 {
-    size_t size = items->size / count;
+    uint8_t *copy = memcpy(memory_resize(NULL, count, size), items, count * size);
     struct written_item *order = memory_allocate(count, sizeof *order);
     for (size_t i = 0; i < count; i++) {
-        order[i] = (struct written_item){items->data + i * size, size};
+        order[i] = (struct written_item){copy + i * size, size};
     }
     qsort(order, count, sizeof *order, compare_written);
     for (size_t i = 0; i < count; i++) {
-        buffer_append(bytes, order[i].bytes, size);
+        memcpy(items + i * size, order[i].bytes, size);
     }
     free(order);
+    free(copy);
 }
 
 static void put_list(struct buffer *bytes, const struct capture *capture,
@@ -80,17 +93,19 @@ static void put_list(struct buffer *bytes, const struct capture *capture,
     if (count == 0) {
         return;
     }
-    struct buffer written = {0};
+    size_t item_bytes = 0;
+    for (size_t i = 0; i < list->field_count; i++) {
+        item_bytes += list->fields[i].bytes;
+    }
+    put_head(bytes, list->tag, item_bytes, count);
+    uint8_t *written = buffer_extend(bytes, count * item_bytes);
     for (size_t i = 0; i < count; i++) {
-        put_item(&written, list, items + i * list->item_size);
+        put_item(written + i * item_bytes, list, items + i * list->item_size);
     }
-    put_head(bytes, list->tag, written.size / count, count);
-    if (list->unordered) {
-        append_sorted(bytes, &written, count);
-    } else {
-        buffer_append(bytes, written.data, written.size);
+    /* An exact run repeats its order by itself, and may have millions of samples. */
+    if (list->unordered && !(capture->facts.features & CAPTURE_EXACT)) {
+        sort_written(written, count, item_bytes);
     }
-    buffer_free(&written);
 }
 
 /* A timeline is a section of bytes. */

@@ -56,22 +56,20 @@ static int compare_bins(const void *left, const void *right)
 static bin_list collect_bins(const struct writer *writer, const struct capture *capture)
 {
     bin_list bins = {0};
+    struct index_map index = {0};
     VECTOR_FOR_EACH (const struct capture_sample, sample, capture->samples) {
         /* A range's end must fit an address too. */
         uint64_t address = MIN(sample->pc, last_address(writer) - BIN_BYTES);
-        address -= address % BIN_BYTES;
-        VECTOR_PUSH(bins, (struct bin){address, MAX(sample->period, 1), sample->events});
-    }
-    VECTOR_SORT(bins, compare_bins);
-    size_t kept = 0;
-    VECTOR_FOR_EACH (const struct bin, bin, bins) {
-        if (kept > 0 && compare_bins(&bins.items[kept - 1], bin) == 0) {
-            bins.items[kept - 1].count += bin->count;
+        struct bin bin = {address - address % BIN_BYTES, MAX(sample->period, 1), sample->events};
+        uint32_t at = index_map_intern(&index, bin.address, bin.period, (uint32_t)bins.count);
+        if (at == bins.count) {
+            VECTOR_PUSH(bins, bin);
         } else {
-            bins.items[kept++] = *bin;
+            bins.items[at].count += bin.count;
         }
     }
-    bins.count = kept;
+    index_map_free(&index);
+    VECTOR_SORT(bins, compare_bins);
     return bins;
 }
 

@@ -13,7 +13,8 @@ find_package(ZLIB REQUIRED)
 add_library(bareprof_plugin MODULE ${sources} ${shared})
 target_include_directories(bareprof_plugin PRIVATE ${host} ${PROJECT_SOURCE_DIR}/target/include)
 target_link_libraries(bareprof_plugin PRIVATE ZLIB::ZLIB m)
-target_compile_options(bareprof_plugin PRIVATE -O2 -fno-sanitize=all -ffunction-sections)
+# Adding the two clocks as a vector stalls on the store before, in every block.
+target_compile_options(bareprof_plugin PRIVATE -O2 -fno-tree-vectorize -fno-sanitize=all -ffunction-sections)
 target_link_options(bareprof_plugin PRIVATE -fno-sanitize=all
                     $<IF:$<PLATFORM_ID:Darwin>,-Wl$<COMMA>-dead_strip,-Wl$<COMMA>--gc-sections>)
 set_target_properties(

@@ -22,11 +22,11 @@ static bool looks_like_vector(const struct block *next)
     if (program_is_vector(next->start)) {
         return true;
     }
-    if (program.plan.cortex_m || machine.task->handlers > 0) {
+    if (program.plan.cortex_m) {
         return false;
     }
     if (block_starts_function(next)) {
-        return next->function->roles & ROLE_LEAVES_TRAP;
+        return machine.task->handlers == 0 && (next->function->roles & ROLE_LEAVES_TRAP);
     }
     return next->length == 1 && !next->last.conditional &&
            (next->last.branch == BRANCH_JUMP || next->last.branch == BRANCH_INDIRECT_JUMP) &&

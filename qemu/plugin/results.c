@@ -4,11 +4,32 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/sort.h"
 #include "capture/capture_file.h"
 #include "cycles.h"
 #include "tree.h"
 
-static void add_samples(struct capture *capture, const struct visit *visit)
+#define RECENT_SAMPLES 65536U
+
+/* Blocks overlap, so an address can come up several times under one stack. As stacks come in turn,
+ * a small table finds the repeats, in a fraction of the time that the capture's own index takes. */
+static void add_sample(struct capture *capture, struct capture_sample sample)
+{
+    static size_t recent[RECENT_SAMPLES];
+    size_t *index = &recent[sample.pc / 2 % RECENT_SAMPLES];
+    struct capture_sample *same =
+        *index < capture->samples.count ? &capture->samples.items[*index] : NULL;
+    if (same != NULL && same->pc == sample.pc && same->caller == sample.caller &&
+        same->context == sample.context && same->flags == sample.flags) {
+        same->events += sample.events;
+        same->cycles += sample.cycles;
+    } else if (sample.events > 0 || sample.cycles > 0) {
+        *index = capture->samples.count;
+        VECTOR_PUSH(capture->samples, sample);
+    }
+}
+
+static void add_visit(struct capture *capture, const struct visit *visit)
 {
     const struct block *block = visit->block;
     const struct node *node = &tree.nodes.items[visit->node];
@@ -19,16 +40,30 @@ static void add_samples(struct capture *capture, const struct visit *visit)
         sample.cycles = visit->runs * block->instructions[i].cycles;
         sample.cycles += i == 0 ? visit->entries * cycles_to_enter_handler() : 0;
         sample.cycles += i == block->length - 1 ? visit->refills : 0;
-        if (sample.events > 0 || sample.cycles > 0) {
-            capture_add_sample(capture, sample);
-        }
+        add_sample(capture, sample);
     }
     if (visit->asleep > 0) {
         sample.flags = CAPTURE_SAMPLE_ASLEEP;
         sample.events = visit->asleep;
         sample.cycles = 0;
-        capture_add_sample(capture, sample);
+        add_sample(capture, sample);
     }
+}
+
+static void add_visits(struct capture *capture)
+{
+    struct place {
+        uint64_t node;
+        const struct visit *visit;
+    } *places = memory_allocate(tree.visits.count, sizeof *places);
+    for (size_t i = 0; i < tree.visits.count; i++) {
+        places[i] = (struct place){tree.visits.items[i]->node, tree.visits.items[i]};
+    }
+    sort_by_key(places, tree.visits.count, sizeof *places);
+    for (size_t i = 0; i < tree.visits.count; i++) {
+        add_visit(capture, places[i].visit);
+    }
+    free(places);
 }
 
 static void add_arcs(struct capture *capture)
@@ -107,9 +142,7 @@ void results_write(const char *folder, const char *name, const struct capture_fa
     capture_init(&capture);
     capture_merge(&capture, &tree.places);
     capture.facts = *facts;
-    for (size_t i = 0; i < tree.visits.count; i++) {
-        add_samples(&capture, tree.visits.items[i]);
-    }
+    add_visits(&capture);
     add_arcs(&capture);
     add_timings(&capture);
 

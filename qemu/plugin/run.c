@@ -10,7 +10,10 @@
 #include "tasks.h"
 
 #define INSTRUCTIONS_BETWEEN_ALARMS 1000000U
-#define RUNNING_PER_CHECKPOINT 40 /* times as long as the last one took to write */
+
+/* A checkpoint that takes longer than CHEAP_SECONDS comes less often in proportion. */
+#define CHEAP_SECONDS 0.025
+#define SECONDS_TO_SAVE_A_VISIT 1e-6
 
 struct visit nowhere = {.length = UINT32_MAX};
 
@@ -21,7 +24,7 @@ static struct core cores[CAPTURE_MOST_CORES];
 static uint64_t *(*find_counter)(unsigned cpu);
 static char *folder;
 static struct capture_facts facts;
-static double next_checkpoint;
+static double last_checkpoint;
 static bool finished;
 
 static double host_seconds(void)
@@ -107,12 +110,11 @@ static uint64_t attend(void)
     if (machine_ticks() >= duration) {
         end_qemu(CAPTURE_STOPPED);
     }
-    double start = host_seconds();
-    if (start >= next_checkpoint) {
+    double cost = (double)tree.visits.count * SECONDS_TO_SAVE_A_VISIT;
+    if (host_seconds() - last_checkpoint >=
+        program.plan.checkpoint_seconds * MAX(1, cost / CHEAP_SECONDS)) {
         write_results(PLAN_CHECKPOINT_FILE, CAPTURE_STOPPED);
-        double end = host_seconds();
-        next_checkpoint =
-            end + MAX(program.plan.checkpoint_seconds, RUNNING_PER_CHECKPOINT * (end - start));
+        last_checkpoint = host_seconds();
     }
     uint64_t left = duration - machine_ticks();
     machine.alarm = machine.clock.instructions + MIN(left, INSTRUCTIONS_BETWEEN_ALARMS);
@@ -215,7 +217,7 @@ bool run_start(const char *path, uint64_t *(*counter_of)(unsigned cpu), struct e
     free(plan);
     folder = string_copy(path);
     find_counter = counter_of;
-    next_checkpoint = host_seconds() + program.plan.checkpoint_seconds;
+    last_checkpoint = host_seconds();
     tree_start();
 
     uint64_t hz = UINT64_C(1000000000) >> program.plan.shift;

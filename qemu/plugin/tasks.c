@@ -8,9 +8,10 @@
 #include "base/memory.h"
 #include "calls.h"
 
-#define MOST_TASKS 1024U   /* beyond them, the one that has waited longest is forgotten */
-#define MOST_NAMESAKES 32U /* tasks that begin at one address; later ones share the last context   \
-                            */
+#define MOST_TASKS 1024U /* beyond them, the one that has waited longest is forgotten */
+#define MOST_NAMESAKES                                                                             \
+    32U /* tasks that begin at one address; later ones share the last context                      \
+         */
 
 #define NEW_CONTEXT_RESTORED (NO_INDEX - 1)
 
