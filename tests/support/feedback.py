@@ -1,4 +1,4 @@
-"""Builds a workload with a profile of itself, and measures it on input that it was not trained on."""
+"""Builds a workload with a profile of itself, and measures it on input that it has not seen."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -47,16 +47,16 @@ class Experiment:
     level: str
     folder: Path
 
-    def _build(self, driver: str | None, flags: list[str]) -> Path:
+    def _build(self, driver: str | None, flags: list[str], enable: str | None = None) -> Path:
         flags = [*workload_flags(), self.level, *self.compiler.flags, *flags]
         sources = workload_sources(self.workload, driver)
-        return build_firmware(BOARD, sources, "", flags, self.compiler.name)
+        return build_firmware(BOARD, sources, enable, flags, self.compiler.name)
 
     def train(self, kind: str) -> str:
         """The compiler's option for a profile that is "exact" or "sampled"."""
         elf = self.folder / "trained.elf"
-        lengthened(self.workload, self._build(None, []), elf, TRAINING_INSTRUCTIONS[kind])
-        options = ["--exact"] if kind == "exact" else ["--rate", SAMPLE_RATE]
+        enable, options = (None, []) if kind == "exact" else ("", ["--rate", SAMPLE_RATE])
+        lengthened(self.workload, self._build(None, [], enable), elf, TRAINING_INSTRUCTIONS[kind])
         gmonpull(elf, "--qemu", BOARD, *options, cwd=self.folder)
         return f"{self.compiler.use}={advice(elf, self.folder / 'gmon.out', self.compiler.ending)}"
 
@@ -64,7 +64,7 @@ class Experiment:
         built = self._build(OTHER_DRIVERS.get(self.workload), list(flags))
         elf = self.folder / "measured.elf"
         lengthened(self.workload, built, elf, MEASURED_INSTRUCTIONS, MEASURED_FIRST_ROUND)
-        output = gmonpull(elf, "--qemu", BOARD, "--exact", cwd=self.folder).stdout
+        output = gmonpull(elf, "--qemu", BOARD, cwd=self.folder).stdout
         functions = load(elf, self.folder / "gmon.out").functions.values()
         cycles = sum(function.cycles or 0 for function in functions)
         return Measure(output, cycles, Symbols(elf).code_bytes())

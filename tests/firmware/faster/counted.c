@@ -23,9 +23,12 @@ APART void seldom(uint32_t value)
 
 APART void spin(uint32_t turns)
 {
-    do {
-        sink += turns; /* turn */
-    } while (--turns != 0);
+#ifdef UNROLLED
+#pragma clang loop unroll_count(4)
+#endif
+    for (uint32_t turn = 0; turn < turns; turn++) {
+        sink += turn; /* turn */
+    }
 }
 
 void (*volatile handlers[4])(uint32_t) = {often, often, often, seldom};
