@@ -35,9 +35,9 @@ def main():
             for level in LEVELS
         ]
     print(
-        "Modelled cycles and code size on `mps2-an385`, with clang 14 and GCC 12. A sampled profile\n"
-        "has 48,000 samples. Duktape is trained on one script and measured on another; the other\n"
-        "workloads are measured on other data.\n"
+        "Modelled cycles and code size on `mps2-an385`, with clang 14 and GCC 12. A sampled\n"
+        "profile has about 48,000 samples. Duktape is trained on one script and measured on\n"
+        "another; the other workloads are measured on other data.\n"
     )
     changes = [word for kind in KINDS for word in (f"Cycles, {kind}", f"Code, {kind}")]
     print_table(["Workload", "Build", "Cycles", "Code", *changes], rows)

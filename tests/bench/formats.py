@@ -12,7 +12,9 @@ from support.tools import GMONREPORT
 
 SIZES = (2000, 20000)
 RUNS = 3
-FORMATS = "samples tree html folded pprof callgrind dot csv json".split()
+FORMATS = (
+    "samples tree html folded pprof callgrind dot csv json placement llvm-profile autofdo".split()
+)
 
 # Each ends when the browser has drawn the frame that follows.
 PAINTED = "requestAnimationFrame(() => setTimeout(() => arguments[0](performance.now() - start)))"
@@ -27,7 +29,7 @@ ACTIONS = {
 
 
 def time_formats(size, folder):
-    program = generate_program(size)
+    program = generate_program(size, flags=["-ffunction-sections"])
     elf = program.elf
     new, old = (
         write_profile(program, folder / f"{seed}.out", seed, recursion=0.01) for seed in (1, 2)

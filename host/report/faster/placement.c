@@ -11,6 +11,7 @@
 
 #define LARGEST_MAP (1U << 30)
 #define SMALLEST_BUDGET 512U
+#define MOST_BUDGETS 32 /* more than there are doublings up to 4 GiB */
 #define NEARLY_ALL 0.995
 #define WORTH_A_NOTE 0.005
 #define NOTE_INDENT 6
@@ -147,34 +148,40 @@ static struct buffer gather_notes(const struct placement *placement)
 /* ---- The report ---- */
 
 static void add_budget(struct table *table, const struct placement *placement, uint64_t budget,
-                       const struct choice *choice)
+                       const struct choice *choice, struct short_text shares[MOST_BUDGETS])
 {
     bool asked = budget == placement->options->placement.bytes;
-    table_add_row(table, asked ? "chosen" : "", 0, asked ? STYLE_NOTABLE : STYLE_PLAIN);
+    char *share = shares[table->rows.count].text;
+    snprintf(share, sizeof shares->text, "%8.2f%%%s", 100 * busy_share(placement, choice->seconds),
+             asked ? "  chosen" : "");
+    table_add_row(table, share, 0, asked ? STYLE_NOTABLE : STYLE_PLAIN);
     table_add_figure(table, text_count(budget).text);
     table_add_figure(table, text_count(choice->bytes).text);
     table_add_figure(table, text_count(choice->pieces.count).text);
-    table_add_figure(table, text_percent(busy_share(placement, choice->seconds)).text);
 }
 
 /* Doubles the budget until more would buy nothing. */
 static void write_budgets(struct buffer *out, const struct placement *placement)
 {
     static const struct table_column columns[] = {
-        {"Budget", false}, {"Bytes", false}, {"Sections", true}, {"Busy time", false}, {"", false},
+        {"Budget", false},
+        {"Bytes", false},
+        {"Sections", true},
+        {"Busy time", false},
     };
     struct table table = {.columns = columns, .column_count = COUNT_OF(columns)};
+    struct short_text shares[MOST_BUDGETS];
     struct choice most = chooser_choose(placement->chooser, UINT32_MAX);
     uint64_t asked = placement->options->placement.bytes;
     bool more = true;
     for (uint64_t budget = SMALLEST_BUDGET; more || asked > 0; budget *= 2) {
         if (asked > 0 && (asked <= budget || !more)) {
-            add_budget(&table, placement, asked, &placement->choice);
+            add_budget(&table, placement, asked, &placement->choice, shares);
             asked = 0;
         }
         if (more && budget != placement->options->placement.bytes) {
             struct choice choice = chooser_choose(placement->chooser, budget);
-            add_budget(&table, placement, budget, &choice);
+            add_budget(&table, placement, budget, &choice, shares);
             more = choice.seconds < NEARLY_ALL * most.seconds && budget < most.bytes;
             VECTOR_FREE(choice.pieces);
         }
