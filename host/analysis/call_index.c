@@ -72,5 +72,5 @@ struct code_sites call_index_sites(const struct call_index *index, uint32_t func
     }
     size_t first = function > 0 ? VECTOR_COUNT_UP_TO(index->sites, function - 1) : 0;
     return (struct code_sites){index->sites.items + first,
-                               index->sites.items + VECTOR_COUNT_UP_TO(index->sites, function)};
+                               VECTOR_COUNT_UP_TO(index->sites, function) - first};
 }

@@ -24,20 +24,15 @@ struct call_index {
     bool *counted;                  /* by function: it calls the hook that counts calls */
 };
 
-struct code_sites {
-    const struct code_site *first;
-    const struct code_site *end;
-};
-
-#define FOR_EACH_SITE(site, index, function)                                                       \
-    for (const struct code_site *site = call_index_sites(index, function).first,                   \
-                                *site##_end = call_index_sites(index, function).end;               \
-         (site) != site##_end; (site)++)
-
 void call_index_build(struct call_index *index, const struct image *image);
 void call_index_free(struct call_index *index);
 
-/* The places that lead to a function. */
+/* The places that lead to a function, for VECTOR_FOR_EACH. */
+struct code_sites {
+    const struct code_site *items;
+    size_t count;
+};
+
 struct code_sites call_index_sites(const struct call_index *index, uint32_t function);
 
 #endif

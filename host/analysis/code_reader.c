@@ -99,8 +99,8 @@ address_list code_returns_of(struct code_reader *reader, uint32_t function)
         if (index_map_intern(&seen, callee, 0, fresh) != fresh) {
             continue;
         }
-        FOR_EACH_SITE(site, code_index(reader), callee)
-        {
+        struct code_sites sites = call_index_sites(code_index(reader), callee);
+        VECTOR_FOR_EACH (const struct code_site, site, sites) {
             if (site->kind == SITE_CALL) {
                 VECTOR_PUSH(returns, site->address + site->size);
             } else {

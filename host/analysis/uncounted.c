@@ -133,16 +133,15 @@ static double weight_of(const struct inference *inference, const struct code_sit
 static void link_callers(struct inference *inference, uint32_t function)
 {
     struct builder *builder = inference->builder;
+    struct code_sites sites = call_index_sites(inference->index, function);
     double sum = 0;
     double most = 0;
-    FOR_EACH_SITE(site, inference->index, function)
-    {
+    VECTOR_FOR_EACH (const struct code_site, site, sites) {
         double weight = weight_of(inference, site);
         sum += weight;
         most = MAX(most, weight);
     }
-    FOR_EACH_SITE(site, inference->index, function)
-    {
+    VECTOR_FOR_EACH (const struct code_site, site, sites) {
         double weight = weight_of(inference, site);
         if (weight > 0 && (weight >= RAN_WEIGHT || most < RAN_WEIGHT)) {
             VECTOR_PUSH(builder->links,

@@ -244,8 +244,8 @@ enum wake_caller wakes_caller(const struct wakes *wakes, uint64_t return_address
 static bool only_after_sleeps(const struct wakes *wakes, struct code_reader *reader,
                               uint32_t function, unsigned depth)
 {
-    FOR_EACH_SITE(site, code_index(reader), function)
-    {
+    struct code_sites sites = call_index_sites(code_index(reader), function);
+    VECTOR_FOR_EACH (const struct code_site, site, sites) {
         enum wake_caller caller = wakes_caller(wakes, site->address + site->size);
         if (caller == WAKE_CALLER_OTHER ||
             (caller == WAKE_CALLER_ROUTINE &&
