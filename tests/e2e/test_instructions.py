@@ -26,7 +26,9 @@ def link_library(target, *flags):
     if "riscv" in target[0]:
         folder = run(*target, "-print-multi-directory").stdout.strip()
         flags = (f"-L/usr/lib/picolibc/riscv64-unknown-elf/lib/{folder}", *flags)
-    libraries = "-Wl,-uqsort,-upow,-ustrtod,--start-group,-lm,-lc,-lgcc,--end-group"
+    # Newer linkers refuse a Thumb call of an unresolved symbol.
+    stubs = ",-lnosys,--defsym=end=0" * ("arm" in target[0])
+    libraries = f"-Wl,-uqsort,-upow,-ustrtod,--start-group,-lm,-lc,-lgcc{stubs},--end-group"
     missing = "-Wl,--unresolved-symbols=ignore-all"
     return link(target, ["inlining_more.c", "inlining.h"], *flags, libraries, missing, entry="pow")
 

@@ -54,7 +54,7 @@ class Symbols:
         ]
         row = r"(?m)^ *\d+: (\w+) +(\w+) (FUNC|OBJECT|NOTYPE) +(\w+) +\w+ +\d+ (\S+)$"
         self.all = [
-            Symbol(name, int(value, 16) & ~(kind == "FUNC"), int(size, 0), kind, binding)
+            Symbol(name, int(value, 16) & ~int(kind == "FUNC"), int(size, 0), kind, binding)
             for value, size, kind, binding, name in re.findall(row, listing)
         ]
         self._by_name = {symbol.name: symbol for symbol in self.all}
