@@ -20,6 +20,7 @@ void arm_decode_coprocessor(struct effect *out, uint32_t bits)
 {
     bool to_core = field(bits, 20, 20);
     unsigned base = field(bits, 19, 16);
+    out->floating = field(bits, 27, 24) != 0xf && field(bits, 11, 9) == 5;
     if (field(bits, 27, 21) == 0x62) { /* two core registers */
         if (to_core) {
             arm_clobber(out, field(bits, 15, 12));

@@ -44,6 +44,8 @@ enum operation {
     OPERATION_MASK,
     OPERATION_UNMASK, /* may let interrupts in */
     OPERATION_SET_PRIORITY,
+    OPERATION_READ_PROCESS_SP, /* into `target` */
+    OPERATION_SET_MAIN_SP,
     OPERATION_PROTECT, /* configures the PMP's entries below `constant` */
 };
 
@@ -54,7 +56,8 @@ struct effect {
     uint8_t target;
     uint8_t first;
     uint8_t second;
-    uint8_t link; /* a call leaves its return address here; REGISTER_ZERO if it is no call */
+    uint8_t link;  /* a call leaves its return address here; REGISTER_ZERO if it is no call */
+    bool floating; /* it uses Arm's floating-point unit */
     uint8_t list_count;
     uint8_t list_step; /* the bytes of each register */
     uint8_t list[16];

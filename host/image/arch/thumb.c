@@ -238,20 +238,25 @@ static void decode_loop(struct effect *out, uint32_t bits)
     }
 }
 
+enum special_register {
+    MSP = 8,
+    PSP,
+    PRIMASK = 16,
+    BASEPRI,
+    BASEPRI_MAX,
+    FAULTMASK,
+};
+
 /* MSR. Bit 8 is Cortex-A's control field. */
 static void decode_special_write(struct effect *out, uint32_t bits)
 {
-    enum {
-        PRIMASK = 16,
-        BASEPRI,
-        BASEPRI_MAX,
-        FAULTMASK
-    };
     unsigned special = field(bits, 7, 0);
     if (special == PRIMASK || special == FAULTMASK || field(bits, 8, 8)) {
         out->operation = OPERATION_UNMASK;
     } else if (special == BASEPRI || special == BASEPRI_MAX) {
         out->operation = OPERATION_SET_PRIORITY;
+    } else if (special == MSP) {
+        out->operation = OPERATION_SET_MAIN_SP;
     }
 }
 
@@ -285,6 +290,10 @@ static void decode_control(struct effect *out, uint32_t bits)
         out->operation = OPERATION_BARRIER;
     } else if (field(bits, 26, 21) == 0x1f) {
         arm_clobber(out, field(bits, 11, 8)); /* MRS */
+        if (field(bits, 7, 0) == PSP) {
+            out->operation = OPERATION_READ_PROCESS_SP;
+            out->target = (uint8_t)field(bits, 11, 8);
+        }
     } else if (field(bits, 26, 20) == 0x3d) {
         out->operation = OPERATION_LEAVE_TRAP;
     } else if (field(bits, 26, 20) == 0x7f) {

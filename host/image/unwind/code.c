@@ -1,7 +1,10 @@
 #include "image/unwind/code.h"
 
+#include <inttypes.h>
+
 #include "base/memory.h"
 #include "image/internal.h"
+#include "image/unwind.h"
 
 bool code_open(struct code *code, const struct image *image, struct error *error)
 {
@@ -10,6 +13,14 @@ bool code_open(struct code *code, const struct image *image, struct error *error
     if (!image->architecture->unwinds || facts->big_endian) {
         return error_set(error, "%s: stacks need firmware for little-endian 32-bit Arm or RISC-V",
                          facts->path);
+    }
+    uint64_t code_bytes = 0;
+    for (size_t i = 0; i < facts->code_count; i++) {
+        code_bytes += facts->code[i].end - facts->code[i].start;
+    }
+    if (code_bytes > UNWIND_MAX_CODE_BYTES) {
+        return error_set(error, "%s: it has %" PRIu64 " bytes of code, and stacks take %u at most",
+                         facts->path, code_bytes, UNWIND_MAX_CODE_BYTES);
     }
     if (!image_require_functions(image, error)) {
         return false;

@@ -165,6 +165,9 @@ static void execute(struct flow *flow, uint32_t index, const struct effect *inst
     bool jumps = frame_execute(&frame, flow->code, instruction);
     struct value target = frame.registers[REGISTER_PC];
     struct value sp = flow_sp(flow, &frame);
+    flow->unmasks |= instruction->operation == OPERATION_UNMASK;
+    flow->sets_main_sp |= instruction->operation == OPERATION_SET_MAIN_SP;
+    flow->floats |= instruction->floating;
     flow->pops_caller |= sp.kind == VALUE_STACK && sp.number > 0;
     if (instruction->operation == OPERATION_LEAVE_TRAP) {
         flow->leaves_trap = true;
@@ -292,6 +295,7 @@ struct ways flow_ways(const struct flow *flow, const struct node *node)
 static void trace(struct flow *flow, uint32_t entry, unsigned link)
 {
     flow->returns = flow->leaves_trap = flow->pops_caller = flow->broken = false;
+    flow->unmasks = flow->floats = flow->sets_main_sp = false;
     flow->nodes.count = flow->tail_calls.count = 0;
     index_map_free(&flow->index);
 

@@ -43,6 +43,9 @@ struct flow {
     VECTOR(struct node) nodes;
     bool returns;     /* by itself or through a tail call */
     bool leaves_trap; /* it is an exception's entry */
+    bool unmasks;
+    bool floats;
+    bool sets_main_sp;
     bool pops_caller; /* it pops what it never pushed */
     bool broken;      /* it is too large, or it pops so and this was no entry point */
     VECTOR(uint32_t) tail_calls;

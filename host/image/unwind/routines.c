@@ -13,6 +13,13 @@ struct routine *survey_routine(const struct survey *survey, uint32_t address)
     return index == NO_INDEX ? NULL : &survey->routines.items[index];
 }
 
+struct routine *survey_routine_around(const struct survey *survey, const struct code *code,
+                                      uint32_t address)
+{
+    const struct image_function *function = code_function_at(code, address);
+    return function != NULL ? survey_routine(survey, (uint32_t)function->address) : NULL;
+}
+
 static struct routine *routine_at(struct survey *survey, const struct code *code, uint32_t address)
 {
     uint32_t fresh = (uint32_t)survey->routines.count;

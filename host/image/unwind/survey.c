@@ -78,6 +78,8 @@ static void add_site(struct surveyor *surveyor, struct routine *routine, const s
     routine->depth_varies |= site.depth_varies;
     if (node->frame.new_stack) {
         bool framed = !(flow_ways(flow, node).flags & BAREPROF_RULE_UNKNOWN);
+        site.new_stack = !framed;
+        site.depth_varies = framed;
         routine->switches |= !framed;
         routine->depth_varies |= framed;
     }
@@ -105,6 +107,9 @@ static void trace_routine(struct surveyor *surveyor, struct routine *routine)
     bool usable = !flow->broken && (routine->called || !flow->pops_caller) &&
                   !rewrites_stack(code_function_at(surveyor->code, routine->address));
     routine->returns = flow->returns;
+    routine->unmasks = flow->unmasks;
+    routine->floats = flow->floats;
+    routine->sets_main_sp = flow->sets_main_sp;
     routine->switches = false;
     routine->depth_varies = !usable;
     routine->deepest = 0;
@@ -245,8 +250,10 @@ struct site *survey_site(const struct survey *survey, uint32_t key)
     return find_site(survey, survey->sites.count, key);
 }
 
-/* An instruction that no path reaches cannot be unwound. */
-static void add_unreached(struct survey *survey, const struct addresses *instructions)
+/* An instruction that no path reaches cannot be unwound, and if it is a call, nothing bounds its
+ * function's use of the stack. */
+static void add_unreached(struct survey *survey, const struct code *code,
+                          const struct addresses *instructions)
 {
     size_t sorted = survey->sites.count;
     VECTOR_FOR_EACH (const uint32_t, address, instructions->list) {
@@ -254,6 +261,14 @@ static void add_unreached(struct survey *survey, const struct addresses *instruc
             VECTOR_PUSH(survey->sites, (struct site){.key = *address,
                                                      .ways.flags = BAREPROF_RULE_UNKNOWN,
                                                      .depth_varies = true});
+            struct effect instruction;
+            if (code_decode_joined(code, *address, true, &instruction) &&
+                instruction.link != REGISTER_ZERO) {
+                struct routine *routine = survey_routine_around(survey, code, *address);
+                if (routine != NULL) {
+                    routine->depth_varies = true;
+                }
+            }
         }
     }
 }
@@ -273,7 +288,7 @@ void survey_make(struct survey *survey, const struct code *code)
     routines_relate(survey);
     mark_task_entries(survey);
     sort_and_combine(survey);
-    add_unreached(survey, &instructions);
+    add_unreached(survey, code, &instructions);
     VECTOR_FREE(instructions.list);
     sort_and_combine(survey);
     mark_switches(survey);

@@ -11,6 +11,7 @@ struct site {
     struct ways ways;
     uint32_t depth;    /* the bytes of the frame here; */
     bool depth_varies; /* or the least that it has */
+    bool new_stack;
     bool starts_function;
     bool doubtful; /* any other account of this key wins */
 };
@@ -23,8 +24,11 @@ struct routine {
     bool tail_called;
     bool reached_by_call; /* called, or tail called from a routine that is reached so */
     bool returns;
-    bool switches;        /* it changes stacks, or ends in a routine that does */
-    bool depth_varies;    /* by alloca or the like, or the analysis lost track */
+    bool switches;     /* it changes stacks, or ends in a routine that does */
+    bool depth_varies; /* by alloca or the like, or the analysis lost track */
+    bool unmasks;
+    bool floats;
+    bool sets_main_sp;
     uint32_t deepest;     /* bytes */
     uint32_t only_caller; /* the return address, if there is just one call of it; else 0 */
     size_t first_site;    /* while the survey is made, its sites reach to the next routine's */
@@ -46,5 +50,9 @@ void survey_free(struct survey *survey);
 /* NULL if there is none. */
 struct site *survey_site(const struct survey *survey, uint32_t key);
 struct routine *survey_routine(const struct survey *survey, uint32_t address);
+
+/* The routine at the start of the function that holds the address, or NULL. */
+struct routine *survey_routine_around(const struct survey *survey, const struct code *code,
+                                      uint32_t address);
 
 #endif

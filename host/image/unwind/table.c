@@ -1,5 +1,4 @@
 /* Packs a survey into the table of bareprof_stacks_format.h. */
-#include <inttypes.h>
 #include <stddef.h>
 
 #include "bareprof_format.h"
@@ -229,14 +228,6 @@ static void write_table(struct buffer *table, const struct image *image,
 bool unwind_table_build(const struct image *image, struct buffer *table, struct error *error)
 {
     const struct image_facts *facts = image_facts(image);
-    uint64_t code_bytes = 0;
-    for (size_t i = 0; i < facts->code_count; i++) {
-        code_bytes += facts->code[i].end - facts->code[i].start;
-    }
-    if (code_bytes > UNWIND_MAX_CODE_BYTES) {
-        return error_set(error, "%s: it has %" PRIu64 " bytes of code, and stacks take %u at most",
-                         facts->path, code_bytes, UNWIND_MAX_CODE_BYTES);
-    }
     struct code code;
     if (!code_open(&code, image, error)) {
         return false;
