@@ -149,6 +149,25 @@ struct source_map *source_map_of(const struct image *image)
     return image->debug->source;
 }
 
+void image_forgive_debug_data(const struct image *image,
+                              void (*warn)(const char *format, ...) PRINTF_LIKE(1))
+{
+    source_map_of(image)->warn = warn;
+}
+
+bool source_map_verdict(struct source_map *map, struct error *error)
+{
+    if (map->damaged && map->warn == NULL) {
+        return error_set(error, "%s", map->failure.message);
+    }
+    if (map->damaged && !map->warned) {
+        map->warned = true;
+        map->warn("%s; going on without the source lines and inlined functions that it holds",
+                  map->failure.message);
+    }
+    return true;
+}
+
 bool dwarf_pass_start(struct dwarf_pass *pass, const struct image *image)
 {
     struct debug_data *data = memory_allocate(1, sizeof *data);
@@ -193,11 +212,11 @@ void dwarf_pass_end(struct dwarf_pass *pass)
 
 void dwarf_pass_fail(struct dwarf_pass *pass, const char *reason)
 {
-    if (!pass->failed) {
-        pass->failed = true;
+    pass->failed = true;
+    if (!pass->map->damaged) {
+        pass->map->damaged = true;
         error_set(&pass->map->failure,
-                  "%s: damaged debug data in %s at offset 0x%" PRIx64
-                  " (%s); link it again, or remove that data with strip --strip-debug",
+                  "%s: unreadable debug data in %s at offset 0x%" PRIx64 " (%s)",
                   pass->image->facts.path, pass->section, pass->offset, reason);
     }
 }

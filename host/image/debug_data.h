@@ -56,15 +56,12 @@ struct inlined_run {
     uint32_t call; /* the innermost, or NO_INDEX */
 };
 
-enum load_state {
-    NOT_LOADED,
-    LOADED,
-    LOAD_FAILED
-};
-
 struct source_map {
-    enum load_state lines_state;
-    enum load_state inlines_state;
+    bool lines_loaded;
+    bool inlines_loaded;
+    bool damaged; /* `failure` says how, for the first place */
+    bool warned;
+    void (*warn)(const char *format, ...) PRINTF_LIKE(1); /* NULL unless damage is forgiven */
     struct error failure;
 
     VECTOR(struct compilation_unit) units;
@@ -80,7 +77,7 @@ struct source_map {
     VECTOR(struct inlined_run) runs;
 };
 
-/* The state of one pass over the debug data. The first failure sticks. */
+/* The state of one pass over the debug data. A failure sticks until the next unit. */
 struct dwarf_pass {
     const struct image *image;
     struct source_map *map;
@@ -93,6 +90,9 @@ struct dwarf_pass {
 };
 
 struct source_map *source_map_of(const struct image *image);
+
+/* The result of a load: false for damage that is not forgiven. */
+bool source_map_verdict(struct source_map *map, struct error *error);
 
 /* False if the image has no debug data, or the pass has failed. End it either way: that frees the
  * sections, which are often most of the file, and every string that libdwarf gave. */

@@ -68,8 +68,8 @@ static uint32_t add_call(struct inline_reader *reader, Dwarf_Die die, uint32_t p
     }
     entry_number(&reader->pass, die, DW_AT_call_line, &line);
     entry_number(&reader->pass, die, DW_AT_GNU_discriminator, &discriminator);
-    bool has_file =
-        entry_number(&reader->pass, die, DW_AT_call_file, &file) && file < reader->unit->file_count;
+    bool has_file = line != 0 && entry_number(&reader->pass, die, DW_AT_call_file, &file) &&
+                    file < reader->unit->file_count;
     uint32_t function = describe_function(reader, die);
     VECTOR_PUSH(
         map->calls,
@@ -107,6 +107,8 @@ static void walk(struct inline_reader *reader, Dwarf_Die parent, uint32_t call, 
         case DW_TAG_namespace:
         case DW_TAG_class_type:
         case DW_TAG_structure_type:
+        case DW_TAG_union_type:
+        case DW_TAG_enumeration_type: /* Rust gives these methods */
             walk(reader, die, call, kept, depth + 1);
             break;
         default:
@@ -152,8 +154,9 @@ static void read_units(struct inline_reader *reader)
     VECTOR_FOR_EACH (const struct compilation_unit, unit, pass->map->units) {
         Dwarf_Die die = NULL;
         pass->offset = unit->die;
-        if (!pass->failed && dwarf_pass_got(pass, dwarf_offdie_b(pass->dwarf, unit->die, true, &die,
-                                                                 &pass->cause))) {
+        pass->failed = false;
+        if (dwarf_pass_got(pass,
+                           dwarf_offdie_b(pass->dwarf, unit->die, true, &die, &pass->cause))) {
             reader->unit = unit;
             reader->bases = unit_bases_of(pass, die);
             walk(reader, die, NO_INDEX, false, 0);
@@ -168,22 +171,20 @@ bool image_load_inlines(const struct image *image, struct error *error)
     if (!image_load_lines(image, error)) {
         return false;
     }
-    if (map->inlines_state == NOT_LOADED) {
+    if (!map->inlines_loaded) {
         struct inline_reader reader = {0};
         if (dwarf_pass_start(&reader.pass, image)) {
             read_units(&reader);
         }
         dwarf_pass_end(&reader.pass);
-        if (!reader.pass.failed) {
-            flatten(&reader);
-            VECTOR_SORT_BY_KEY(map->bodies);
-        }
-        map->inlines_state = reader.pass.failed ? LOAD_FAILED : LOADED;
+        flatten(&reader);
+        VECTOR_SORT_BY_KEY(map->bodies);
+        map->inlines_loaded = true;
         VECTOR_FREE(reader.ranges);
         VECTOR_FREE(reader.covered.list);
         index_map_free(&reader.name_index);
     }
-    return map->inlines_state == LOADED || error_set(error, "%s", map->failure.message);
+    return source_map_verdict(map, error);
 }
 
 static const struct described_function *real_function_at(const struct source_map *map,

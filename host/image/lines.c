@@ -121,8 +121,9 @@ static void read_rows(struct line_reader *reader, Dwarf_Die die, struct line_pro
             first = reader->rows.count;
             continue;
         }
-        uint32_t file =
-            row->file < unit->file_count ? files[unit->first_file + row->file] : NO_INDEX;
+        uint32_t file = row->line != 0 && row->file < unit->file_count
+                            ? files[unit->first_file + row->file]
+                            : NO_INDEX;
         if (reader->rows.count > first + 1 &&
             reader->rows.items[reader->rows.count - 1].address == row->address) {
             reader->rows.count--;
@@ -181,7 +182,7 @@ static void read_units(struct line_reader *reader)
     struct dwarf_pass *pass = &reader->pass;
     struct index_map tables_read = {0};
     Dwarf_Unsigned next = 0;
-    while (!pass->failed) {
+    for (;; pass->failed = false) {
         Dwarf_Unsigned length;
         Dwarf_Unsigned type_offset;
         Dwarf_Off abbreviations;
@@ -233,47 +234,58 @@ static void append_row(struct source_map *map, struct row row)
     }
 }
 
-/* Where the linker folded copies of a function into one, the first description stands. */
+/* Where the linker folded copies of a function into one, the first description stands. A sequence
+ * that reaches into the next one, as IAR's linker writes them, ends where that begins. */
+static void resolve_overlaps(struct line_reader *reader)
+{
+    size_t kept = 0;
+    VECTOR_FOR_EACH (const struct sequence, sequence, reader->sequences) {
+        struct sequence *last = kept > 0 ? &reader->sequences.items[kept - 1] : NULL;
+        if (last != NULL && (sequence->start == last->start || sequence->end < last->end)) {
+            continue;
+        }
+        if (last != NULL) {
+            last->end = MIN(last->end, sequence->start);
+        }
+        reader->sequences.items[kept++] = *sequence;
+    }
+    reader->sequences.count = kept;
+}
+
 static void merge_sequences(struct line_reader *reader)
 {
     if (reader->at_zero.count > 0) {
         VECTOR_PUSH(reader->sequences, reader->at_zero);
     }
     VECTOR_SORT_BY_KEY(reader->sequences);
-    uint64_t covered = 0;
+    resolve_overlaps(reader);
     VECTOR_FOR_EACH (const struct sequence, sequence, reader->sequences) {
-        if (sequence->start < covered) {
-            continue;
-        }
         for (size_t i = sequence->first; i < sequence->first + sequence->count; i++) {
             if (reader->rows.items[i].address - sequence->start < sequence->end - sequence->start) {
                 append_row(reader->pass.map, reader->rows.items[i]);
             }
         }
-        covered = sequence->end;
         VECTOR_PUSH(reader->pass.map->sequences,
-                    (struct line_sequence){sequence->start, covered, sequence->whole_object});
-        append_row(reader->pass.map, (struct row){.address = covered, .file = NO_INDEX});
+                    (struct line_sequence){sequence->start, sequence->end, sequence->whole_object});
+        append_row(reader->pass.map, (struct row){.address = sequence->end, .file = NO_INDEX});
     }
 }
 
 bool image_load_lines(const struct image *image, struct error *error)
 {
     struct source_map *map = source_map_of(image);
-    if (map->lines_state == NOT_LOADED) {
+    if (!map->lines_loaded) {
         struct line_reader reader = {.at_zero_distance = UINT64_MAX};
         if (dwarf_pass_start(&reader.pass, image)) {
             read_units(&reader);
         }
         dwarf_pass_end(&reader.pass);
-        if (!reader.pass.failed) {
-            merge_sequences(&reader);
-        }
-        map->lines_state = reader.pass.failed ? LOAD_FAILED : LOADED;
+        merge_sequences(&reader);
+        map->lines_loaded = true;
         VECTOR_FREE(reader.rows);
         VECTOR_FREE(reader.sequences);
     }
-    return map->lines_state == LOADED || error_set(error, "%s", map->failure.message);
+    return source_map_verdict(map, error);
 }
 
 const struct image_line *image_lines(const struct image *image, size_t *count)

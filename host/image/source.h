@@ -5,7 +5,7 @@
 
 #include "image/image.h"
 
-/* Holds from `address` up to the next one's. Code without a line has 0, and maybe no file. */
+/* Holds from `address` up to the next one's. Code without a line has 0, and no file. */
 struct image_line {
     uint64_t address;
     uint32_t file; /* for image_file_path, or NO_INDEX */
@@ -26,6 +26,10 @@ struct image_frame {
 /* Each may be called again, at no cost. Inlines include lines. Until then, lookups find nothing. */
 bool image_load_lines(const struct image *image, struct error *error);
 bool image_load_inlines(const struct image *image, struct error *error);
+
+/* From now on those two do not fail. They keep the units that can be read, and warn once. */
+void image_forgive_debug_data(const struct image *image,
+                              void (*warn)(const char *format, ...) PRINTF_LIKE(1));
 
 /* Sorted by address. Neighbours differ in file or line. */
 const struct image_line *image_lines(const struct image *image, size_t *count);

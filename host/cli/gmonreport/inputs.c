@@ -207,6 +207,9 @@ bool inputs_read(struct inputs *inputs, const struct build_paths *paths,
                use_symbol_list(inputs->image, command->symbol_list, error)) &&
               image_require_functions(inputs->image, error) &&
               (!command->gprof.by_line || image_load_lines(inputs->image, error));
+    if (ok) {
+        image_forgive_debug_data(inputs->image, program_say);
+    }
     for (size_t i = 0; ok && i < command->also.count; i++) {
         ok = image_also(inputs->image, command->also.items[i], error);
     }

@@ -142,10 +142,13 @@ bool listing_is_entry(const struct listing *listing, const struct profile_row *r
 
 bool listing_require_lines(const struct listing *listing, struct error *error)
 {
+    const struct image_facts *facts = image_facts(listing->image);
     return image_load_lines(listing->image, error) &&
            (image_file_count(listing->image) > 0 ||
-            error_set(error, "%s: no source lines are in it; build with -g and do not strip it",
-                      image_facts(listing->image)->path));
+            error_set(error, "%s: %s", facts->path,
+                      facts->has_debug_info
+                          ? "no source lines could be read from its debug data"
+                          : "no source lines are in it; build with -g and do not strip it"));
 }
 
 bool gprof_load_places(const struct image *image, const struct gprof_options *options,

@@ -5,11 +5,12 @@
 #include "base/memory.h"
 #include "report/places.h"
 
-/* The last colon that is neither half of C++'s "::" nor a drive's, as in C:/src. */
+/* The last colon that is neither half of "::", nor a drive's as in C:/src, nor in braces as in
+ * Rust's {shim:vtable#0}. */
 static const char *find_separator(const char *text)
 {
     const char *found = NULL;
-    for (const char *c = text; *c != '\0'; c++) {
+    for (const char *c = text; *c != '\0' && *c != '{'; c++) {
         if (c[0] == ':' && c[1] == ':') {
             c++;
         } else if (c[0] == ':' && c[1] != '/' && c[1] != '\\') {
@@ -17,6 +18,13 @@ static const char *find_separator(const char *text)
         }
     }
     return found;
+}
+
+/* A dot makes it a file, unless it is in the name of a C++ or Rust function. */
+static bool names_file(const char *text)
+{
+    return strchr(text, '.') != NULL && strstr(text, "...") == NULL && strstr(text, "::") == NULL &&
+           strncmp(text, "_ZN", strlen("_ZN")) != 0;
 }
 
 static void set_function_or_line(struct symspec *spec, const char *text)
@@ -46,7 +54,7 @@ void symspec_add(struct symspec_list *list, const char *text, size_t length)
     if (separator != NULL) {
         set_file(&spec, (size_t)(separator - spec.text));
         set_function_or_line(&spec, separator + 1);
-    } else if (strchr(spec.text, '.') != NULL && strstr(spec.text, "...") == NULL) {
+    } else if (names_file(spec.text)) {
         set_file(&spec, strlen(spec.text));
     } else {
         set_function_or_line(&spec, spec.text);
@@ -89,6 +97,7 @@ static bool has_name(const struct profile_row *row, const char *name)
         if (strncmp(part, name, length) == 0) {
             const char *rest = part + length;
             if (*rest == '\0' || *rest == '(' || strncmp(rest, " (", 2) == 0 ||
+                strncmp(rest, "::<", 3) == 0 ||
                 strncmp(rest, PROFILE_NAME_JOINT, strlen(PROFILE_NAME_JOINT)) == 0) {
                 return true;
             }
