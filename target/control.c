@@ -1,8 +1,14 @@
-/* Start, stop and reset, and the control block by which a host finds everything. */
+/* Start, stop and reset, and the control block by which a host finds and steers everything. */
+#include "control.h"
+
 #include "arch/cache.h"
 #include "arch/interrupts.h"
+#include "code_sum.h"
 #include "hooks.h"
+#include "recorder.h"
+#include "rivals.h"
 #include "sampler.h"
+#include "schedule.h"
 #include "semihost/launch.h"
 #ifdef BAREPROF_TASKS
 #include "tasks/tasks.h"
@@ -12,33 +18,8 @@
 
 #define RETURN_ADDRESS (BAREPROF_ADDRESS(__builtin_return_address(0)) & ~1u)
 
-/* Further apart than this, two functions may lie in different memories. */
-#define LONGEST_GUESS (256u * 1024)
-
 BAREPROF_NAMED volatile struct bareprof_control bareprof_control;
-
-/* A linker script may mark all the code. Else it is what lies between main and the runtime. */
-extern const char bareprof_code_start[] __attribute__((weak));
-extern const char bareprof_code_end[] __attribute__((weak));
-extern void bareprof_main(void) __asm__("main") __attribute__((weak));
-
-BAREPROF_INLINE void bareprof_checksum_code(void)
-{
-    uintptr_t start = (uintptr_t)bareprof_code_start;
-    uintptr_t end = (uintptr_t)bareprof_code_end;
-    if (end == 0) {
-        end = (uintptr_t)bareprof_start & ~(uintptr_t)3;
-        start = (uintptr_t)bareprof_main & ~(uintptr_t)3;
-        start = start != 0 && end - start < LONGEST_GUESS ? start : end;
-    }
-    bareprof_control.code_start = (uint32_t)start;
-    bareprof_control.code_end = (uint32_t)end;
-    uint32_t sum = BAREPROF_MAGIC;
-    for (; start < end; start += 4) {
-        sum = BAREPROF_CHECKSUM(sum, *(const uint32_t *)start);
-    }
-    bareprof_control.code_sum = sum;
-}
+BAREPROF_NAMED uint32_t bareprof_rivals[BAREPROF_RIVAL_WORDS];
 
 #define PUBLISH(id, table)                                                                         \
     (bareprof_control.tables[id].address = BAREPROF_ADDRESS(&(table)),                             \
@@ -49,16 +30,13 @@ BAREPROF_INLINE void bareprof_describe(void)
     volatile struct bareprof_control *control = &bareprof_control;
     control->version = BAREPROF_FORMAT_VERSION;
     control->address = BAREPROF_ADDRESS(control);
-#if UINTPTR_MAX > UINT32_MAX
-    control->address_high = (uint32_t)((uintptr_t)control >> 32);
-#endif
+    control->address_high = (uint32_t)((uint64_t)(uintptr_t)control >> 32);
     control->anchor = (uint32_t)(uintptr_t)bareprof_start;
-    bareprof_checksum_code();
-#ifdef BAREPROF_STACKS
-    PUBLISH(BAREPROF_TABLE_STACKS, bareprof_samples);
-#else
-    PUBLISH(BAREPROF_TABLE_HISTOGRAM, bareprof_samples);
-#endif
+    bareprof_sum_code();
+    control->table_count = BAREPROF_TABLE_COUNT;
+    PUBLISH(BAREPROF_SAMPLE_TABLE, bareprof_samples);
+    PUBLISH(BAREPROF_TABLE_RING, bareprof_ring);
+    PUBLISH(BAREPROF_TABLE_RIVALS, bareprof_rivals);
 #ifdef BAREPROF_CALLS
     PUBLISH(BAREPROF_TABLE_ARCS, bareprof_arcs);
 #endif
@@ -69,8 +47,25 @@ BAREPROF_INLINE void bareprof_describe(void)
     PUBLISH(BAREPROF_TABLE_TIMING, bareprof_timing);
     bareprof_timing_calibrate();
 #endif
-    bareprof_sampler_open_bank();
     control->magic = BAREPROF_MAGIC;
+}
+
+BAREPROF_COLD void bareprof_obey(void)
+{
+    volatile struct bareprof_control *control = &bareprof_control;
+    uint32_t serial = control->request.serial;
+    if (serial == control->acknowledged) {
+        return;
+    }
+    if (control->request.restart) {
+        bareprof_recorder_forget();
+        bareprof_sampler_forget();
+    }
+    bareprof_choose_rate(control->request.rate_hz);
+    control->mode = control->request.mode;
+    bareprof_hooks_enable(control->mode != BAREPROF_PAUSED);
+    bareprof_sampler_start();
+    control->acknowledged = serial;
 }
 
 BAREPROF_NAMED BAREPROF_COLD void bareprof_start(void)
@@ -82,9 +77,9 @@ BAREPROF_NAMED BAREPROF_COLD void bareprof_start(void)
     uintptr_t masked = bareprof_mask();
     if (bareprof_control.state != BAREPROF_RUNNING) {
         bareprof_control.state = BAREPROF_RUNNING;
-        bareprof_hooks_enable(!bareprof_control.paused);
+        bareprof_hooks_enable(bareprof_control.mode != BAREPROF_PAUSED);
         bareprof_sampler_start();
-        bareprof_sampler_obey();
+        bareprof_obey();
     }
     bareprof_unmask(masked);
 }
@@ -109,16 +104,31 @@ BAREPROF_COLD void bareprof_stop(void)
     bareprof_cache_clean();
 }
 
+/* The first reset ends the warm-up. Firmware that resets again works in windows, and a probe that
+ * is reading them wants them all. */
+BAREPROF_INLINE bool bareprof_probe_wants_window(void)
+{
+    return bareprof_control.generation != 0 && bareprof_control.request.mode == BAREPROF_TO_RING &&
+           bareprof_ring_used() <= BAREPROF_RING_WORDS / 4 * 3;
+}
+
 BAREPROF_COLD void bareprof_reset(void)
 {
-    bool running = bareprof_halt(RETURN_ADDRESS);
-    bareprof_control.generation++;
-    for (uint32_t id = 0; id < BAREPROF_TABLE_COUNT; id++) {
-        bareprof_zero_table(id);
+    if (bareprof_probe_wants_window()) {
+        return;
     }
+    bool running = bareprof_halt(RETURN_ADDRESS);
+    bareprof_launch_before_reset();
+    bareprof_recorder_empty();
+    for (uint32_t id = 0; id < BAREPROF_TABLE_COUNT; id++) {
+        if (id != BAREPROF_SAMPLE_TABLE && id != BAREPROF_TABLE_RING) {
+            bareprof_zero_table(id);
+        }
+    }
+    uintptr_t masked = bareprof_mask();
     bareprof_sampler_forget();
-    bareprof_sampler_open_bank();
-    bareprof_launch_reset();
+    bareprof_control.generation++;
+    bareprof_unmask(masked);
     if (running) {
         bareprof_start();
     }
@@ -126,13 +136,11 @@ BAREPROF_COLD void bareprof_reset(void)
 
 BAREPROF_COLD bool bareprof_set_rate(uint32_t hz)
 {
-    uintptr_t masked = bareprof_mask();
     bool running = bareprof_halt(RETURN_ADDRESS);
-    bool chosen = bareprof_sampler_choose_rate(hz);
+    bool chosen = bareprof_choose_rate(hz);
     if (running) {
         bareprof_start();
     }
-    bareprof_unmask(masked);
     return chosen;
 }
 

@@ -22,10 +22,6 @@
 /* Makes the compiler forget what it knows of a variable's value. */
 #define BAREPROF_OPAQUE(variable) __asm__("" : "+r"(variable))
 
-/* Has two values worked out here, before any later load. Neighbouring words then load as a pair,
- * and the timer's handler needs fewer registers. */
-#define BAREPROF_TOGETHER(first, second) __asm__ volatile("" : : "r"(first), "r"(second) : "memory")
-
 /* For what the host or assembly finds by name, which link-time optimisation must leave alone. */
 #ifdef __clang__
 #define BAREPROF_NAMED __attribute__((used))
@@ -54,42 +50,17 @@ BAREPROF_INLINE void bareprof_zero_table(uint32_t id)
 }
 
 #ifdef BAREPROF_STACKS
+#define BAREPROF_SAMPLE_TABLE BAREPROF_TABLE_STACKS
 #define BAREPROF_SAMPLE_BYTES BAREPROF_STACK_BYTES
 #else
+#define BAREPROF_SAMPLE_TABLE BAREPROF_TABLE_HISTOGRAM
 #define BAREPROF_SAMPLE_BYTES BAREPROF_HISTOGRAM_BYTES
 #endif
-extern uint64_t bareprof_samples[BAREPROF_SAMPLE_BYTES / 8];
-
-/* The most events that one sample stands for: half of what a count holds exactly. */
-#define BAREPROF_MOST_EVENTS (BAREPROF_COUNT_EXACT / 2 - 1)
+extern struct bareprof_entry bareprof_samples[BAREPROF_SAMPLE_BYTES / 8];
 
 /* For the timer interrupt alone. The high bits are the good ones. */
 BAREPROF_UNTRACED uint32_t bareprof_random(void);
 
-/* A number below `limit`, from the high bits of `fraction`. */
-BAREPROF_INLINE uint32_t bareprof_scale(uint32_t fraction, uint32_t limit)
-{
-#if defined(__ARM_ARCH_ISA_THUMB) && __ARM_ARCH_ISA_THUMB < 2
-    /* No long multiply here, and the library's takes three times as long. */
-    uint32_t low =
-        (fraction >> 16) * (limit & 0xffff) + ((fraction & 0xffff) * (limit & 0xffff) >> 16);
-    uint32_t middle = (fraction & 0xffff) * (limit >> 16) + (low & 0xffff);
-    return (fraction >> 16) * (limit >> 16) + (low >> 16) + (middle >> 16);
-#elif defined(__riscv) && __riscv_xlen == 64
-    /* The high half of one multiplication, with no zero extension before or shift after. */
-    return (uint32_t)(__extension__(unsigned __int128)((uint64_t)fraction << 32) * limit >> 64);
-#else
-    return (uint32_t)((uint64_t)fraction * limit >> 32);
-#endif
-}
-
-/* Sends a record to an emulator's host, which has room for everything. False if there is none. */
-#ifdef BAREPROF_SEMIHOSTING
-BAREPROF_UNTRACED bool bareprof_spill(uint32_t kind, const uint32_t *words, uint32_t count);
-BAREPROF_UNTRACED bool bareprof_spill_pair(uint32_t kind, uint32_t first, uint32_t second);
-#else
-#define bareprof_spill_pair(kind, first, second) ((void)(second), false)
-#define bareprof_spill(kind, words, count) ((void)(words), (void)(count), false)
-#endif
+#include "arch/scale.h"
 
 #endif

@@ -10,16 +10,14 @@ BAREPROF_UNTRACED void bareprof_sampler_start(void);
 /* Counts time that has passed with interrupts masked against `pc`, then stops the timer. */
 BAREPROF_UNTRACED void bareprof_sampler_stop(uint32_t pc);
 
-/* Chooses the rate for the next start. False if it is out of range, or there is no slot left. */
-BAREPROF_UNTRACED bool bareprof_sampler_choose_rate(uint32_t hz);
-
-/* Sends samples to the bank that the control block names. */
-BAREPROF_UNTRACED void bareprof_sampler_open_bank(void);
-
-/* Applies the host's request, if there is a new one. The profile must be running. */
-BAREPROF_UNTRACED void bareprof_sampler_obey(void);
-
-/* Zeroes the events and frees the slots of earlier rates, once the tables have been zeroed. */
+/* Begins a new profile, once the tables have been zeroed. */
 BAREPROF_UNTRACED void bareprof_sampler_forget(void);
+
+/* Between these two, the time of the calling task or handler is the profiler's own. */
+BAREPROF_UNTRACED void bareprof_sampler_begin_flush(void);
+BAREPROF_UNTRACED void bareprof_sampler_end_flush(void);
+
+/* Counts events that passed in a sleep. They belong where the last sample did. */
+BAREPROF_UNTRACED void bareprof_sampler_slept(uint32_t events);
 
 #endif

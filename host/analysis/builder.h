@@ -7,8 +7,6 @@
 #include "analysis/profile.h"
 #include "analysis/store.h"
 
-#define CAPTURE_SAMPLE_PERHAPS_BEHIND 8 /* with LATE: the runtime cannot see what held it off */
-
 /* Calls or time between two rows. Those of one pair are summed into an edge. */
 struct link {
     uint64_t rows; /* the caller in the high half */

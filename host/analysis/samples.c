@@ -317,7 +317,9 @@ void samples_charge(struct builder *builder)
     profile->masked_ends.count =
         merge_addresses(profile->masked_ends.items, profile->masked_ends.count);
     VECTOR_SORT(profile->masked_ends, compare_masked_ends);
-    summary->rate_hz = summary->seconds > 0 ? summary->events / summary->seconds : 0;
+    bool apart = summary->facts.features & CAPTURE_HANDLER_APART;
+    double clocked = summary->seconds - (apart ? summary->handler_seconds : 0);
+    summary->rate_hz = clocked > 0 ? summary->events / clocked : 0;
     summary->idle_seconds = profile->rows.items[profile_pseudo_row(profile, PROFILE_IDLE)].self;
     summary->masked_seconds = profile->rows.items[profile_pseudo_row(profile, PROFILE_MASKED)].self;
 

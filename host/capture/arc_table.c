@@ -3,8 +3,8 @@
 #include "base/cursor.h"
 #include "capture/tables.h"
 
-void arc_table_add(const struct snapshot *snapshot, uint32_t sum, uint32_t caller, uint64_t calls,
-                   struct capture *capture)
+static void arc_table_add(const struct snapshot *snapshot, uint32_t sum, uint32_t caller,
+                          uint64_t calls, struct capture *capture)
 {
     capture_add_arc(capture, (struct capture_arc){
                                  .caller = snapshot_code_address(snapshot, caller),

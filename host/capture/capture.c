@@ -144,7 +144,8 @@ uint64_t capture_calls(const struct capture *capture)
 
 double capture_seconds(const struct capture *capture)
 {
-    double ticks = 0;
+    bool apart = capture->facts.features & CAPTURE_HANDLER_APART;
+    double ticks = apart ? (double)capture->facts.handler_ticks : 0;
     VECTOR_FOR_EACH (const struct capture_sample, sample, capture->samples) {
         ticks += (double)sample->events * sample->period;
     }

@@ -54,6 +54,7 @@ enum capture_sample_flag {
     CAPTURE_SAMPLE_LATE = 1,   /* the timer was served late; the analysis decides why from `pc` */
     CAPTURE_SAMPLE_MERGED = 2, /* a full table folded other samples into these, without bias */
     CAPTURE_SAMPLE_BEHIND_HANDLER = 4, /* the timer waited for a rival; `pc` is not the rival's */
+    CAPTURE_SAMPLE_PERHAPS_BEHIND = 8, /* with LATE: the runtime cannot see whether it did that */
     CAPTURE_SAMPLE_ASLEEP = 1 << 20,   /* exact: time asleep in the wfi at `pc`; no instructions */
     CAPTURE_SAMPLE_MASKED = CAPTURE_SAMPLE_LATE,
 };
@@ -112,7 +113,8 @@ enum capture_feature {
     CAPTURE_BY_HALTING = 128,  /* likewise */
     CAPTURE_TIMER_TAKEN = 256, /* the runtime found its timer in use, and took no samples */
     CAPTURE_STOPPED = 512,     /* the host ended the run, so its length says nothing about speed */
-    CAPTURE_HANDLER_APART = 1024, /* `handler_ticks` lies outside the samples' time, not inside */
+    CAPTURE_HANDLER_APART = 1024,   /* `handler_ticks` lies outside the samples' time, not inside */
+    CAPTURE_CALLS_CUT_SHORT = 2048, /* a boot or window ended before its calls were last read */
 
     /* Counted under QEMU. An event, and a tick of the timings, is one instruction. Nothing is late,
      * and no frame or caller needs checking. */
@@ -157,6 +159,9 @@ struct capture_facts {
     uint64_t fault_kind;
     uint64_t fault_target;
     uint64_t folded_calls; /* exact: calls whose stacks were too many or too deep to keep apart */
+    uint64_t lost_events;  /* timer events that the runtime counted, and that never came */
+    uint64_t longest_late_ticks; /* the longest that the timer was seen to be held off, */
+    uint64_t timer_range_ticks;  /* and the time after which it wraps */
 };
 
 struct capture {

@@ -88,6 +88,11 @@ void capture_merge(struct capture *into, const struct capture *from)
         sum->fault_kind = added->fault_kind;
         sum->fault_target = added->fault_target;
     }
+    sum->lost_events += added->lost_events;
+    sum->longest_late_ticks =
+        MAX(sum->longest_late_ticks, convert(added->longest_late_ticks, sample_ratio, INT64_MAX));
+    sum->timer_range_ticks =
+        MAX(sum->timer_range_ticks, convert(added->timer_range_ticks, sample_ratio, INT64_MAX));
     sum->folded_calls += added->folded_calls;
     sum->handler_ticks += convert(added->handler_ticks, sample_ratio, INT64_MAX);
     sum->sample_table_bytes = MAX(sum->sample_table_bytes, added->sample_table_bytes);

@@ -15,49 +15,58 @@ enum {
     IN_CONTROL_SEQUENCE
 };
 
-void console_log_init(struct console_log *log)
+void console_log_init(struct console_log *log, struct recording_check check)
 {
-    *log = (struct console_log){.reader = dump_reader_create(), .line = 1};
+    *log = (struct console_log){.line = 1};
+    dump_reader_init(&log->reader, check);
 }
 
 void console_log_free(struct console_log *log)
 {
-    dump_reader_destroy(log->reader);
+    dump_reader_free(&log->reader);
 }
 
 /* Between dumps, the prefix alone proves nothing: it may be in a help text, or a copy of flash. */
 static bool is_ours(const struct console_log *log)
 {
-    return dump_reader_unfinished(log->reader) ||
-           (log->size >= 2 && log->record[1] == BAREPROF_RECORD_BEGIN >> 8);
+    return dump_reader_unfinished(&log->reader) ||
+           (log->size >= 2 && log->packet[1] == BAREPROF_PACKET_FAMILY);
 }
 
 static void note_damage(struct console_log *log, const char *what)
 {
     if (!log->damaged && is_ours(log)) {
         log->damaged = true;
-        error_set(&log->damage, "line %" PRIu64 ": %s", log->record_line, what);
+        log->damages++;
+        error_set(&log->damage, "line %" PRIu64 ": %s", log->packet_line, what);
     }
 }
 
-static void end_record(struct console_log *log)
+static unsigned whole_dumps(const struct console_log *log)
 {
-    struct cursor cursor = cursor_over(log->record, log->size);
+    const struct recording *recording = &log->reader.recording;
+    return recording->dumps + recording->flushes + recording->refused;
+}
+
+static void end_packet(struct console_log *log)
+{
+    struct cursor cursor = cursor_over(log->packet, log->size);
     uint16_t kind = cursor_u16(&cursor);
     size_t words = cursor_u16(&cursor);
     if (log->size != (words + 2) * 4) {
         note_damage(log, "characters are missing or were added");
         return;
     }
-    log->damaged &= kind != BAREPROF_RECORD_BEGIN;
-    unsigned dumps = dump_reader_count(log->reader);
+    log->damaged &= kind != BAREPROF_PACKET_BEGIN;
+    unsigned dumps = whole_dumps(log);
     struct error error;
-    if (kind != BAREPROF_RECORD_BEGIN && !dump_reader_unfinished(log->reader)) {
+    bool within_dump = kind == BAREPROF_PACKET_MEMORY || kind == BAREPROF_PACKET_END;
+    if (within_dump && !dump_reader_unfinished(&log->reader)) {
         note_damage(log, "the start of this dump is missing");
-    } else if (!dump_reader_feed(log->reader, log->record, log->size, &error)) {
+    } else if (!dump_reader_feed(&log->reader, log->packet, log->size, &error)) {
         note_damage(log, error.message);
     }
-    log->damaged &= dump_reader_count(log->reader) == dumps;
+    log->damaged &= whole_dumps(log) == dumps;
 }
 
 static int base64_value(uint8_t byte)
@@ -74,16 +83,16 @@ static int base64_value(uint8_t byte)
     return byte == '+' ? 62 : byte == '/' ? 63 : -1;
 }
 
-/* Returns whether the record goes on. White space is let through, as a terminal may wrap a line. */
-static bool take_in_record(struct console_log *log, uint8_t byte)
+/* Returns whether the packet goes on. White space is let through, as a terminal may wrap a line. */
+static bool take_in_packet(struct console_log *log, uint8_t byte)
 {
     int value = base64_value(byte);
-    if (value >= 0 && log->size < sizeof log->record) {
+    if (value >= 0 && log->size < sizeof log->packet) {
         log->bits = log->bits << 6 | (uint32_t)value;
         log->bit_count += 6;
         if (log->bit_count >= 8) {
             log->bit_count -= 8;
-            log->record[log->size++] = (uint8_t)(log->bits >> log->bit_count);
+            log->packet[log->size++] = (uint8_t)(log->bits >> log->bit_count);
         }
         return true;
     }
@@ -91,7 +100,7 @@ static bool take_in_record(struct console_log *log, uint8_t byte)
         return true;
     }
     if (byte == BAREPROF_LINE_SUFFIX) {
-        end_record(log);
+        end_packet(log);
     } else {
         note_damage(log, "the line is cut short, or other text has broken into it");
     }
@@ -131,18 +140,18 @@ static void take_outside(struct console_log *log, uint8_t byte)
     }
     if (byte == (uint8_t)PREFIX[log->matched]) {
         if (++log->matched == PREFIX_LENGTH) {
-            log->records++;
-            log->record_line = log->line;
+            log->packets++;
+            log->packet_line = log->line;
             log->size = log->bit_count = 0;
         }
         return;
     }
-    /* A line that held only a record leaves no empty line behind. */
+    /* A line that held only a packet leaves no empty line behind. */
     bool line_end = byte == '\r' || byte == '\n';
-    if (!line_end || log->line_has_text || !log->after_record) {
+    if (!line_end || log->line_has_text || !log->after_packet) {
         echo(log, &byte, 1);
     }
-    log->after_record &= byte == '\r';
+    log->after_packet &= byte == '\r';
     log->line_has_text = byte != '\n' && (log->line_has_text || !line_end);
 }
 
@@ -159,10 +168,10 @@ static void take(struct console_log *log, uint8_t byte)
         }
     } else if (log->matched < PREFIX_LENGTH) {
         take_outside(log, byte);
-    } else if (!take_in_record(log, byte)) {
+    } else if (!take_in_packet(log, byte)) {
         /* If the line was cut, what looks like its suffix is the start of the next prefix. */
         log->matched = log->unechoed_from = byte == (uint8_t)PREFIX[0];
-        log->after_record = true;
+        log->after_packet = true;
     }
 
     /* A lone CR ends a line only in a log that has shown no LF, as editors count them. */
@@ -203,12 +212,12 @@ void console_log_feed(struct console_log *log, const void *data, size_t size)
 
 bool console_log_found_any(const struct console_log *log)
 {
-    return log->damaged || dump_reader_count(log->reader) > 0;
+    return log->damaged || whole_dumps(log) > 0 || log->reader.recording.window.ring.begun;
 }
 
 bool console_log_in_dump(const struct console_log *log)
 {
-    return log->matched == PREFIX_LENGTH || dump_reader_unfinished(log->reader);
+    return log->matched == PREFIX_LENGTH || dump_reader_unfinished(&log->reader);
 }
 
 void console_log_finish(struct console_log *log)

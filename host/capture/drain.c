@@ -5,13 +5,14 @@
 
 #include "base/memory.h"
 #include "capture/drain_arcs.h"
-#include "capture/drain_banks.h"
 #include "capture/drain_read.h"
+#include "capture/drain_ring.h"
 
 enum {
     FIRST_SERIAL = 1,
     LAST_SERIAL = 255, /* one byte, so that no server's way of writing can tear it */
     CONFIRMATIONS = 3,
+    SHORT_LOOKS = 15, /* between two at all of the control block */
     BLANK_READS = 5,
     WRITE_ATTEMPTS = 3,
     CLEARED_BYTES_A_STEP = 16384,
@@ -36,19 +37,34 @@ static bool put_zeros(struct drain *drain, uint64_t address, size_t size, struct
     return !drain->write_failed;
 }
 
+static bool put_words(const struct target_memory *memory, uint64_t address, const uint32_t *words,
+                      size_t count, struct error *error)
+{
+    struct buffer bytes = {0};
+    for (size_t i = 0; i < count; i++) {
+        buffer_put_number(&bytes, words[i], 4);
+    }
+    bool ok = put(memory, address, bytes.data, bytes.size, error);
+    buffer_free(&bytes);
+    return ok;
+}
+
 static bool put_request(const struct target_memory *memory, uint64_t control,
                         const struct bareprof_request *request, struct error *error)
 {
-    const uint32_t words[] = {request->paused, request->bank, request->rate_hz, request->restart,
-                              request->serial};
-    struct buffer bytes = {0};
-    for (size_t i = 0; i < COUNT_OF(words); i++) {
-        buffer_put_number(&bytes, words[i], 4);
-    }
-    bool ok = put(memory, control + offsetof(struct bareprof_control, request), bytes.data,
-                  bytes.size, error);
-    buffer_free(&bytes);
-    return ok;
+    const uint32_t words[] = {request->mode, request->rate_hz, request->restart, request->serial};
+    return put_words(memory, control + offsetof(struct bareprof_control, request), words,
+                     COUNT_OF(words), error);
+}
+
+/* Gives the runtime all the room up to the head that was last seen. */
+static bool put_tail(struct drain *drain, struct error *error)
+{
+    const struct bareprof_positions *ring = &drain->control.ring;
+    uint64_t address = drain->settings.address + offsetof(struct bareprof_control, ring.tail);
+    drain->write_failed =
+        ring->tail != ring->head && !put_words(drain->memory, address, &ring->head, 1, error);
+    return !drain->write_failed;
 }
 
 static bool ask(struct drain *drain, enum drain_phase phase, struct bareprof_request request,
@@ -69,7 +85,7 @@ static bool ask(struct drain *drain, enum drain_phase phase, struct bareprof_req
 static struct bareprof_request opening_request(const struct drain_settings *settings)
 {
     return (struct bareprof_request){
-        .bank = settings->split ? BAREPROF_BANK_LOW : BAREPROF_BANK_WHOLE,
+        .mode = settings->use_ring ? BAREPROF_TO_RING : BAREPROF_TO_TABLE,
         .rate_hz = settings->rate_hz,
         .restart = 1,
         .serial = FIRST_SERIAL,
@@ -94,9 +110,10 @@ void drain_init(struct drain *drain, const struct target_memory *memory,
                 const struct drain_settings *settings, const struct bareprof_control *control,
                 bool prepared)
 {
-    *drain = (struct drain){
-        .memory = memory, .settings = *settings, .control = *control, .snapshot.control = *control};
-    capture_init(&drain->samples);
+    *drain = (struct drain){.memory = memory, .settings = *settings, .control = *control};
+    window_init(&drain->window);
+    capture_init(&drain->earlier);
+    drain->window.snapshot.control = *control;
     if (prepared && control->request.serial == FIRST_SERIAL) {
         drain->request = opening_request(settings);
         drain->phase = DRAIN_GATHERING;
@@ -115,51 +132,110 @@ static uint32_t own_rate(const struct drain *drain)
 
 void drain_free(struct drain *drain)
 {
-    snapshot_free(&drain->snapshot);
-    capture_free(&drain->samples);
+    window_free(&drain->window);
+    capture_free(&drain->earlier);
+    index_map_free(&drain->familiar);
+    drain_halts_free(&drain->halts);
 }
 
-static void forget(struct drain *drain)
+void drain_note_halt(struct drain *drain, uint64_t pc, double seconds)
 {
-    capture_free(&drain->samples);
-    capture_init(&drain->samples);
-    for (size_t id = 0; id < BAREPROF_TABLE_COUNT; id++) {
-        buffer_free(&drain->snapshot.tables[id]);
+    double period = drain_period_seconds(drain);
+    if (period > 0) {
+        drain_halts_add(&drain->halts, pc, (uint64_t)(seconds / period) + 1);
     }
-    drain->taken_events = 0;
+}
+
+/* Whether the runtime has yet to begin the profile that we have made room for. */
+static bool is_opening(const struct drain *drain)
+{
+    return drain->phase == DRAIN_GATHERING && drain->control.acknowledged != drain->request.serial;
+}
+
+static bool add_window(const struct drain *drain, struct capture *sum, struct error *error)
+{
+    struct window window = drain->window;
+    if (!drain->arcs_surveyed) {
+        window.snapshot.tables[BAREPROF_TABLE_ARCS].size =
+            0; /* a part of the graph would mislead */
+    }
+    return window_add_to(&window, sum, error);
+}
+
+/* The first reset of a boot ends its warm-up. The runtime heeds later ones only if we have fallen
+ * behind, and what we had of those windows stays. */
+static bool follow_reset(struct drain *drain, const struct bareprof_control *seen,
+                         struct error *error)
+{
+    if (drain->phase >= DRAIN_GATHERING && !is_opening(drain) && drain->settings.use_ring &&
+        drain->control.generation != 0) {
+        drain->window.calls_cut_short = true;
+        if (!drain_ring_read(drain, seen->ring.start, error) ||
+            !add_window(drain, &drain->earlier, error)) {
+            return false;
+        }
+    }
+    window_free(&drain->window);
+    window_init(&drain->window);
     drain->arc_bytes_searched = 0;
     drain->arcs_surveyed = false;
+    return true;
 }
 
-bool drain_look(struct drain *drain, bool *rebooted, struct error *error)
+/* Most visits find nothing new but samples, and need only a part of the control block. */
+static bool look_briefly(struct drain *drain, struct bareprof_control *seen)
 {
-    struct bareprof_control *known = &drain->control;
-    struct bareprof_control seen;
+    const struct bareprof_control *known = &drain->control;
+    struct error ignored;
+    *seen = *known;
+    return drain->phase == DRAIN_GATHERING && drain->short_looks++ < SHORT_LOOKS &&
+           drain_watch_control(drain->memory, drain->settings.address, seen, &ignored) &&
+           memcmp(seen, known, offsetof(struct bareprof_control, ring)) == 0 &&
+           seen->ring.start == known->ring.start &&
+           seen->ring.head - seen->ring.tail <= known->tables[BAREPROF_TABLE_RING].bytes / 4 &&
+           seen->ring.head - known->ring.head <= known->tables[BAREPROF_TABLE_RING].bytes / 4;
+}
+
+static bool look_closely(struct drain *drain, struct bareprof_control *seen, bool *rebooted,
+                         struct error *error)
+{
+    const struct bareprof_control *known = &drain->control;
     bool reset = false;
+    drain->short_looks = 0;
 
     /* Both kinds of news cost the profile, and zeros can look like either. */
     for (unsigned reads = 0; reads == 0 || ((*rebooted || reset) && reads < CONFIRMATIONS);
          reads++) {
-        if (!drain_read_control(drain->memory, drain->settings.address, &seen, error)) {
+        if (!drain_read_control(drain->memory, drain->settings.address, seen, error)) {
             return false;
         }
-        if (memcmp(&seen, known, offsetof(struct bareprof_control, timer)) != 0) {
+        if (memcmp(seen, known, offsetof(struct bareprof_control, timer)) != 0 ||
+            memcmp(seen->tables, known->tables, sizeof known->tables) != 0) {
             return error_set(error, "the control block at 0x%08" PRIx64 " has been overwritten",
                              drain->settings.address);
         }
-        *rebooted = drain->phase != DRAIN_WATCHING && seen.request.serial != drain->request.serial;
-        reset = seen.generation != known->generation && drain->phase < DRAIN_RESTORING;
+        *rebooted = drain->phase != DRAIN_WATCHING && seen->request.serial != drain->request.serial;
+        reset = seen->generation != known->generation;
+    }
+    return true;
+}
+
+bool drain_look(struct drain *drain, bool *rebooted, struct error *error)
+{
+    struct bareprof_control seen;
+    if (!look_briefly(drain, &seen) && !look_closely(drain, &seen, rebooted, error)) {
+        return false;
     }
     if (*rebooted) {
         return true;
     }
-    if (reset) {
-        forget(drain);
-    }
-    *known = seen;
     if (drain->phase < DRAIN_RESTORING) {
-        drain->snapshot.control = seen;
+        if (seen.generation != drain->control.generation && !follow_reset(drain, &seen, error)) {
+            return false;
+        }
+        drain->window.snapshot.control = seen;
     }
+    drain->control = seen;
     return true;
 }
 
@@ -169,14 +245,27 @@ static bool is_blank(const struct buffer *table)
            memcmp(table->data, table->data + 1, table->size - 1) == 0;
 }
 
+static bool read_table(struct drain *drain, enum bareprof_table_id id, bool still,
+                       struct error *error)
+{
+    return drain_read_table(drain->memory, &drain->window.snapshot, id, still, error);
+}
+
+/* What the samples refer to. */
+static bool read_names(struct drain *drain, struct error *error)
+{
+    return read_table(drain, BAREPROF_TABLE_TASKS, true, error) &&
+           read_table(drain, BAREPROF_TABLE_RIVALS, true, error);
+}
+
 static bool read_totals(struct drain *drain, bool still, struct error *error)
 {
     if (!drain_arcs_read_all(drain, still, error) ||
-        !drain_read_table(drain->memory, &drain->snapshot, BAREPROF_TABLE_TIMING, still, error)) {
+        !read_table(drain, BAREPROF_TABLE_TIMING, still, error)) {
         return false;
     }
     /* A table of zeros is valid, and nothing vouches for it but its being so on several visits. */
-    const struct buffer *tables = drain->snapshot.tables;
+    const struct buffer *tables = drain->window.snapshot.tables;
     bool blank = is_blank(&tables[BAREPROF_TABLE_ARCS]) || is_blank(&tables[BAREPROF_TABLE_TIMING]);
     return !blank || ++drain->blank_reads > BLANK_READS ||
            error_set(error, "a table reads as zeros");
@@ -185,7 +274,50 @@ static bool read_totals(struct drain *drain, bool still, struct error *error)
 bool drain_refresh(struct drain *drain, struct error *error)
 {
     return drain_arcs_refresh(drain, error) &&
-           drain_read_table(drain->memory, &drain->snapshot, BAREPROF_TABLE_TIMING, false, error);
+           read_table(drain, BAREPROF_TABLE_TIMING, false, error) && read_names(drain, error);
+}
+
+/* The samples must add up to the runtime's own count, which wraps. Large counts are rounded. */
+static bool check_samples(const struct drain *drain, enum drain_standstill standstill,
+                          struct error *error)
+{
+    const struct bareprof_control *control = &drain->window.snapshot.control;
+    struct capture found;
+    capture_init(&found);
+    bool decoded = window_result(&drain->window, &found, error);
+    uint64_t held = capture_events(&found);
+    capture_free(&found);
+
+    uint32_t counted = control->totals.events;
+    uint32_t gap = MIN((uint32_t)held - counted, counted - (uint32_t)held);
+    uint64_t tolerance =
+        held < BAREPROF_COUNT_EXACT ? control->state == BAREPROF_FAULTED : held / 16;
+    bool read_by_others = drain->phase < DRAIN_GATHERING && control->mode != BAREPROF_TO_TABLE;
+    return decoded &&
+           (gap <= tolerance || (standstill == DRAIN_HALTED_IN_RUNTIME && held > 0) ||
+            (read_by_others && held < counted) ||
+            error_set(error, "the table holds %" PRIu64 " samples where the runtime took %" PRIu32,
+                      held, counted));
+}
+
+/* All the samples of a profile that stands still. */
+static bool read_rest(struct drain *drain, enum drain_standstill standstill, struct error *error)
+{
+    struct bareprof_control *control = &drain->window.snapshot.control;
+    if (is_opening(drain)) {
+        control->totals = (struct bareprof_totals){0};
+        return true;
+    }
+    if (!drain_ring_read(drain, control->ring.head, error)) {
+        return false;
+    }
+    bool all_by_ring = (uint32_t)drain->window.ring.events == control->totals.events;
+    bool ok = (all_by_ring || read_table(drain, snapshot_sample_table(control), true, error)) &&
+              read_names(drain, error) && check_samples(drain, standstill, error);
+    if (!ok) {
+        buffer_free(&drain->window.snapshot.tables[snapshot_sample_table(control)]);
+    }
+    return ok;
 }
 
 struct region {
@@ -221,11 +353,13 @@ static void list_regions(const struct drain *drain, struct region regions[REGION
     regions[TIMINGS] = table_from(drain, BAREPROF_TABLE_TIMING, 0);
 }
 
-/* Of the arcs, only the slots that were found taken. */
+/* Of the arcs, only the slots that were found taken. The sample table was read if it was used. */
 static bool zero_what_was_read(struct drain *drain, struct error *error)
 {
     struct region regions[REGION_COUNT];
     list_regions(drain, regions);
+    regions[SAMPLES].size =
+        drain->window.snapshot.tables[snapshot_sample_table(&drain->control)].size;
     bool ok = true;
     for (size_t start = 0, size = 0; ok && drain_arcs_next_span(drain, &start, &size);) {
         ok = put_zeros(drain, regions[ARC_HEADER].address + start, size, error);
@@ -253,32 +387,31 @@ static bool open_profile(struct drain *drain, struct error *error)
         done -= skipped;
         budget -= size;
     }
-    return budget == 0 || ask(drain, DRAIN_GATHERING, opening_request(&drain->settings), error);
-}
-
-static bool swap_banks(struct drain *drain, struct error *error)
-{
-    uint64_t address = 0;
-    size_t size = 0;
-    struct bareprof_request swap = {.bank = drain_other_bank(drain->request.bank)};
-    return (drain->request.restart || drain_take_closed(drain, &address, &size, error)) &&
-           put_zeros(drain, address, size, error) && ask(drain, DRAIN_GATHERING, swap, error);
+    return budget == 0 || (put_tail(drain, error) &&
+                           ask(drain, DRAIN_GATHERING, opening_request(&drain->settings), error));
 }
 
 /* Calls without the samples that were drained would make a false profile, so they go too. */
 static bool close_profile(struct drain *drain, struct error *error)
 {
-    bool split = drain->settings.split;
+    bool drained = drain->settings.use_ring;
     struct bareprof_request next = {
-        .bank = BAREPROF_BANK_WHOLE, .rate_hz = own_rate(drain), .restart = split};
-    return read_totals(drain, true, error) && drain_take_rest(drain, DRAIN_NO_SAMPLES, error) &&
-           (!split || zero_what_was_read(drain, error)) && ask(drain, DRAIN_RESTORING, next, error);
+        .mode = BAREPROF_TO_TABLE, .rate_hz = own_rate(drain), .restart = drained};
+    return read_totals(drain, true, error) && read_rest(drain, DRAIN_NO_SAMPLES, error) &&
+           (!drained || zero_what_was_read(drain, error)) &&
+           ask(drain, DRAIN_RESTORING, next, error);
+}
+
+static bool empty_ring(struct drain *drain, struct error *error)
+{
+    return !drain->settings.use_ring ||
+           (drain_ring_read(drain, drain->control.ring.head, error) && put_tail(drain, error));
 }
 
 bool drain_advance(struct drain *drain, bool finish, struct error *error)
 {
     const struct bareprof_control *control = &drain->control;
-    struct bareprof_request pause = {.paused = 1, .bank = control->bank};
+    struct bareprof_request pause = {.mode = BAREPROF_PAUSED};
     if (drain->phase == DRAIN_WATCHING) {
         return ask(drain, DRAIN_CLEARING, pause, error);
     }
@@ -289,10 +422,7 @@ bool drain_advance(struct drain *drain, bool finish, struct error *error)
     case DRAIN_CLEARING:
         return open_profile(drain, error);
     case DRAIN_GATHERING:
-        if (finish) {
-            return ask(drain, DRAIN_CLOSING, pause, error);
-        }
-        return !drain->settings.split || swap_banks(drain, error);
+        return empty_ring(drain, error) && (!finish || ask(drain, DRAIN_CLOSING, pause, error));
     case DRAIN_CLOSING:
         return close_profile(drain, error);
     default:
@@ -303,12 +433,14 @@ bool drain_advance(struct drain *drain, bool finish, struct error *error)
 
 void drain_withdraw(struct drain *drain)
 {
-    if (drain->phase < DRAIN_RESTORING && (drain->request.paused || own_rate(drain) != 0)) {
-        /* A restart that is still to be applied must stand, since the tables are already zero. */
-        bool restart =
-            drain->request.restart && drain->control.acknowledged != drain->request.serial;
+    bool paused = drain->request.mode == BAREPROF_PAUSED;
+    if (drain->phase < DRAIN_RESTORING && (paused || own_rate(drain) != 0)) {
+        /* A restart that is still to be applied must stand, since the tables are already zero. And
+         * a profile that we have taken samples from must not pass for a whole one. */
+        bool restart = is_opening(drain);
+        bool drained = drain->phase >= DRAIN_GATHERING && drain->settings.use_ring && !restart;
         struct bareprof_request back = {
-            .bank = restart ? BAREPROF_BANK_WHOLE : drain->control.bank,
+            .mode = drained ? BAREPROF_TO_RING : BAREPROF_TO_TABLE,
             .rate_hz = own_rate(drain),
             .restart = restart,
         };
@@ -323,7 +455,7 @@ bool drain_read_as_it_stands(struct drain *drain, enum drain_standstill standsti
 {
     bool still = standstill != DRAIN_NO_SAMPLES || drain->control.state != BAREPROF_RUNNING;
     if (drain->phase < DRAIN_RESTORING &&
-        (!read_totals(drain, still, error) || !drain_take_rest(drain, standstill, error))) {
+        (!read_totals(drain, still, error) || !read_rest(drain, standstill, error))) {
         return false;
     }
     drain_withdraw(drain);
@@ -332,10 +464,11 @@ bool drain_read_as_it_stands(struct drain *drain, enum drain_standstill standsti
 
 bool drain_result(const struct drain *drain, struct capture *capture, struct error *error)
 {
-    capture_merge(capture, &drain->samples);
-    struct snapshot totals = drain->snapshot;
-    if (!drain->arcs_surveyed) {
-        totals.tables[BAREPROF_TABLE_ARCS].size = 0; /* a part of the graph would mislead */
-    }
-    return snapshot_add_totals(&totals, capture, error);
+    struct capture sum;
+    capture_init(&sum);
+    capture_merge(&sum, &drain->earlier);
+    bool ok = add_window(drain, &sum, error);
+    drain_halts_remove(&drain->halts, &sum, capture);
+    capture_free(&sum);
+    return ok;
 }

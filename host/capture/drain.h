@@ -1,10 +1,11 @@
-/* The host's side of the protocol in bareprof_format.h: starts a fresh profile, empties the sample
- * table by halves while the target runs, and puts the runtime back as it was. It has no clock and
+/* The host's side of the protocol in bareprof_format.h: starts a fresh profile, empties the ring
+ * while the target runs, and puts the runtime back as it was. It has no clock and
  * never waits. Unless `write_failed`, a call that fails has changed nothing and may be repeated. */
 #ifndef CAPTURE_DRAIN_H
 #define CAPTURE_DRAIN_H
 
-#include "capture/snapshot.h"
+#include "capture/drain_halts.h"
+#include "capture/window.h"
 
 enum drain_phase {
     DRAIN_WATCHING, /* nothing has been written */
@@ -18,12 +19,7 @@ enum drain_phase {
 struct drain_settings {
     uint64_t address; /* of the control block */
     uint32_t rate_hz; /* 0: the firmware's own */
-    bool split;       /* false: the table is read once, at the end */
-};
-
-struct drain_halt {
-    uint64_t pc;
-    uint64_t events; /* that it can have held off */
+    bool use_ring;    /* false: the samples stay in their table, which is read at the end */
 };
 
 struct drain {
@@ -31,21 +27,20 @@ struct drain {
     struct drain_settings settings;
     enum drain_phase phase;
     struct bareprof_control control; /* as last seen */
-    struct snapshot snapshot;        /* of the profile being gathered, but for its samples */
-    struct capture samples;
-    double fill;             /* the part of the last half that was in use */
-    uint32_t missing_events; /* that a table read as it stood no longer held */
+    struct window window;            /* the profile being gathered */
+    struct capture earlier;          /* those that the firmware has reset since the pull began */
+    double fill;                     /* the part of the ring that the last read emptied */
     bool write_failed;
 
     struct bareprof_request request; /* the last one sent */
-    uint32_t taken_events;           /* the value of `totals.events` that `samples` reaches to */
     uint32_t own_rate_slot;          /* of the rate that the firmware had set */
+    unsigned short_looks;            /* since all of the control block was read */
     unsigned blank_reads;
     size_t bytes_cleared; /* of the tables, for the fresh profile */
     uint64_t arc_bytes_searched;
     bool arcs_surveyed; /* all of the table has been seen once */
-    struct drain_halt halts[4];
-    unsigned halt_count;
+    struct index_map familiar;
+    struct drain_halts halts;
 };
 
 /* For a runtime that is halted as it is about to start: everything from then on will be kept. */
@@ -65,7 +60,7 @@ bool drain_look(struct drain *drain, bool *rebooted, struct error *error);
 /* Takes the next step, if the runtime has answered the last. */
 bool drain_advance(struct drain *drain, bool finish, struct error *error);
 
-/* Reads the calls and timings so far, against the loss of the target. */
+/* Reads the calls, timings and names so far, against the loss of the target. */
 bool drain_refresh(struct drain *drain, struct error *error);
 
 enum drain_standstill {

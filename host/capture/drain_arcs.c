@@ -18,7 +18,7 @@ enum {
 
 static struct buffer *copy_of(struct drain *drain)
 {
-    return &drain->snapshot.tables[BAREPROF_TABLE_ARCS];
+    return &drain->window.snapshot.tables[BAREPROF_TABLE_ARCS];
 }
 
 /* With BAREPROF_ARC_TAKEN at the top. */
@@ -61,7 +61,7 @@ static bool next_span(const uint8_t *slots, size_t end, size_t *start, size_t *s
 
 bool drain_arcs_next_span(const struct drain *drain, size_t *start, size_t *size)
 {
-    const struct buffer *table = &drain->snapshot.tables[BAREPROF_TABLE_ARCS];
+    const struct buffer *table = &drain->window.snapshot.tables[BAREPROF_TABLE_ARCS];
     *start = MAX(*start, HEADER_BYTES);
     return next_span(table->data, table->size, start, size);
 }

@@ -6,8 +6,13 @@
 #include "base/cursor.h"
 #include "base/memory.h"
 
+/* The part of the control block that changes as a profile runs. */
+#define WATCHED_START offsetof(struct bareprof_control, state)
+#define WATCHED_END offsetof(struct bareprof_control, table_count)
+
 enum {
-    BLOCK_BYTES = 64, /* what is read again when two reads differ; no arc's slot straddles two */
+    BLOCK_BYTES = 64,   /* what is read again when two reads differ; no arc's slot straddles two */
+    PIECE_BYTES = 4096, /* what is read again when a read fails */
     MOST_READS = 12,
     ATTEMPTS = 3,          /* at a read that the server says has failed */
     MOST_MOTION = 1 << 24, /* of a word, between two reads */
@@ -40,21 +45,24 @@ static bool blocks_agree(const uint8_t *earlier, const uint8_t *later, size_t st
 bool drain_read_unchecked(const struct target_memory *memory, uint64_t address, void *data,
                           size_t size, struct error *error)
 {
-    bool ok = false;
-    for (unsigned attempt = 0; attempt < ATTEMPTS && !ok; attempt++) {
-        ok = memory->read(memory->context, address, data, size, error);
+    for (size_t done = 0; done < size; done += PIECE_BYTES) {
+        size_t piece = MIN(size - done, PIECE_BYTES);
+        for (unsigned attempt = 1;
+             !memory->read(memory->context, address + done, (uint8_t *)data + done, piece, error);
+             attempt++) {
+            if (attempt == ATTEMPTS) {
+                return false;
+            }
+        }
     }
-    return ok;
+    return true;
 }
 
-bool drain_read(const struct target_memory *memory, uint64_t address, size_t size,
-                drain_motion_test *motion_at, struct buffer *result, struct error *error)
+bool drain_confirm(const struct target_memory *memory, uint64_t address, uint8_t *bytes,
+                   size_t size, drain_motion_test *motion_at, struct error *error)
 {
-    result->size = 0;
-    uint8_t *bytes = buffer_extend(result, size);
     uint8_t *later = memory_allocate(size, 1);
-    bool ok = drain_read_unchecked(memory, address, bytes, size, error) &&
-              drain_read_unchecked(memory, address, later, size, error);
+    bool ok = drain_read_unchecked(memory, address, later, size, error);
     for (size_t start = 0; ok && start < size; start += BLOCK_BYTES) {
         size_t length = MIN(size - start, BLOCK_BYTES);
         for (unsigned reads = 2; ok && !blocks_agree(bytes, later, start, length, motion_at);) {
@@ -68,11 +76,27 @@ bool drain_read(const struct target_memory *memory, uint64_t address, size_t siz
     return ok;
 }
 
+bool drain_read(const struct target_memory *memory, uint64_t address, size_t size,
+                drain_motion_test *motion_at, struct buffer *result, struct error *error)
+{
+    result->size = 0;
+    uint8_t *bytes = buffer_extend(result, size);
+    return drain_read_unchecked(memory, address, bytes, size, error) &&
+           drain_confirm(memory, address, bytes, size, motion_at, error);
+}
+
 static enum drain_motion control_motion(size_t offset)
 {
-    bool counts = offset >= offsetof(struct bareprof_control, totals) &&
-                  offset != offsetof(struct bareprof_control, totals.closed_events);
-    return counts ? DRAIN_GROWS : DRAIN_STEADY;
+    bool counts = offset >= offsetof(struct bareprof_control, totals) && offset < WATCHED_END;
+    bool moves = offset == offsetof(struct bareprof_control, ring.head) ||
+                 offset == offsetof(struct bareprof_control, ring.tail) ||
+                 offset == offsetof(struct bareprof_control, dumps);
+    return counts || moves ? DRAIN_GROWS : DRAIN_STEADY;
+}
+
+static enum drain_motion watched_motion(size_t offset)
+{
+    return control_motion(WATCHED_START + offset);
 }
 
 static enum drain_motion timing_motion(size_t offset)
@@ -93,6 +117,20 @@ bool drain_read_control(const struct target_memory *memory, uint64_t address,
     struct buffer bytes = {0};
     bool ok = drain_read(memory, address, sizeof *control, control_motion, &bytes, error) &&
               snapshot_parse_control(bytes.data, address, control, error);
+    buffer_free(&bytes);
+    return ok;
+}
+
+bool drain_watch_control(const struct target_memory *memory, uint64_t address,
+                         struct bareprof_control *control, struct error *error)
+{
+    struct buffer bytes = {0};
+    bool ok = drain_read(memory, address + WATCHED_START, WATCHED_END - WATCHED_START,
+                         watched_motion, &bytes, error);
+    for (size_t offset = 0; ok && offset < bytes.size; offset += 4) {
+        uint32_t word = word_at(bytes.data, offset);
+        memcpy((uint8_t *)control + WATCHED_START + offset, &word, sizeof word);
+    }
     buffer_free(&bytes);
     return ok;
 }

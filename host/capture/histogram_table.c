@@ -8,23 +8,29 @@
  */
 #define LARGEST_CORRECTION 0.05
 
-static struct bareprof_entry entry_at(const void *bank, size_t index)
+/* bareprof_format.h gives the layout, in which all follows from the width of the tag. */
+struct histogram {
+    const struct bareprof_entry *entries;
+    size_t count;
+    unsigned tag_bits;
+    uint32_t exact; /* a count below this is */
+};
+
+static struct bareprof_entry entry_at(const struct histogram *histogram, size_t index)
 {
-    struct cursor cursor =
-        cursor_over((const struct bareprof_entry *)bank + index, sizeof(struct bareprof_entry));
+    struct cursor cursor = cursor_over(histogram->entries + index, sizeof(struct bareprof_entry));
     struct bareprof_entry entry = {.key = cursor_u32(&cursor)};
     entry.tally = cursor_u32(&cursor);
     return entry;
 }
 
-static uint64_t events_of(struct bareprof_entry entry)
+static uint64_t events_at(const struct histogram *histogram, size_t index)
 {
-    uint32_t count = entry.tally >> BAREPROF_COUNT_SHIFT;
-    if (count < BAREPROF_COUNT_EXACT) {
-        return count;
-    }
-    return (uint64_t)(BAREPROF_COUNT_OCTAVE + count % BAREPROF_COUNT_OCTAVE)
-           << BAREPROF_COUNT_SCALE(count);
+    uint32_t count = entry_at(histogram, index).tally >> (histogram->tag_bits + 1);
+    uint32_t octave = histogram->exact / BAREPROF_COUNT_OCTAVES;
+    return count < histogram->exact
+               ? count
+               : (uint64_t)(octave + count % octave) << BAREPROF_COUNT_SCALE(count / octave);
 }
 
 /* Counts past the exact range are rounded at random, but the total is known. */
@@ -33,27 +39,22 @@ struct correction {
     uint64_t wanted;  /* and what it should be */
 };
 
-static struct correction find_correction(const struct snapshot *snapshot, const void *bank,
-                                         size_t entries)
+static struct correction find_correction(const struct histogram *histogram, uint32_t expected)
 {
     uint64_t total = 0;
     uint64_t rounded = 0;
-    for (size_t i = 0; i < entries; i++) {
-        uint64_t events = events_of(entry_at(bank, i));
+    for (size_t i = 0; i < histogram->count; i++) {
+        uint64_t events = events_at(histogram, i);
         total += events;
-        rounded += events >= BAREPROF_COUNT_EXACT ? events : 0;
+        rounded += events >= histogram->exact ? events : 0;
     }
-    int32_t missing = (int32_t)(snapshot->control.totals.events - (uint32_t)total);
-    bool whole_run = snapshot->control.bank == BAREPROF_BANK_WHOLE &&
-                     fabs((double)missing) < LARGEST_CORRECTION * (double)rounded;
+    int32_t missing = (int32_t)(expected - (uint32_t)total);
+    bool whole_run = fabs((double)missing) < LARGEST_CORRECTION * (double)rounded;
     return (struct correction){rounded, rounded + (uint64_t)(whole_run ? missing : 0)};
 }
 
 static uint64_t corrected(struct correction *left, uint64_t events)
 {
-    if (events < BAREPROF_COUNT_EXACT) {
-        return events;
-    }
     uint64_t share =
         (uint64_t)llround((double)left->wanted * (double)events / (double)left->rounded);
     left->rounded -= events;
@@ -63,35 +64,38 @@ static uint64_t corrected(struct correction *left, uint64_t events)
 
 /* Only the last entry of a set takes in other lines' samples, and it moves forward once it has more
  * than its neighbour. So none holds many more of them than the last has samples. */
-static double eviction_variance(const void *bank, size_t index)
+static double eviction_variance(const struct histogram *histogram, size_t index)
 {
-    double last = (double)events_of(entry_at(bank, index | (BAREPROF_WAYS - 1)));
+    double last = (double)events_at(histogram, index | (BAREPROF_WAYS - 1));
     return last * last;
 }
 
-bool histogram_table_decode(const struct snapshot *snapshot, const void *bank, size_t size,
-                            struct capture *capture, struct error *error)
+bool histogram_table_decode(const struct snapshot *snapshot, const void *table, size_t size,
+                            uint32_t expected, struct capture *capture, struct error *error)
 {
-    size_t entries = size / sizeof(struct bareprof_entry);
     if (size % (BAREPROF_WAYS * sizeof(struct bareprof_entry)) != 0) {
         return error_set(error, "the histogram is damaged: %zu bytes is not a size it can have",
                          size);
     }
-    struct correction correction = find_correction(snapshot, bank, entries);
-    for (size_t i = 0; i < entries; i++) {
-        struct bareprof_entry entry = entry_at(bank, i);
-        if (events_of(entry) == 0) {
+    unsigned tag_bits = snapshot_context_bits(snapshot) + BAREPROF_TAG_BITS - BAREPROF_CONTEXT_BITS;
+    struct histogram histogram = {table, size / sizeof(struct bareprof_entry), tag_bits,
+                                  1u << (30 - tag_bits)};
+    struct correction correction = find_correction(&histogram, expected);
+    for (size_t i = 0; i < histogram.count; i++) {
+        struct bareprof_entry entry = entry_at(&histogram, i);
+        uint64_t events = events_at(&histogram, i);
+        if (events == 0) {
             continue;
         }
         struct capture_sample sample;
-        if (!snapshot_sample(snapshot, BAREPROF_KEY(entry.key, entry.tally),
-                             entry.tally & BAREPROF_TAG_MASK, capture, &sample, error)) {
+        if (!snapshot_sample(snapshot, entry.key ^ entry.tally << (32 - tag_bits),
+                             entry.tally % (1u << tag_bits), capture, &sample, error)) {
             return error_prefix(error, "the histogram is damaged at entry %zu", i);
         }
-        sample.events = corrected(&correction, events_of(entry));
-        if ((entry.tally & BAREPROF_ENTRY_MERGED) != 0) {
+        sample.events = events < histogram.exact ? events : corrected(&correction, events);
+        if ((entry.tally >> tag_bits & 1) != 0) {
             sample.flags |= CAPTURE_SAMPLE_MERGED;
-            sample.merge_variance = eviction_variance(bank, i);
+            sample.merge_variance = eviction_variance(&histogram, i);
         }
         capture_add_sample(capture, sample);
     }

@@ -71,11 +71,11 @@ bool ram_dump_read(const void *data, size_t size, uint64_t address, struct snaps
     int best_score = -1;
     size_t offset = next_candidate(bytes, size, 0);
     for (int tried = 0; offset < size && tried < MOST_CANDIDATES; tried++) {
-        /* The first record of a dump, left on a stack, starts with the same three words. */
+        /* The first packet of a dump, left on a stack, starts with the same three words. */
         uint64_t own = own_address(bytes + offset);
-        struct bareprof_control control;
-        bool valid = size - offset >= sizeof control &&
-                     snapshot_parse_control(bytes + offset, own, &control, error);
+        struct placed_image image = {.data = bytes, .size = size, .base = own - offset};
+        struct target_memory memory = {.context = &image, .read = read_image};
+        bool valid = snapshot_read_control(snapshot, &memory, own, error);
         int score = 2 * (own == address) + valid;
         if (score > best_score) {
             best = offset;

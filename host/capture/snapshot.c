@@ -5,13 +5,12 @@
 
 #include "base/cursor.h"
 #include "base/memory.h"
-#include "capture/stack_table.h"
-#include "capture/tables.h"
 
 /* Twice what the runtime can be built with. */
 #define LARGEST_TABLE (8u << 20)
 
-#define CONTEXT_MASK ((1u << BAREPROF_CONTEXT_BITS) - 1)
+/* The last contexts are the tasks'. */
+#define TASK_CONTEXTS (BAREPROF_CONTEXT_OTHER_TASK - BAREPROF_CONTEXT_FIRST_TASK + 1)
 
 void snapshot_free(struct snapshot *snapshot)
 {
@@ -29,12 +28,14 @@ static const char *find_damage(const struct bareprof_control *control)
             return "a table's address or size";
         }
     }
+    uint32_t ring_bytes = control->tables[BAREPROF_TABLE_RING].bytes;
     if ((control->tables[BAREPROF_TABLE_HISTOGRAM].bytes == 0) ==
-        (control->tables[BAREPROF_TABLE_STACKS].bytes == 0)) {
+            (control->tables[BAREPROF_TABLE_STACKS].bytes == 0) ||
+        (ring_bytes & (ring_bytes - 1)) != 0) {
         return "its list of tables";
     }
-    if (control->state > BAREPROF_FAULTED || control->bank > BAREPROF_BANK_HIGH ||
-        control->paused > 1 || control->rate_slot >= BAREPROF_RATE_SLOTS) {
+    if (control->state > BAREPROF_FAULTED || control->mode > BAREPROF_PAUSED ||
+        control->rate_slot >= BAREPROF_RATE_SLOTS || control->core >= CAPTURE_MOST_CORES) {
         return "its state";
     }
     return control->version == 0 ? "its version" : NULL;
@@ -48,16 +49,9 @@ bool snapshot_refuse_version(uint32_t version, struct error *error)
                      version, BAREPROF_VERSION, BAREPROF_FORMAT_VERSION);
 }
 
-bool snapshot_parse_control(const void *bytes, uint64_t address, struct bareprof_control *control,
-                            struct error *error)
+static bool check_control(const struct bareprof_control *control, uint64_t address,
+                          struct error *error)
 {
-    uint32_t words[sizeof *control / sizeof(uint32_t)];
-    struct cursor cursor = cursor_over(bytes, sizeof words);
-    for (size_t i = 0; i < COUNT_OF(words); i++) {
-        words[i] = cursor_u32(&cursor);
-    }
-    memcpy(control, words, sizeof words);
-
     if (control->magic == 0) {
         return error_raise(error, ERROR_NOT_STARTED,
                            "the runtime was never started: call bareprof_start() once the "
@@ -74,20 +68,65 @@ bool snapshot_parse_control(const void *bytes, uint64_t address, struct bareprof
     }
     const char *damage =
         control->address != (uint32_t)address ? "its address" : find_damage(control);
-    if (damage != NULL) {
-        return error_set(error,
-                         "the control block at 0x%08" PRIx64 " is damaged: %s cannot be right",
-                         address, damage);
+    return damage == NULL ||
+           error_set(error, "the control block at 0x%08" PRIx64 " is damaged: %s cannot be right",
+                     address, damage);
+}
+
+bool snapshot_parse_control(const void *bytes, uint64_t address, struct bareprof_control *control,
+                            struct error *error)
+{
+    uint32_t words[sizeof *control / sizeof(uint32_t)];
+    struct cursor cursor = cursor_over(bytes, sizeof words);
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        words[i] = cursor_u32(&cursor);
     }
-    return true;
+    memcpy(control, words, sizeof words);
+    for (size_t id = control->table_count; id < BAREPROF_TABLE_COUNT; id++) {
+        control->tables[id] = (struct bareprof_table){0};
+    }
+    if (control->magic == BAREPROF_MAGIC && control->version == 1) {
+        return error_set(error, "the target runs the runtime of bareprof 0.1, which cannot be "
+                                "pulled live: rebuild the firmware with this version");
+    }
+    return check_control(control, address, error);
+}
+
+static uint32_t word_at(const uint8_t *bytes, size_t offset)
+{
+    struct cursor cursor = cursor_over(bytes + offset, sizeof(uint32_t));
+    return cursor_u32(&cursor);
+}
+
+bool snapshot_read_control(struct snapshot *snapshot, const struct target_memory *memory,
+                           uint64_t address, struct error *error)
+{
+    const size_t tables_at = offsetof(struct bareprof_control, tables);
+    _Static_assert(offsetof(struct bareprof_control, tables) >= FORMAT1_CONTROL_BYTES,
+                   "the first read is within a control block of either format");
+    uint8_t bytes[sizeof snapshot->control] = {0};
+    snapshot->format1 = (struct format1_rest){0};
+    if (!memory->read(memory->context, address, bytes, FORMAT1_CONTROL_BYTES, error)) {
+        return false;
+    }
+    if (word_at(bytes, offsetof(struct bareprof_control, version)) == 1) {
+        format1_convert_control(bytes, &snapshot->control, &snapshot->format1);
+        return check_control(&snapshot->control, address, error);
+    }
+    if (!memory->read(memory->context, address, bytes, tables_at, error)) {
+        return false;
+    }
+    size_t tables =
+        MIN(word_at(bytes, offsetof(struct bareprof_control, table_count)), BAREPROF_TABLE_COUNT);
+    return (tables == 0 || memory->read(memory->context, address + tables_at, bytes + tables_at,
+                                        tables * sizeof(struct bareprof_table), error)) &&
+           snapshot_parse_control(bytes, address, &snapshot->control, error);
 }
 
 bool snapshot_read(struct snapshot *snapshot, const struct target_memory *memory, uint64_t address,
                    struct error *error)
 {
-    uint8_t bytes[sizeof snapshot->control];
-    if (!memory->read(memory->context, address, bytes, sizeof bytes, error) ||
-        !snapshot_parse_control(bytes, address, &snapshot->control, error)) {
+    if (!snapshot_read_control(snapshot, memory, address, error)) {
         return false;
     }
     for (size_t id = 0; id < BAREPROF_TABLE_COUNT; id++) {
@@ -109,111 +148,64 @@ enum bareprof_table_id snapshot_sample_table(const struct bareprof_control *cont
                                                              : BAREPROF_TABLE_HISTOGRAM;
 }
 
+unsigned snapshot_context_bits(const struct snapshot *snapshot)
+{
+    return snapshot->control.version == 1 ? FORMAT1_CONTEXT_BITS : BAREPROF_CONTEXT_BITS;
+}
+
 uint64_t snapshot_code_address(const struct snapshot *snapshot, uint32_t word)
 {
     return (uint64_t)snapshot->control.address_high << 32 | (word & ~1u);
 }
 
-static bool describe_context(const struct snapshot *snapshot, uint32_t number,
-                             struct capture_context *context)
+/* A slot beyond the table is the one for other tasks. So is one that was filled only after the
+ * table was last read. */
+static void describe_task(const struct snapshot *snapshot, uint32_t slot,
+                          struct capture_context *context)
 {
-    if (number < BAREPROF_CONTEXT_FIRST_TASK) {
-        context->kind = number == 0 ? CAPTURE_MAIN_THREAD : CAPTURE_HANDLER;
-        context->id = number;
-        return true;
-    }
-    context->kind = CAPTURE_TASK;
-    if (number == BAREPROF_CONTEXT_OTHER_TASK) {
-        return true;
-    }
     const struct buffer *tasks = &snapshot->tables[BAREPROF_TABLE_TASKS];
     struct cursor cursor = cursor_over(tasks->data, tasks->size);
-    cursor_seek(&cursor, (number - BAREPROF_CONTEXT_FIRST_TASK) * sizeof(struct bareprof_task));
+    cursor_seek(&cursor, slot * sizeof(struct bareprof_task));
+    context->kind = CAPTURE_TASK;
     context->id = cursor_u32(&cursor);
     const uint8_t *name = cursor_take(&cursor, BAREPROF_NAME_BYTES);
     if (name != NULL) {
         memcpy(context->name, name, BAREPROF_NAME_BYTES);
     }
-    return name != NULL;
 }
 
 bool snapshot_sample(const struct snapshot *snapshot, uint32_t pc, uint32_t tag,
                      struct capture *capture, struct capture_sample *sample, struct error *error)
 {
-    uint32_t rate_slot = tag >> BAREPROF_CONTEXT_BITS;
-    struct capture_context context = {0};
-    if (rate_slot >= BAREPROF_RATE_SLOTS || snapshot->control.periods[rate_slot] == 0 ||
-        snapshot->control.timer.hz == 0) {
+    const struct bareprof_control *control = &snapshot->control;
+    uint32_t contexts = 1u << snapshot_context_bits(snapshot);
+    uint32_t rate_slot = tag / contexts;
+    uint32_t number = tag % contexts;
+    if (rate_slot >= BAREPROF_RATE_SLOTS || control->periods[rate_slot] == 0 ||
+        control->timer.hz == 0) {
         return error_set(error, "a sample has a rate that was never set");
     }
-    if (!describe_context(snapshot, tag & CONTEXT_MASK, &context)) {
-        return error_set(error, "a sample belongs to a task that is not in the task table");
+
+    uint32_t flags = 0;
+    struct capture_context context = {.core = control->core};
+    if (number == BAREPROF_CONTEXT_RIVAL) {
+        flags = CAPTURE_SAMPLE_BEHIND_HANDLER;
+    } else if (number >= contexts - TASK_CONTEXTS) {
+        describe_task(snapshot, number - (contexts - TASK_CONTEXTS), &context);
+    } else if (number != 0) {
+        context.kind = CAPTURE_HANDLER;
+        context.id = number;
     }
-    capture->facts.timer_hz = snapshot->control.timer.hz;
+    if (flags == 0 && (pc & BAREPROF_PC_MASKED) != 0) {
+        flags = CAPTURE_SAMPLE_LATE | (control->blind ? CAPTURE_SAMPLE_PERHAPS_BEHIND : 0);
+    }
+    capture->facts.timer_hz = control->timer.hz;
     *sample = (struct capture_sample){
         .pc = snapshot_code_address(snapshot, pc),
         .context = capture_add_context(capture, &context),
         .caller = NO_INDEX,
-        .period = snapshot->control.periods[rate_slot],
-        .flags = (pc & BAREPROF_PC_MASKED) != 0 ? CAPTURE_SAMPLE_MASKED : 0,
+        .period = control->periods[rate_slot],
+        .flags = flags,
     };
     return true;
-}
-
-bool snapshot_add_samples(const struct snapshot *snapshot, const void *bank, size_t size,
-                          struct capture *capture, struct error *error)
-{
-    if (snapshot_sample_table(&snapshot->control) == BAREPROF_TABLE_STACKS) {
-        return stack_table_decode(snapshot, bank, size, capture, error);
-    }
-    return histogram_table_decode(snapshot, bank, size, capture, error);
-}
-
-/* The handler runs once for an event, but once for a whole run of masked ones. */
-static uint64_t estimate_handler_ticks(const struct bareprof_totals *totals,
-                                       const struct capture *capture)
-{
-    double interrupts = (double)capture_samples_taken(capture);
-    double all_ticks = 0;
-    VECTOR_FOR_EACH (const struct capture_sample, sample, capture->samples) {
-        all_ticks += (double)sample->events * sample->period;
-    }
-    double ticks = interrupts * totals->timed_ticks / MAX(totals->timed_samples, 1);
-    return (uint64_t)MIN(ticks, MIN(all_ticks, 0x1p63));
-}
-
-bool snapshot_add_totals(const struct snapshot *snapshot, struct capture *capture,
-                         struct error *error)
-{
-    const struct bareprof_control *control = &snapshot->control;
-    struct capture_facts *facts = &capture->facts;
-    facts->timer_hz = control->timer.hz;
-    facts->period = control->periods[control->rate_slot];
-    facts->handler_ticks = estimate_handler_ticks(&control->totals, capture);
-    facts->sample_table_bytes = control->tables[snapshot_sample_table(control)].bytes;
-    facts->features |= control->timer.hz == 0 ? CAPTURE_TIMER_TAKEN : 0;
-    facts->features |= control->tables[BAREPROF_TABLE_STACKS].bytes != 0 ? CAPTURE_HAS_STACKS : 0;
-    facts->features |= control->tables[BAREPROF_TABLE_TASKS].bytes != 0 ? CAPTURE_HAS_TASKS : 0;
-    if (control->state == BAREPROF_FAULTED) {
-        facts->features |= CAPTURE_FAULTED;
-        facts->fault_pc = snapshot_code_address(snapshot, control->fault_pc);
-    }
-    return (snapshot->tables[BAREPROF_TABLE_ARCS].size == 0 ||
-            arc_table_decode(snapshot, capture, error)) &&
-           (snapshot->tables[BAREPROF_TABLE_TIMING].size == 0 ||
-            timing_table_decode(snapshot, capture, error));
-}
-
-bool snapshot_to_capture(const struct snapshot *snapshot, struct capture *capture,
-                         struct error *error)
-{
-    const struct buffer *table = &snapshot->tables[snapshot_sample_table(&snapshot->control)];
-    size_t banks = snapshot->control.bank == BAREPROF_BANK_WHOLE ? 1 : 2;
-    size_t size = table->size / banks;
-    for (size_t bank = 0; size != 0 && bank < banks; bank++) {
-        if (!snapshot_add_samples(snapshot, table->data + bank * size, size, capture, error)) {
-            return false;
-        }
-    }
-    return snapshot_add_totals(snapshot, capture, error);
 }

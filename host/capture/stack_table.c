@@ -159,7 +159,8 @@ static uint32_t word_at(struct cursor *cursor, size_t index)
     return cursor_u32(cursor);
 }
 
-bool stack_record_decode(const void *payload, size_t size, struct capture *raw, struct error *error)
+bool stack_record_decode(const void *payload, size_t size, struct capture *raw,
+                         struct capture_sample *sample, struct error *error)
 {
     if (size % WORD_BYTES != 0 || size / WORD_BYTES <= BAREPROF_STACK_CALLERS) {
         return error_set(error, "a stack record cannot have %zu bytes", size);
@@ -172,11 +173,11 @@ bool stack_record_decode(const void *payload, size_t size, struct capture *raw, 
         uint32_t word = word_at(&cursor, index);
         frame = add_caller(raw, frame, word, word & ~BAREPROF_CALLER_RETURNS);
     }
-    capture_add_sample(raw, (struct capture_sample){
-                                .pc = word_at(&cursor, BAREPROF_STACK_PC),
-                                .context = root & ~BAREPROF_ROOT_CUT,
-                                .caller = frame,
-                                .events = word_at(&cursor, BAREPROF_STACK_EVENTS),
-                            });
+    *sample = (struct capture_sample){
+        .pc = word_at(&cursor, BAREPROF_STACK_PC),
+        .context = root & ~BAREPROF_ROOT_CUT,
+        .caller = frame,
+        .events = word_at(&cursor, BAREPROF_STACK_EVENTS),
+    };
     return true;
 }

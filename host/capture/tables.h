@@ -4,15 +4,12 @@
 
 #include "capture/snapshot.h"
 
-bool histogram_table_decode(const struct snapshot *snapshot, const void *bank, size_t size,
-                            struct capture *capture, struct error *error);
+/* `expected` is the number of events in it, modulo 2^32, by which rounded counts are corrected. */
+bool histogram_table_decode(const struct snapshot *snapshot, const void *table, size_t size,
+                            uint32_t expected, struct capture *capture, struct error *error);
 bool arc_table_decode(const struct snapshot *snapshot, struct capture *capture,
                       struct error *error);
 bool timing_table_decode(const struct snapshot *snapshot, struct capture *capture,
                          struct error *error);
-
-/* Adds calls under the two words that the hook keys them on. */
-void arc_table_add(const struct snapshot *snapshot, uint32_t sum, uint32_t caller, uint64_t calls,
-                   struct capture *capture);
 
 #endif

@@ -2,6 +2,9 @@
 
 #include <inttypes.h>
 
+/* The most bytes that alignment leaves between the sections of a stretch of code. */
+#define PADDING 1024u
+
 #define ADVICE "give the ELF of the build that ran, or load this one"
 
 static bool check_symbol(const struct image *image, const char *name, uint32_t on_target,
@@ -20,17 +23,49 @@ static bool check_symbol(const struct image *image, const char *name, uint32_t o
                      path, name, symbol.address, on_target);
 }
 
-/* False if part of the range is not in the file, such as a gap between sections. */
-static bool sum_code(const struct image *image, uint64_t start, uint64_t end, uint32_t *sum)
+/* The sum of a stretch as the target finds it, where `fill` is in each byte that the file has not.
+ * Returns the number of those. */
+static uint64_t sum_code(const struct image *image, const struct bareprof_control *control,
+                         const struct bareprof_code_sum *code, uint8_t fill, uint32_t *sum)
 {
-    for (uint64_t at = start; at < end; at += 4) {
-        uint64_t word;
-        if (!image_number(image, at, 4, &word)) {
-            return false;
-        }
-        *sum = BAREPROF_CHECKSUM(*sum, (uint32_t)word);
+    /* gmonpull patches this constant in a copy of the ELF, so the runtime leaves it out. */
+    struct image_symbol launch = {0};
+    if (control->version > 1) {
+        image_find_symbol(image, "bareprof_launch", &launch);
     }
-    return true;
+    uint64_t high = (uint64_t)control->address_high << 32;
+    uint64_t gaps = 0;
+    *sum = BAREPROF_MAGIC;
+    for (uint64_t at = high | code->start; at < (high | code->end) && gaps <= PADDING; at += 4) {
+        const uint8_t *whole = image_bytes(image, at, 4);
+        uint32_t word = 0;
+        for (unsigned i = 0; i < 4; i++) {
+            const uint8_t *byte = whole != NULL ? whole + i : image_bytes(image, at + i, 1);
+            word |= (uint32_t)(byte != NULL ? *byte : fill) << 8 * i;
+            gaps += byte == NULL;
+        }
+        *sum = at - launch.address < launch.size ? *sum : BAREPROF_CHECKSUM(*sum, word);
+    }
+    return gaps;
+}
+
+/* Padding between sections is zero or erased flash. A larger gap may hold anything, such as the
+ * firmware's settings, and leaves the stretch unchecked. */
+static bool check_code(const struct image *image, const struct bareprof_control *control,
+                       const struct bareprof_code_sum *code, struct error *error)
+{
+    uint32_t zeroed;
+    uint32_t erased = 0;
+    uint64_t gaps = sum_code(image, control, code, 0, &zeroed);
+    if (gaps != 0) {
+        sum_code(image, control, code, 0xff, &erased);
+    }
+    return code->start >= code->end || gaps > PADDING || zeroed == code->sum ||
+           (gaps != 0 && erased == code->sum) ||
+           error_set(error,
+                     "%s is not the firmware that ran: its code from 0x%08" PRIx32
+                     " to 0x%08" PRIx32 " differs from the target's; " ADVICE,
+                     image_facts(image)->path, code->start, code->end);
 }
 
 bool firmware_check_control(const struct image *image, const struct bareprof_control *control,
@@ -41,17 +76,15 @@ bool firmware_check_control(const struct image *image, const struct bareprof_con
         !check_symbol(image, "bareprof_start", control->anchor & ~1U, error)) {
         return false;
     }
-    uint64_t high = (uint64_t)control->address_high << 32;
-    uint32_t sum = BAREPROF_MAGIC;
-    if (control->code_start < control->code_end &&
-        sum_code(image, high | control->code_start, high | control->code_end, &sum) &&
-        sum != control->code_sum) {
+    uint64_t anchor = (uint64_t)control->address_high << 32 | (control->anchor & ~1U);
+    if (image_bytes(image, anchor, 2) == NULL) {
         return error_set(error,
-                         "%s is not the firmware that ran: its code from 0x%08" PRIx32
-                         " to 0x%08" PRIx32 " differs from the target's; " ADVICE,
-                         image_facts(image)->path, control->code_start, control->code_end);
+                         "%s has symbols but no code, as objcopy --only-keep-debug leaves a file; "
+                         "give the whole ELF",
+                         image_facts(image)->path);
     }
-    return true;
+    return check_code(image, control, &control->code[0], error) &&
+           check_code(image, control, &control->code[1], error);
 }
 
 bool firmware_check_id(const struct image *image, uint64_t id, uint64_t mask, struct error *error)

@@ -19,27 +19,33 @@ static bool read_capture(struct pull *pull, const struct file_view *file, struct
 
 static bool read_records(struct pull *pull, const struct file_view *file, struct error *error)
 {
-    struct dump_reader *reader = dump_reader_create();
-    bool ok = dump_reader_feed(reader, file->data, file->size, error);
-    const struct snapshot *snapshot = dump_reader_snapshot(reader);
-    ok = ok && (snapshot != NULL || error_set(error, "the dump is cut short")) &&
-         pull_decode(pull, snapshot, reader, &pull->capture, error);
-    if (ok && dump_reader_unfinished(reader)) {
-        pull_say(pull, "%s: the last dump is cut short; taking the one before it",
+    struct dump_reader reader;
+    dump_reader_init(&reader, pull_check(pull));
+    const struct recording *recording = &reader.recording;
+    bool ok =
+        dump_reader_feed(&reader, file->data, file->size, error) &&
+        (recording->dumps + recording->refused > 0 || error_set(error, "the dump is cut short")) &&
+        pull_gather(pull, recording, error);
+    if (ok) {
+        pull_say_recording(pull, recording);
+    }
+    if (ok && dump_reader_unfinished(&reader)) {
+        pull_say(pull, "%s: the last dump is cut short; taking those before it",
                  pull->options->argument);
     }
-    dump_reader_destroy(reader);
+    dump_reader_free(&reader);
     return ok;
 }
 
-/* RAM has no checksum, but the runtime counts its samples apart from the table. */
-static bool check_total(const struct snapshot *snapshot, const struct capture *capture,
+/* RAM has no checksum, but the runtime counts its samples apart from the table. Those that the ring
+ * has given to a reader are gone. */
+static bool check_total(const struct bareprof_control *control, const struct capture *capture,
                         struct error *error)
 {
     uint64_t held = capture_events(capture);
-    uint32_t counted = snapshot->control.totals.events;
+    uint32_t counted = control->totals.events;
     uint32_t gap = MIN(counted - (uint32_t)held, (uint32_t)held - counted);
-    return gap <= 1 + held / 20 ||
+    return gap <= 1 + held / 20 || (control->mode != BAREPROF_TO_TABLE && held < counted) ||
            error_set(error,
                      "its table holds %" PRIu64 " samples of the %" PRIu32
                      " that were taken: it is "
@@ -51,8 +57,9 @@ static bool read_ram(struct pull *pull, const struct file_view *file, struct err
 {
     struct snapshot snapshot = {0};
     bool ok = ram_dump_read(file->data, file->size, pull->control_address, &snapshot, error) &&
-              pull_decode(pull, &snapshot, NULL, &pull->capture, error) &&
-              check_total(&snapshot, &pull->capture, error);
+              firmware_check_control(pull->image, &snapshot.control, error) &&
+              window_of_snapshot(&snapshot, &pull->capture, error) &&
+              check_total(&snapshot.control, &pull->capture, error);
     snapshot_free(&snapshot);
     return ok;
 }
@@ -82,7 +89,7 @@ static bool explain_no_profile(const struct file_view *file, struct error *error
 static bool read_log(struct pull *pull, const struct file_view *file, struct error *error)
 {
     struct console_log log;
-    console_log_init(&log);
+    console_log_init(&log, pull_check(pull));
     console_log_feed(&log, file->data, file->size);
     console_log_finish(&log);
     bool ok = console_log_found_any(&log) ? console_gather(pull, &log, error)

@@ -1,4 +1,4 @@
-/* --qemu: runs the firmware and takes the records that its runtime sends. Where no dump comes, it
+/* --qemu: runs the firmware and takes the packets that its runtime sends. Where no dump comes, it
  * stops the machine and reads the tables from memory. */
 #include <inttypes.h>
 #include <math.h>
@@ -20,7 +20,7 @@
 struct run {
     struct pull *pull;
     struct qemu qemu;
-    struct dump_reader *reader;
+    struct dump_reader reader;
     bool hosted; /* the runtime has semihosting, and has been told of us */
 
     double next_checkpoint;
@@ -63,6 +63,19 @@ static bool check_board(const struct image *image, const struct board *board, st
                      board->name, board->description);
 }
 
+static uint32_t launch_flags(const struct pull *pull)
+{
+    /* Firmware that writes its own profile must have all of it, or what it writes would lie. */
+    struct image_symbol symbol;
+    bool writes = image_find_symbol(pull->image, "bareprof_dump", &symbol) ||
+                  image_find_symbol(pull->image, "bareprof_flush", &symbol);
+
+    /* Where we end the run, the last window is a fragment that the firmware never chose. */
+    bool ours_to_end = pull->options->duration > 0 || pull->options->live;
+    return BAREPROF_LAUNCH_HOSTED | (pull->options->no_drain || writes ? 0 : BAREPROF_LAUNCH_RING) |
+           (ours_to_end ? BAREPROF_LAUNCH_WINDOWS : 0);
+}
+
 static bool start(struct run *run, struct error *error)
 {
     const struct image *image = run->pull->image;
@@ -72,14 +85,12 @@ static bool start(struct run *run, struct error *error)
                                 .extra_arguments = options->extra_arguments.items,
                                 .extra_count = options->extra_arguments.count,
                                 .output = run->pull->observer->output};
-    if (qemu.board == NULL || !check_board(image, qemu.board, error)) {
+    if (qemu.board == NULL || !check_board(image, qemu.board, error) ||
+        !pull_require_live_runtime(run->pull, error)) {
         return false;
     }
-    /* Firmware that dumps by itself must keep everything in its tables, or its dumps would lie. */
     struct image_symbol symbol;
-    bool spill = !options->no_drain && !image_find_symbol(image, "bareprof_dump", &symbol);
-    struct bareprof_launch launch = {.flags = BAREPROF_LAUNCH_HOSTED |
-                                              (spill ? BAREPROF_LAUNCH_SPILL : 0),
+    struct bareprof_launch launch = {.flags = launch_flags(run->pull),
                                      .rate_hz = options->rate_hz,
                                      .duration_ms = (uint32_t)llround(options->duration * 1000)};
     run->hosted = image_find_symbol(image, "bareprof_launch", &symbol) &&
@@ -94,55 +105,52 @@ static bool start(struct run *run, struct error *error)
     return qemu_start(&run->qemu, &qemu, error);
 }
 
-static bool take_records(struct run *run, double deadline, struct error *error)
+static bool take_packets(struct run *run, double deadline, struct error *error)
 {
-    struct buffer records = {0};
-    qemu_run(&run->qemu, deadline, &records);
-    bool ok = records.size == 0 ||
-              dump_reader_feed(run->reader, records.data, records.size, error) ||
-              error_prefix(error, "the firmware's records");
-    buffer_free(&records);
+    struct buffer packets = {0};
+    qemu_run(&run->qemu, deadline, &packets);
+    bool ok = packets.size == 0 ||
+              dump_reader_feed(&run->reader, packets.data, packets.size, error) ||
+              error_prefix(error, "the firmware's packets");
+    buffer_free(&packets);
     return ok;
 }
 
-/* Replaces what was gathered before, unless it fails. */
-static bool gather(struct run *run, const struct snapshot *snapshot, struct error *error)
-{
-    struct pull *pull = run->pull;
-    struct capture fresh;
-    capture_init(&fresh);
-    if (!pull_decode(pull, snapshot, run->reader, &fresh, error)) {
-        capture_free(&fresh);
-        return false;
-    }
-    capture_free(&pull->capture);
-    pull->capture = fresh;
-    pull->gathered = true;
-    return true;
-}
-
-static bool read_tables(struct run *run, struct error *error)
+static bool read_into(struct run *run, struct recording *recording, struct error *error)
 {
     struct target_memory memory = qemu_memory(&run->qemu);
     struct snapshot snapshot = {0};
     bool ok = snapshot_read(&snapshot, &memory, run->pull->control_address, error) &&
-              gather(run, &snapshot, error);
+              recording_take_memory(recording, &snapshot, error);
     snapshot_free(&snapshot);
     return ok;
 }
 
-/* Keeps `pull->capture` up to date, to show and in case QEMU is lost. A read of the running machine
- * may be torn, and is then dropped. */
+/* A runtime with no semihosting sends nothing. A read of the running machine may be torn, and is
+ * then dropped. */
+static bool gather_running(struct run *run)
+{
+    struct error ignored;
+    if (run->hosted) {
+        return pull_gather(run->pull, &run->reader.recording, &ignored);
+    }
+    struct recording recording;
+    recording_init(&recording, pull_check(run->pull));
+    bool ok = read_into(run, &recording, &ignored) && pull_gather(run->pull, &recording, &ignored);
+    recording_free(&recording);
+    return ok;
+}
+
+/* Keeps `pull->capture` up to date, to show and in case QEMU is lost. */
 static void checkpoint(struct run *run)
 {
     struct pull *pull = run->pull;
     double start = clock_now();
     bool due = pull_progress_due(pull);
-    if (!due && start < run->next_checkpoint) {
+    if (!due && (run->hosted || start < run->next_checkpoint)) {
         return;
     }
-    struct error ignored;
-    bool ok = read_tables(run, &ignored);
+    bool ok = gather_running(run);
     double now = clock_now();
     run->next_checkpoint = now + MAX(CHECKPOINT_SECONDS, 20 * (now - start));
     if (due && run->idle_steps * STEP_SECONDS >= PATIENCE_SECONDS) {
@@ -154,9 +162,10 @@ static void checkpoint(struct run *run)
 
 static double profiled_seconds(const struct bareprof_control *control)
 {
-    return control->timer.hz == 0 ? 0
-                                  : (double)control->totals.events *
-                                        control->periods[control->rate_slot] / control->timer.hz;
+    const struct bareprof_totals *totals = &control->totals;
+    double ticks = (double)totals->events * control->periods[control->rate_slot] +
+                   ldexp(totals->cost_high, 32) + totals->cost;
+    return control->timer.hz == 0 ? 0 : ticks / control->timer.hz;
 }
 
 /* Whether the run should end although the runtime has not ended it. */
@@ -178,7 +187,7 @@ static bool is_over(struct run *run, unsigned steps)
     double idle = run->idle_steps * STEP_SECONDS;
     bool faulted = control.state == BAREPROF_FAULTED;
     run->finished =
-        faulted || (control.state == BAREPROF_STOPPED && dump_reader_count(run->reader) > 0);
+        faulted || (control.state == BAREPROF_STOPPED && run->reader.recording.dumps > 0);
     if (!run->hosted && (faulted || (duration > 0 && profiled_seconds(&control) >= duration))) {
         return true;
     }
@@ -195,7 +204,7 @@ static bool follow(struct run *run, struct error *error)
     unsigned steps = run->hosted ? STEPS_BETWEEN_LOOKS : 1;
     run->next_checkpoint = clock_now() + CHECKPOINT_SECONDS;
     for (unsigned step = 1;; step++) {
-        if (!take_records(run, clock_now() + STEP_SECONDS, error)) {
+        if (!take_packets(run, clock_now() + STEP_SECONDS, error)) {
             return false;
         }
         if (run->qemu.ended || qmp->reset || qmp->shut_down || interrupt_requested()) {
@@ -227,13 +236,18 @@ static bool explain_lock_up(const struct run *run, uint64_t pc, struct error *er
 static bool finish_from_dump(struct run *run, struct error *error)
 {
     struct pull *pull = run->pull;
-    const struct snapshot *snapshot = dump_reader_snapshot(run->reader);
+    const struct recording *recording = &run->reader.recording;
     struct child_exit outcome = run->qemu.outcome;
     pull->firmware_status = outcome.status;
-    run->complete = snapshot != NULL && gather(run, snapshot, error);
-    if (snapshot != NULL && !run->complete) {
+    run->complete = recording->dumps > 0 && !recording->window.calls_cut_short;
+    bool shown = pull->gathered;
+    if ((recording_has_profile(recording) || recording->refused > 0) &&
+        !pull_gather(pull, recording, error)) {
         return false;
     }
+    /* A moment's checkpoint of a run that failed is not worth an earlier profile. */
+    pull->gathered &=
+        recording->dumps > 0 || shown || capture_seconds(&pull->capture) >= CHECKPOINT_SECONDS;
     double duration = pull->options->duration;
     if (duration > 0 && capture_seconds(&pull->capture) >= duration - DURATION_GRAIN) {
         pull->capture.facts.features |= CAPTURE_STOPPED;
@@ -250,7 +264,7 @@ static bool finish_from_dump(struct run *run, struct error *error)
                                run->qemu.last_words.size);
         return error_set(error, "QEMU was ended by signal %d", outcome.signal);
     }
-    return snapshot != NULL ||
+    return recording->dumps > 0 ||
            error_set(
                error, "the firmware exited with status %d and sent no profile; %s", outcome.status,
                run->hosted ? "call bareprof_start() early, and _mcleanup() before the exit"
@@ -265,7 +279,7 @@ static bool finish_from_memory(struct run *run, struct error *error)
     bool stopped = qmp_run(qmp, "stop", &cause);
 
     /* The firmware may have exited just now. */
-    if (!take_records(run, qmp->closed ? clock_now() + PATIENCE_SECONDS : 0, error)) {
+    if (!take_packets(run, qmp->closed ? clock_now() + PATIENCE_SECONDS : 0, error)) {
         return false;
     }
     if (run->qemu.ended) {
@@ -276,7 +290,11 @@ static bool finish_from_memory(struct run *run, struct error *error)
                          "%s; if the firmware was waiting for input, end that first with Ctrl-D",
                          cause.message);
     }
-    bool ok = run->complete = read_tables(run, error);
+    /* After a reset of the chip, what the runtime sent before may be all that there is. */
+    struct recording *recording = &run->reader.recording;
+    run->complete = read_into(run, recording, error);
+    bool ok = (run->complete || (run->hosted && recording_has_profile(recording))) &&
+              pull_gather(pull, recording, error);
     if (!qmp->reset && !qmp->shut_down && !run->finished) {
         pull->capture.facts.features |= CAPTURE_STOPPED;
     }
@@ -296,15 +314,20 @@ static bool finish_from_memory(struct run *run, struct error *error)
 
 bool pull_from_qemu(struct pull *pull, struct error *error)
 {
-    struct run run = {.pull = pull, .reader = dump_reader_create()};
+    struct run run = {.pull = pull};
+    dump_reader_init(&run.reader, pull_check(pull));
+    run.reader.trusting = true;
     bool ok = start(&run, error) && follow(&run, error) &&
               (run.qemu.ended ? finish_from_dump(&run, error) : finish_from_memory(&run, error));
     pull->capture.facts.features |= CAPTURE_EMULATED;
     if (pull->gathered && !run.complete) {
         pull->capture.facts.features |= CAPTURE_STOPPED;
-        error_append(error, ". The last second or so is missing from the profile");
+        if (!ok) {
+            error_append(error, ". The last second or so is missing from the profile");
+        }
     }
+    pull_say_recording(pull, &run.reader.recording);
     qemu_destroy(&run.qemu);
-    dump_reader_destroy(run.reader);
+    dump_reader_free(&run.reader);
     return ok;
 }

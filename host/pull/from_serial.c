@@ -20,8 +20,7 @@ struct listener {
     struct buffer text;
     uint64_t bytes;
     uint64_t odd_bytes; /* not ASCII, as most are at the wrong speed */
-    double last_record_time;
-    unsigned dumps_seen;
+    double last_packet_time;
     bool told_of_damage; /* to the dump that is coming in */
 };
 
@@ -46,10 +45,10 @@ static void take_bytes(struct listener *listener, const struct buffer *bytes)
     for (size_t i = 0; i < bytes->size; i++) {
         listener->odd_bytes += bytes->data[i] == 0 || bytes->data[i] > '~';
     }
-    uint64_t records = log->records;
+    uint64_t packets = log->packets;
     console_log_feed(log, bytes->data, bytes->size);
-    if (log->records != records) {
-        listener->last_record_time = clock_now();
+    if (log->packets != packets) {
+        listener->last_packet_time = clock_now();
     }
     listener->pull->observer->output(stdout, (const char *)listener->text.data,
                                      listener->text.size);
@@ -61,57 +60,59 @@ static void take_bytes(struct listener *listener, const struct buffer *bytes)
     listener->told_of_damage = log->damaged;
 }
 
-/* Decodes the latest dump: at once for a new one, so that the wrong ELF is not found out late. */
+/* The wrong ELF ends the pull at its first dump, so that it is not found out late. */
 static bool show_progress(struct listener *listener, struct error *error)
 {
-    const struct dump_reader *reader = listener->log.reader;
-    bool due = pull_progress_due(listener->pull);
-    bool fresh = dump_reader_count(reader) != listener->dumps_seen;
-    listener->dumps_seen = dump_reader_count(reader);
-    if (listener->dumps_seen == 0) {
-        if (due) {
-            pull_status(listener->pull, console_log_in_dump(&listener->log)
-                                            ? "receiving a dump"
-                                            : "waiting for the firmware to call bareprof_dump()");
-        }
+    struct pull *pull = listener->pull;
+    const struct recording *recording = &listener->log.reader.recording;
+    bool has_profile = recording_has_profile(recording);
+    if (!has_profile && recording->refused > 0) {
+        return recording_result(recording, &pull->capture, error);
+    }
+    if (!pull_progress_due(pull)) {
         return true;
     }
-    if (!due && !fresh) {
+    if (!has_profile) {
+        pull_status(pull, console_log_in_dump(&listener->log)
+                              ? "receiving a dump"
+                              : "waiting for bareprof_dump() or bareprof_flush()");
         return true;
     }
-    struct capture so_far;
-    capture_init(&so_far);
-    bool ok = pull_decode(listener->pull, dump_reader_snapshot(reader), NULL, &so_far, error);
-    if (ok && due) {
-        pull_progress(listener->pull, &so_far);
+    bool ok = pull_gather(pull, recording, error);
+    if (ok) {
+        pull_progress(pull, &pull->capture);
     }
-    capture_free(&so_far);
     return ok;
 }
 
+/* A dump ends a pull that was given no length. Flushes go on until it is ended. */
 static bool is_done(const struct listener *listener, double deadline, unsigned *dumps_at_deadline)
 {
     const struct pull_options *options = listener->pull->options;
-    unsigned dumps = dump_reader_count(listener->log.reader);
+    const struct recording *recording = &listener->log.reader.recording;
+    unsigned dumps = recording->dumps + recording->flushes;
     if (clock_now() < deadline) {
         *dumps_at_deadline = dumps;
-        return dumps > 0 && options->duration == 0 && !options->live;
+        return recording->dumps > 0 && recording->flushes == 0 && options->duration == 0 &&
+               !options->live;
     }
     return dumps != *dumps_at_deadline || listener->log.damaged ||
-           !console_log_in_dump(&listener->log) ||
-           clock_now() > listener->last_record_time + PAUSE_SECONDS;
+           !dump_reader_unfinished(&listener->log.reader) ||
+           clock_now() > listener->last_packet_time + PAUSE_SECONDS;
 }
 
 static bool explain_no_dump(const struct listener *listener, struct error *error)
 {
     if (listener->bytes == 0) {
         return error_set(error, "nothing arrived; check the port and the wiring, and that the "
-                                "firmware calls bareprof_dump()");
+                                "firmware calls bareprof_dump() or bareprof_flush()");
     }
     if (listener->odd_bytes > listener->bytes / 4) {
         return error_set(error, "what arrived is not text; give the right speed, as DEVICE:BAUD");
     }
-    return error_set(error, "text arrived, but no dump; the firmware must call bareprof_dump()");
+    return error_set(
+        error,
+        "text arrived, but no dump; the firmware must call bareprof_dump() or bareprof_flush()");
 }
 
 static bool listen_to(struct listener *listener, struct stream *port, struct error *error)
@@ -145,7 +146,7 @@ bool pull_from_serial(struct pull *pull, struct error *error)
         return false;
     }
     struct listener listener = {.pull = pull};
-    console_log_init(&listener.log);
+    console_log_init(&listener.log, pull_check(pull));
     listener.log.echo = &listener.text;
     bool ok =
         listen_to(&listener, port, error) || error_prefix(error, "%s", pull->options->argument);

@@ -1,5 +1,4 @@
 /* Pulls from the runtime: decides when to visit the target, and when the pull is over. */
-#include <inttypes.h>
 #include <math.h>
 
 #include "base/memory.h"
@@ -7,13 +6,13 @@
 #include "pull/probe_pace.h"
 
 #define PATIENCE_SECONDS 1.5 /* without a sign of life, beyond what the rate explains */
-#define IDEAL_FILL 0.25      /* of a half; its sets start to overflow at about twice that */
+#define IDEAL_FILL 0.6       /* of the ring, at a visit */
 #define REFRESH_SECONDS 0.5
 #define STOPPED_SECONDS 0.25 /* firmware that is stopped for less may be profiling a region */
 
 enum {
     MOST_REBOOTS = 2,
-    SAFE_BYTES_A_SAMPLE = 48
+    SAFE_BYTES_A_SAMPLE = 32
 };
 
 struct session {
@@ -42,11 +41,11 @@ static double answer_seconds(const struct session *session)
     return MAX(BAREPROF_REQUEST_EVENTS * drain_period_seconds(&session->drain), 0.005);
 }
 
-/* As long as a half can take, but not so long that a pulled cable loses much. */
+/* As long as the ring can take, but not so long that a pulled cable loses much. */
 static void set_interval(struct session *session, double seconds)
 {
     bool halts = session->probe->link->reads_need_halt;
-    double shortest = MAX(answer_seconds(session), halts ? 0.02 : 0);
+    double shortest = halts ? 0.02 : 0.002;
     session->interval = MAX(MIN(seconds, halts ? 1.0 : 0.25), shortest);
 }
 
@@ -86,10 +85,10 @@ static void refresh(struct session *session)
 {
     double start = clock_now();
     struct error ignored;
-    if (start >= session->refresh_due && session->drain.settings.split) {
+    if (start >= session->refresh_due && session->drain.settings.use_ring) {
         drain_refresh(&session->drain, &ignored);
         bool first_search = session->drain.arc_bytes_searched > 0 &&
-                            !session->drain.arcs_surveyed && session->drain.fill < 2 * IDEAL_FILL;
+                            !session->drain.arcs_surveyed && session->drain.fill < 1;
         session->refresh_due =
             first_search ? 0 : start + MAX(REFRESH_SECONDS, 20 * (clock_now() - start));
     }
@@ -99,7 +98,7 @@ static bool advance(struct session *session, struct error *error)
 {
     struct drain *drain = &session->drain;
     enum drain_phase phase = drain->phase;
-    uint32_t taken = drain->taken_events;
+    uint64_t taken = drain->window.ring.events;
     size_t cleared = drain->bytes_cleared;
     if (!drain_advance(drain, session->finishing, error)) {
         return false;
@@ -108,8 +107,8 @@ static bool advance(struct session *session, struct error *error)
         session->last_life = probe_clock(session->probe);
         session->began = drain->phase == DRAIN_GATHERING ? session->last_life : session->began;
     }
-    if (drain->phase == DRAIN_GATHERING && drain->taken_events != taken) {
-        double seconds = (drain->taken_events - taken) * drain_period_seconds(drain);
+    if (drain->phase == DRAIN_GATHERING && drain->window.ring.events > taken) {
+        double seconds = (double)(drain->window.ring.events - taken) * drain_period_seconds(drain);
         double last = MIN(seconds, session->interval);
         set_interval(session,
                      MIN(last * IDEAL_FILL / MAX(drain->fill, 0.01), 4 * session->interval));
@@ -125,8 +124,8 @@ static void begin(struct session *session, const struct drain_settings *settings
     session->began = session->last_life = probe_clock(session->probe);
     double period =
         settings->rate_hz ? 1.0 / settings->rate_hz : drain_period_seconds(&session->drain);
-    uint32_t half = control->tables[snapshot_sample_table(control)].bytes / 2;
-    set_interval(session, settings->split ? period * half / SAFE_BYTES_A_SAMPLE : 1);
+    uint32_t ring_bytes = control->tables[BAREPROF_TABLE_RING].bytes;
+    set_interval(session, settings->use_ring ? period * ring_bytes / SAFE_BYTES_A_SAMPLE : 1);
 }
 
 static bool note_reboot(struct session *session, struct error *error)
@@ -168,7 +167,7 @@ static bool step(struct session *session, struct error *error)
         return read_as_it_stands(session, error);
     }
     bool resetting = drain->control.generation != before.generation && !running;
-    bool left_paused = drain->control.paused && running;
+    bool left_paused = drain->control.mode == BAREPROF_PAUSED && running;
     if (resetting || (drain->phase == DRAIN_WATCHING && !alive && !left_paused)) {
         return true;
     }
@@ -226,7 +225,7 @@ static void show_progress(const struct session *session)
     struct capture so_far;
     struct error ignored;
     capture_init(&so_far);
-    if (!session->drain.settings.split) {
+    if (!session->drain.settings.use_ring) {
         pull_status(pull, "profiling for %.0f s", probe_clock(session->probe) - session->began);
     } else if (drain_result(&session->drain, &so_far, &ignored)) {
         pull_progress(pull, &so_far);
@@ -274,11 +273,6 @@ static void say_why_it_stood(const struct session *session)
                  "the timer has stopped firing: the target has crashed, or keeps interrupts "
                  "masked. Its profile was read as it stands");
     }
-    if (drain->missing_events > 0) {
-        pull_say(session->probe->pull,
-                 "%" PRIu32 " samples of this profile went to an earlier gmonpull",
-                 drain->missing_events);
-    }
 }
 
 bool probe_drain(struct probe *probe, struct error *error)
@@ -288,7 +282,8 @@ bool probe_drain(struct probe *probe, struct error *error)
                                       !pull->options->no_drain};
     struct bareprof_control control;
     bool prepared;
-    if (!probe_find_runtime(probe, &settings, &control, &prepared, error)) {
+    if (!pull_require_live_runtime(pull, error) ||
+        !probe_find_runtime(probe, &settings, &control, &prepared, error)) {
         return false;
     }
     if (probe_visit(probe, error)) {

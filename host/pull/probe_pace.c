@@ -1,5 +1,6 @@
 #include "pull/probe_pace.h"
 
+#include "base/memory.h"
 #include "os/clock.h"
 
 #define TOLERANCE 0.1
@@ -13,9 +14,11 @@ void pace_note(struct pace *pace, const struct probe *probe, const struct drain 
     double running = probe_clock(probe);
     double wall = clock_now();
     pace->spoiled |= now->state != BAREPROF_RUNNING;
-    if (pace->last_wall != 0 && drain->phase == DRAIN_GATHERING && !before->paused &&
-        now->generation == before->generation && now->rate_slot == before->rate_slot) {
-        pace->target += (now->totals.events - before->totals.events) * drain_period_seconds(drain);
+    if (pace->last_wall != 0 && drain->phase == DRAIN_GATHERING &&
+        before->mode != BAREPROF_PAUSED && now->generation == before->generation &&
+        now->rate_slot == before->rate_slot) {
+        pace->target += (now->totals.events - before->totals.events) * drain_period_seconds(drain) +
+                        (double)(now->totals.cost - before->totals.cost) / MAX(now->timer.hz, 1);
         pace->running += running - pace->last_running;
         pace->wall += wall - pace->last_wall;
     }

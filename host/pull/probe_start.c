@@ -119,6 +119,6 @@ bool probe_find_runtime(struct probe *probe, const struct drain_settings *settin
         return explain(probe, error);
     }
     uint64_t high = (uint64_t)control->address_high << 32;
-    return from_boot ||
-           probe_check_code(probe, high | control->code_start, high | control->code_end, error);
+    return from_boot || probe_check_code(probe, high | control->code[0].start,
+                                         high | control->code[0].end, error);
 }

@@ -79,10 +79,50 @@ bool pull_require_runtime(const struct pull *pull, struct error *error)
                      pull->options->elf_path);
 }
 
-bool pull_decode(const struct pull *pull, const struct snapshot *snapshot,
-                 const struct dump_reader *reader, struct capture *capture, struct error *error)
+bool pull_require_live_runtime(const struct pull *pull, struct error *error)
 {
-    return firmware_check_control(pull->image, &snapshot->control, error) &&
-           (reader == NULL || dump_reader_add_spilled(reader, snapshot, capture, error)) &&
-           snapshot_to_capture(snapshot, capture, error);
+    struct image_symbol ring;
+    return image_find_symbol(pull->image, "bareprof_ring", &ring) ||
+           error_set(error,
+                     "%s: built with the runtime of bareprof 0.1, which cannot be pulled live; "
+                     "rebuild it with this version. Its dumps and images of RAM still open with "
+                     "--file",
+                     pull->options->elf_path);
+}
+
+static bool is_of_image(const void *image, const struct bareprof_control *control,
+                        struct error *error)
+{
+    return firmware_check_control(image, control, error);
+}
+
+struct recording_check pull_check(const struct pull *pull)
+{
+    return (struct recording_check){is_of_image, pull->image};
+}
+
+bool pull_gather(struct pull *pull, const struct recording *recording, struct error *error)
+{
+    struct capture fresh;
+    capture_init(&fresh);
+    if (!recording_result(recording, &fresh, error)) {
+        capture_free(&fresh);
+        return false;
+    }
+    capture_free(&pull->capture);
+    pull->capture = fresh;
+    pull->gathered = true;
+    return true;
+}
+
+void pull_say_recording(const struct pull *pull, const struct recording *recording)
+{
+    unsigned windows = recording->windows + (recording->window.snapshot.control.magic != 0);
+    if (windows > 1) {
+        pull_say(pull, "the profile is the sum of %u windows or boots", windows);
+    }
+    if (recording->refused > 0) {
+        pull_say(pull, "%u of the dumps are left out: %s", recording->refused,
+                 recording->refusal.message);
+    }
 }

@@ -98,9 +98,16 @@ void pull_progress(const struct pull *pull, const struct capture *so_far);
 /* Fails, saying how to link the runtime, unless the ELF has it. */
 bool pull_require_runtime(const struct pull *pull, struct error *error);
 
-/* Checks a snapshot against the ELF, and fills an empty capture from it and from what `reader`,
- * which may be NULL, got beside it. */
-bool pull_decode(const struct pull *pull, const struct snapshot *snapshot,
-                 const struct dump_reader *reader, struct capture *capture, struct error *error);
+/* Fails, saying to rebuild, if the ELF's runtime is of format 1. */
+bool pull_require_live_runtime(const struct pull *pull, struct error *error);
+
+/* For a recording that takes only what this ELF has sent. */
+struct recording_check pull_check(const struct pull *pull);
+
+/* Makes a recording the capture, in place of what was gathered before, unless it fails. */
+bool pull_gather(struct pull *pull, const struct recording *recording, struct error *error);
+
+/* Tells the user what was added up, and what was left out. */
+void pull_say_recording(const struct pull *pull, const struct recording *recording);
 
 #endif

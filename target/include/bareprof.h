@@ -32,6 +32,10 @@ bool bareprof_set_rate(uint32_t hz);
  * while. Nothing is cleared, so a later dump includes this one. */
 void bareprof_dump(bareprof_write_fn *write, void *context);
 
+/* Writes what is new since the last call, as the same kind of lines, while profiling goes on. Call
+ * it again and again, from one task, for an endless live profile. */
+void bareprof_flush(bareprof_write_fn *write, void *context);
+
 /* For a fault handler: ends the profile, and notes the PC so that the host can name the function.
  */
 void bareprof_fault(uintptr_t pc);
@@ -50,6 +54,7 @@ void _mcleanup(void);
 #define bareprof_reset() ((void)0)
 #define bareprof_set_rate(hz) bareprof_off_accepts(sizeof(hz))
 #define bareprof_dump(write, context) ((void)sizeof(&*(write)), (void)sizeof(context))
+#define bareprof_flush(write, context) bareprof_dump(write, context)
 #define bareprof_fault(pc) ((void)sizeof(pc))
 #define moncontrol(mode) ((void)sizeof(mode))
 #define monstartup(low_pc, high_pc) ((void)sizeof(low_pc), (void)sizeof(high_pc))

@@ -1,22 +1,25 @@
-/* Everything that the runtime and the host share: the control block, the tables and the dump.
- * All fields are little-endian and of fixed width. On a 64-bit core an address is its low half, and
- * `address_high` completes it. docs/formats.md explains the protocol. */
+/* Everything that the runtime and the host share: the control block, the ring, the tables and the
+ * dump. All fields are little-endian and of fixed width. On a 64-bit core an address is its low
+ * half, and `address_high` completes it. docs/formats.md explains the protocol. */
 #ifndef BAREPROF_FORMAT_H
 #define BAREPROF_FORMAT_H
 
 #include <stdint.h>
 
-#define BAREPROF_FORMAT_VERSION 1u
+#define BAREPROF_FORMAT_VERSION 2u
 #define BAREPROF_MAGIC 0x66725062u /* "bPrf" */
 
 /* ---- The control block: the symbol `bareprof_control`, all zero until the first start ---- */
 
+/* New tables go at the end. A reader skips those that it does not know. */
 enum bareprof_table_id {
     BAREPROF_TABLE_HISTOGRAM, /* a build has this or the next: its "sample table" */
     BAREPROF_TABLE_STACKS,
     BAREPROF_TABLE_ARCS,
     BAREPROF_TABLE_TASKS,
     BAREPROF_TABLE_TIMING,
+    BAREPROF_TABLE_RING,
+    BAREPROF_TABLE_RIVALS,
     BAREPROF_TABLE_COUNT
 };
 
@@ -32,77 +35,125 @@ enum bareprof_state {
     BAREPROF_FAULTED, /* see `fault_pc` */
 };
 
-/* The part of the sample table that takes samples. Each half is a whole table of its own, which a
- * host can read and zero while the other fills. */
-enum bareprof_bank {
-    BAREPROF_BANK_WHOLE,
-    BAREPROF_BANK_LOW,
-    BAREPROF_BANK_HIGH,
+/* Where a running profile puts its samples. */
+enum bareprof_mode {
+    BAREPROF_TO_TABLE, /* nobody reads the ring */
+    BAREPROF_TO_RING,  /* and to the table while the ring is full */
+    BAREPROF_PAUSED,   /* nowhere, and the hooks are shut: a host may read or zero any table */
 };
 
 /* Written by the host alone, `serial` last. Within BAREPROF_REQUEST_EVENTS timer events of a
  * running profile, the timer interrupt applies it and copies `serial` to `acknowledged`. */
 struct bareprof_request {
-    uint32_t paused;  /* 1: record nothing, so that the host may read or zero any table */
-    uint32_t bank;    /* change to or from WHOLE only while the sample table is all zero */
+    uint32_t mode;
     uint32_t rate_hz; /* 0: leave it */
-    uint32_t restart; /* 1: the host has zeroed the tables; zero the events as well */
+    uint32_t restart; /* 1: the host has zeroed the tables; zero the totals as well */
     uint32_t serial;
 };
 #define BAREPROF_REQUEST_EVENTS 32u
 
+/* Positions in the ring count words, modulo 2^32. Each has one writer. */
+struct bareprof_positions {
+    uint32_t head;  /* the runtime's: the end of the newest record */
+    uint32_t start; /* the runtime's: records before this belong to a profile that was reset */
+    uint32_t tail;  /* the reader's: it has all before this */
+};
+
+/* Since the profile began. */
 struct bareprof_totals {
-    uint32_t events;        /* timer events recorded, modulo 2^32: the sum of all sample counts */
-    uint32_t closed_events; /* `events` when the last request was applied */
-    uint32_t timed_samples; /* the handler times itself on some samples: their number, */
-    uint32_t timed_ticks;   /* and their cost. Both are halved now and then; the ratio counts. */
+    uint32_t events;       /* timer events recorded, modulo 2^32: the sum of all sample counts */
+    uint32_t lost_events;  /* beside those: the ring was full while the table was being sent */
+    uint32_t longest_late; /* the longest that an event has waited, in ticks */
+    uint32_t cost;         /* ticks spent on sampling. They are in no event's period. */
+    uint32_t cost_high;
 };
 
 #define BAREPROF_RATE_SLOTS 4u
 
 struct bareprof_timer {
     uint32_t hz;      /* ticks a second; 0 if the timer is in other use and was left alone */
-    uint32_t longest; /* the longest delay that it can hold, in ticks */
+    uint32_t longest; /* the longest delay that it can hold, in ticks: half of its range */
 };
 
+/* The runtime's checksum of a stretch of code, which ties a profile to its ELF. */
+struct bareprof_code_sum {
+    uint32_t start;
+    uint32_t end;
+    uint32_t sum; /* BAREPROF_CHECKSUM of its words, from BAREPROF_MAGIC */
+};
+#define BAREPROF_CODE_SUMS 2u
+
 struct bareprof_control {
+    /* What never changes. */
     uint32_t magic; /* written last */
     uint32_t version;
-    uint32_t address; /* of this block, which places a RAM dump */
+    uint32_t address; /* of this block, which places an image of RAM */
     uint32_t address_high;
-    uint32_t anchor;     /* the address of bareprof_start, as a function pointer holds it */
-    uint32_t code_start; /* BAREPROF_CHECKSUM over these words of code ties a dump to its ELF */
-    uint32_t code_end;
-    uint32_t code_sum;
-    struct bareprof_table tables[BAREPROF_TABLE_COUNT];
+    uint32_t core;
+    uint32_t anchor; /* the address of bareprof_start, as a function pointer holds it */
+    struct bareprof_code_sum code[BAREPROF_CODE_SUMS];
+
+    /* What changes with a start, a rate or a fault. */
     struct bareprof_timer timer;
-    uint32_t state;
-    uint32_t fault_pc;
-    uint32_t generation;                   /* counts the firmware's own resets of the profile */
     uint32_t periods[BAREPROF_RATE_SLOTS]; /* mean ticks between events, for each rate used */
-    uint32_t rate_slot;                    /* the one in use */
-    uint32_t paused;                       /* these three as last applied */
-    uint32_t bank;
+    uint32_t fault_pc;
+    uint32_t blind; /* 1: a sample that is only marked late may have waited for a rival too */
+    uint32_t dumps; /* begun since boot, so that a reader can tell one boot from the next */
+
+    /* What a host watches. */
+    uint32_t state;
+    uint32_t generation; /* counts the firmware's own resets of the profile */
+    uint32_t rate_slot;  /* the one in use */
+    uint32_t mode;
     uint32_t acknowledged;
+    uint32_t owner; /* for hosts to tell each other apart; the runtime never looks at it */
     struct bareprof_request request;
+    struct bareprof_positions ring;
     struct bareprof_totals totals;
+
+    uint32_t table_count;
+    struct bareprof_table tables[BAREPROF_TABLE_COUNT];
 };
 
 /* ---- Samples ---- */
 
 /* A context says who was running: 0 is the main thread. A handler is its exception number on
  * Cortex-M, and its interrupt number plus one elsewhere. */
-#define BAREPROF_CONTEXT_FIRST_TASK 448u /* plus the index in the task table */
-#define BAREPROF_CONTEXT_OTHER_TASK 511u /* the task table was full */
+#define BAREPROF_CONTEXT_OTHER_HANDLER 958u /* one whose number is this high, or higher */
+#define BAREPROF_CONTEXT_RIVAL 959u      /* the timer waited for a handler that it cannot preempt */
+#define BAREPROF_CONTEXT_FIRST_TASK 960u /* plus the index in the task table */
+#define BAREPROF_CONTEXT_OTHER_TASK 1023u /* the task table was full */
 
 /* A tag is a context and a rate slot. */
-#define BAREPROF_CONTEXT_BITS 9u
-#define BAREPROF_TAG_BITS 11u
+#define BAREPROF_CONTEXT_BITS 10u
+#define BAREPROF_TAG_BITS 12u
 #define BAREPROF_TAG_MASK ((1u << BAREPROF_TAG_BITS) - 1)
 
-/* Code is 2-byte aligned, so bit 0 of a sampled PC is free to say that the timer was held off, and
- * that the PC is only where that ended. */
+/* Code is 2-byte aligned, so bit 0 of a sampled PC is free to say that the timer was served late.
+ */
 #define BAREPROF_PC_MASKED 1u
+
+/* The table of rivals has a bit for each context number: set for a handler that was seen enabled
+ * at a priority that the timer cannot preempt. */
+
+/* ---- The ring: a power of two of words ---- */
+
+/* A record's last word is its tag, so a reader walks back from the head, and needs no whole record
+ * at the other end. The tag's low bits are the kind, and the lowest two of those are the size. */
+#define BAREPROF_KIND_BITS 6u
+#define BAREPROF_KIND_OF(tag) ((tag) & ((1u << BAREPROF_KIND_BITS) - 1))
+#define BAREPROF_SIZE_OF(tag) ((tag)&3u)
+#define BAREPROF_SIZE_COUNTED 3u /* the other sizes are the number of words before the tag */
+#define BAREPROF_COUNT_OF(tag) ((tag) >> BAREPROF_KIND_BITS & 0xffffu)
+
+/* A reader skips a kind that it does not know. A word of 0 is never a tag. */
+enum bareprof_kind {
+    BAREPROF_KIND_SAMPLE = 1,  /* the PC. The sample's tag stands above the kind. */
+    BAREPROF_KIND_SAMPLES = 2, /* the same, after a number of events */
+    BAREPROF_KIND_STACK = 3,   /* the words that bareprof_stacks_format.h gives a stack */
+};
+
+/* ---- The histogram ---- */
 
 /* The histogram is an array of these. The same PC and tag may stand in several. */
 struct bareprof_entry {
@@ -115,7 +166,7 @@ struct bareprof_entry {
 
 /* The entry may hold samples of other PCs as well. */
 #define BAREPROF_ENTRY_MERGED (1u << BAREPROF_TAG_BITS)
-#define BAREPROF_COUNT_SHIFT 12u
+#define BAREPROF_COUNT_SHIFT (BAREPROF_TAG_BITS + 1)
 
 /* Entries stand in sets. A full histogram merges within aligned lines of code where it can, and
  * else into the last entry of a set. */
@@ -126,11 +177,13 @@ struct bareprof_entry {
  * starves cold code of entries, and more lets small hot functions take each other's time. */
 #define BAREPROF_HEAVY_BYTES 112u
 
-/* A count is exact below this. Above, it is a floating-point number that is rounded at random:
- * (2^15 + its low 15 bits) << BAREPROF_COUNT_SCALE, which lasts a year at 1 kHz. */
-#define BAREPROF_COUNT_EXACT (1u << 19)
-#define BAREPROF_COUNT_OCTAVE (1u << 15)
-#define BAREPROF_COUNT_SCALE(count) ((count) / BAREPROF_COUNT_OCTAVE - 12u)
+/* The lower half of a count's range is exact. The upper half is 16 octaves of a floating-point
+ * number that is rounded at random, which lasts 200 days at 1 kHz:
+ * (BAREPROF_COUNT_OCTAVE + its place in the octave) << BAREPROF_COUNT_SCALE(its octave). */
+#define BAREPROF_COUNT_EXACT (1u << (31 - BAREPROF_COUNT_SHIFT))
+#define BAREPROF_COUNT_OCTAVES 16u
+#define BAREPROF_COUNT_OCTAVE (BAREPROF_COUNT_EXACT / BAREPROF_COUNT_OCTAVES)
+#define BAREPROF_COUNT_SCALE(octave) ((octave)-BAREPROF_COUNT_OCTAVES + 4u)
 
 /* ---- Calls ---- */
 
@@ -198,25 +251,34 @@ struct bareprof_timed {
 #define BAREPROF_EXTREME_EXACT 0x40000000
 #define BAREPROF_EXTREME_SHIFT 16
 
-/* ---- The dump: a series of records ---- */
+/* ---- What the runtime writes out: a series of packets ---- */
 
-/* A record is words: a head (kind in the low half, the number of payload words in the high half),
- * the payload, and BAREPROF_CHECKSUM of all before it, from BAREPROF_MAGIC. */
-enum bareprof_record {
-    BAREPROF_RECORD_BEGIN = 0xb001, /* BAREPROF_MAGIC, version, the control block's address */
-    BAREPROF_RECORD_MEMORY,         /* an address and the words there; what is left out is zero */
-    BAREPROF_RECORD_END,            /* the number of MEMORY records since BEGIN */
+/* A packet is words: a head (kind in the low half, the number of payload words in the high half),
+ * the payload, and BAREPROF_CHECKSUM of all before it, from BAREPROF_MAGIC. A reader skips a kind
+ * of this family that it does not know. */
+enum bareprof_packet {
+    /* A dump is these three. */
+    BAREPROF_PACKET_BEGIN = 0xb001, /* BAREPROF_MAGIC, version, the control block's address */
+    BAREPROF_PACKET_MEMORY,         /* an address and the words there; what is left out is zero */
+    BAREPROF_PACKET_END, /* the number of MEMORY packets, the reason, a bit for each table sent */
 
-    /* Under an emulator, what does not fit in a table goes straight to the host, before the dump.
+    /* Words of the ring, between dumps: the generation, the position of the first, and the words.
      */
-    BAREPROF_RECORD_SAMPLE, /* a struct bareprof_entry */
-    BAREPROF_RECORD_CALL,   /* sum, caller */
-    BAREPROF_RECORD_STACK,  /* as the stack table defines it */
-    BAREPROF_RECORD_RESET,  /* the new generation: forget the records before */
+    BAREPROF_PACKET_RING = 0xb008,
+    BAREPROF_PACKET_RING_END, /* the same, and the last word ends a record */
 };
-#define BAREPROF_RECORD_MAX_WORDS 0xffffu
+#define BAREPROF_PACKET_FAMILY 0xb0u    /* the high byte of every kind */
+#define BAREPROF_PACKET_UNCHECKED 0x80u /* in a kind: no checksum follows. For emulators alone. */
+#define BAREPROF_PACKET_MAX_WORDS 0xffffu
 
-/* As text, a record is one line: this prefix, its bytes in base64, and the suffix. */
+/* Why a dump was written. */
+enum bareprof_reason {
+    BAREPROF_DUMPED,     /* the firmware asked for it, or the run has ended */
+    BAREPROF_FLUSHED,    /* part of bareprof_flush: a sample table in it is zeroed afterwards */
+    BAREPROF_CHECKPOINT, /* in case the run ends with no dump; a reset of the profile voids it */
+};
+
+/* As text, a packet is one line: this prefix, its bytes in base64, and the suffix. */
 #define BAREPROF_LINE_PREFIX "#bp:"
 #define BAREPROF_LINE_SUFFIX '#'
 
@@ -226,10 +288,12 @@ struct bareprof_launch {
     uint32_t flags;
     uint32_t rate_hz;     /* 0: as built */
     uint32_t duration_ms; /* dump and exit after this much profiled time; 0: never */
-    char path[244];       /* the host file that takes the records */
+    char path[244];       /* the host file that takes the packets */
 };
-#define BAREPROF_LAUNCH_HOSTED 1u /* semihosting is known to be served: a fault dumps and exits */
-#define BAREPROF_LAUNCH_SPILL 2u  /* and it is free: send what does not fit in the tables */
+#define BAREPROF_LAUNCH_HOSTED 1u /* semihosting is served, and free: a fault dumps and exits */
+#define BAREPROF_LAUNCH_RING 2u   /* samples go through the ring */
+#define BAREPROF_LAUNCH_WINDOWS                                                                    \
+    4u /* each reset of the profile but the first is preceded by a dump */
 
 /* One step of the checksum. Each step is a bijection, so no change to a single word is missed. A
  * macro, so that no build can instrument it. */

@@ -16,7 +16,7 @@ extern "C" {
 
 /* ---- The timer ---- */
 
-/* Starts the timer with its deadline at "now", enables its interrupt at the highest priority, and
+/* Starts the timer with its deadline at "now", enables its interrupt with bareprof_irq_enable, and
  * fills in `timer`. The interrupt may fire at once, or not until the deadline has been advanced. */
 BAREPROF_UNTRACED void bareprof_timer_start(struct bareprof_timer *timer);
 
@@ -25,6 +25,7 @@ BAREPROF_UNTRACED void bareprof_timer_start(struct bareprof_timer *timer);
  * counting past a deadline, since that is how time with interrupts masked is measured. */
 BAREPROF_UNTRACED int32_t bareprof_timer_advance(uint32_t ticks);
 
+/* Stops the timer, and clears its flag. It may be called when the timer is stopped already. */
 BAREPROF_UNTRACED void bareprof_timer_stop(void);
 
 /* ---- The interrupt entry ---- */
@@ -38,7 +39,7 @@ void bareprof_timer_handler(void);
  * which only builds with stacks read. */
 BAREPROF_UNTRACED void bareprof_sample(uint32_t pc, uint32_t context, const void *registers);
 
-/* Cortex-M and Cortex-A: enables an interrupt at the highest priority, for a timer driver. */
+/* Cortex-M and Cortex-A: enables the timer's interrupt, at TIMER_PRIORITY. */
 BAREPROF_UNTRACED void bareprof_irq_enable(unsigned irq);
 
 /* In builds with BAREPROF_TIMING_VECTORS, a dispatcher calls each handler through this, so that no

@@ -1,128 +1,146 @@
 #include "launch.h"
 
-#include "../records.h"
-#include "../sampler.h"
-#include "trap.h"
-
 #if defined(BAREPROF_SEMIHOSTING) && !defined(BAREPROF_OFF)
 
-#define MODE_WRITE_BINARY 5
-#define MODE_APPEND_BINARY 9
+#include "../packets.h"
+#include "../ring.h"
+#include "../schedule.h"
+#include "file.h"
+
 #define FAULT_STATUS 1
 
-BAREPROF_NAMED const struct bareprof_launch bareprof_launch = {.path = "bareprof.dump"};
+/* Checkpoints come after so many events, and then after an eighth of the events so far. */
+#define CHECKPOINT_EVENTS 64u
+#define LONGEST_CHECKPOINT_EVENTS 1024u
 
-static intptr_t bareprof_host_file;
-
-uint32_t bareprof_launch_flags;
-
-static struct bareprof_semihosting {
-    uint32_t counted_events;
+static struct bareprof_hosting {
+    uint32_t flags;       /* 0 until the file is open */
+    uint32_t duration_ms; /* 0: endless */
+    uint32_t checkpoint_at;
+    uint32_t counted_events; /* the totals as they were when `ticks` was brought up to date */
+    uint32_t counted_cost;
     uint64_t ticks;
-} bareprof_semihosting;
+} bareprof_hosting;
 
-/* The host patches the constant, so the compiler must not believe its initialiser. */
-BAREPROF_INLINE const struct bareprof_launch *bareprof_settings(void)
-{
-    const struct bareprof_launch *settings = &bareprof_launch;
-    BAREPROF_OPAQUE(settings);
-    return settings;
-}
-
-BAREPROF_INLINE void bareprof_send_words(const volatile uint32_t *words, uint32_t count)
-{
-    const uintptr_t arguments[] = {(uintptr_t)bareprof_host_file, (uintptr_t)words, count * 4};
-    bareprof_trap(BAREPROF_SYS_WRITE, arguments);
-}
-
-/* A record of two words, in a third of bareprof_put_record's time: most samples of a large program
- * leave this way. */
-BAREPROF_INLINE void bareprof_send_pair(uint32_t kind, uint32_t first, uint32_t second)
-{
-    uint32_t head = kind | 2u << 16;
-    uint32_t sum = BAREPROF_CHECKSUM(BAREPROF_MAGIC, head);
-    sum = BAREPROF_CHECKSUM(sum, first);
-    const uint32_t record[] = {head, first, second, BAREPROF_CHECKSUM(sum, second)};
-    bareprof_send_words(record, 4);
-}
-
-void bareprof_send_sample(uint32_t key, uint32_t tally)
-{
-    bareprof_send_pair(BAREPROF_RECORD_SAMPLE, key, tally);
-}
-
-BAREPROF_UNTRACED static void bareprof_put_file(const struct bareprof_sink *sink,
-                                                const volatile uint32_t *words, uint32_t count)
+BAREPROF_UNTRACED static void bareprof_put_unchecked(const struct bareprof_sink *sink,
+                                                     const struct bareprof_parts *packet)
 {
     (void)sink;
-    bareprof_send_words(words, count);
+    const uint32_t lead[] = {packet->lead[0] | BAREPROF_PACKET_UNCHECKED, packet->lead[1],
+                             packet->lead_count > 2 ? packet->lead[2] : 0,
+                             packet->lead_count > 3 ? packet->lead[3] : 0};
+    bareprof_file_write(lead, packet->lead_count);
+    bareprof_file_write(packet->rest, packet->rest_count);
 }
 
-/* A call takes a debugger some 100 ms, so records are as long as they can be. */
-static const struct bareprof_sink bareprof_file = {bareprof_put_file,
-                                                   BAREPROF_RECORD_MAX_WORDS - 1};
-
-BAREPROF_COLD static bool bareprof_open(uintptr_t mode)
-{
-    const volatile char *path = bareprof_settings()->path;
-    uintptr_t length = 0;
-    while (path[length] != '\0') {
-        length++;
-    }
-    const uintptr_t arguments[] = {(uintptr_t)path, mode, length};
-    bareprof_host_file = bareprof_semihost(BAREPROF_SYS_OPEN, arguments);
-    return bareprof_host_file >= 0;
-}
+static const struct bareprof_sink bareprof_emulator = {bareprof_put_unchecked,
+                                                       BAREPROF_PACKET_MAX_WORDS - 2, false};
 
 BAREPROF_COLD void bareprof_launch_begin(void)
 {
-    const struct bareprof_launch *settings = bareprof_settings();
-    if (settings->rate_hz != 0) {
-        bareprof_sampler_choose_rate(settings->rate_hz);
-    }
-    if ((settings->flags & BAREPROF_LAUNCH_HOSTED) != 0 && bareprof_open(MODE_APPEND_BINARY)) {
-        bareprof_launch_flags = settings->flags;
-        bareprof_launch_reset();
+    const volatile struct bareprof_launch *settings = bareprof_settings();
+    bareprof_choose_rate(settings->rate_hz);
+    if ((settings->flags & BAREPROF_LAUNCH_HOSTED) != 0 && bareprof_file_open(true)) {
+        bareprof_hosting.flags = settings->flags;
+        bareprof_hosting.duration_ms = settings->duration_ms;
+        if ((settings->flags & BAREPROF_LAUNCH_RING) != 0) {
+            bareprof_control.mode = BAREPROF_TO_RING;
+        }
     }
 }
 
-bool bareprof_spill(uint32_t kind, const uint32_t *words, uint32_t count)
+bool bareprof_launch_needs_ring(void)
 {
-    if (!bareprof_launch_spills()) {
-        return false;
-    }
-    bareprof_put_record(&bareprof_file, kind, words[0], words + 1, count - 1);
-    return true;
+    return (bareprof_hosting.flags & BAREPROF_LAUNCH_RING) != 0 &&
+           bareprof_ring_used() >= BAREPROF_RING_WORDS / 4;
 }
 
-bool bareprof_spill_pair(uint32_t kind, uint32_t first, uint32_t second)
+/* The profiled time, which goes on through resets. */
+BAREPROF_UNTRACED static uint64_t bareprof_count_ticks(void)
 {
-    if (!bareprof_launch_spills()) {
-        return false;
-    }
-    bareprof_send_pair(kind, first, second);
-    return true;
+    struct bareprof_hosting *hosting = &bareprof_hosting;
+    uint32_t events = bareprof_control.totals.events;
+    uint32_t cost = bareprof_control.totals.cost;
+    hosting->ticks += (uint64_t)(events - hosting->counted_events) * bareprof_schedule.period +
+                      (cost - hosting->counted_cost);
+    hosting->counted_events = events;
+    hosting->counted_cost = cost;
+    return hosting->ticks;
 }
 
-BAREPROF_COLD void bareprof_launch_reset(void)
+uint32_t bareprof_launch_events_left(uint32_t pending)
 {
-    const uint32_t generation = bareprof_control.generation;
-    bareprof_spill(BAREPROF_RECORD_RESET, &generation, 1);
-    bareprof_semihosting.counted_events = 0;
+    if (bareprof_hosting.duration_ms == 0) {
+        return BAREPROF_REQUEST_EVENTS;
+    }
+    /* All three are in thousandths of a tick, which spares a 64-bit division. */
+    uint64_t limit = (uint64_t)bareprof_hosting.duration_ms * bareprof_control.timer.hz;
+    uint64_t period = (uint64_t)bareprof_schedule.period * 1000;
+    uint64_t ticks = bareprof_count_ticks() * 1000 + pending * period;
+    if (ticks >= limit) {
+        return 0;
+    }
+    return ticks + 2 * BAREPROF_REQUEST_EVENTS * period > limit ? 1 : BAREPROF_REQUEST_EVENTS;
+}
+
+BAREPROF_UNTRACED static void bareprof_send(void)
+{
+    struct bareprof_hosting *hosting = &bareprof_hosting;
+    if ((hosting->flags & BAREPROF_LAUNCH_RING) != 0) {
+        bareprof_put_ring(&bareprof_emulator);
+    }
+    uint32_t events = bareprof_control.totals.events;
+    if (hosting->flags != 0 && (int32_t)(events - hosting->checkpoint_at) >= 0) {
+        uint32_t wait = CHECKPOINT_EVENTS + events / 8;
+        hosting->checkpoint_at =
+            events + (wait < LONGEST_CHECKPOINT_EVENTS ? wait : LONGEST_CHECKPOINT_EVENTS);
+        bareprof_put_dump(&bareprof_emulator, BAREPROF_CHECKPOINT,
+                          BAREPROF_EVERY_TABLE & ~(1u << BAREPROF_TABLE_RING));
+    }
+}
+
+uint32_t bareprof_launch_attend(bool may_send)
+{
+    uint32_t events = bareprof_launch_events_left(0);
+    if (events == 0) {
+        bareprof_stop();
+        bareprof_launch_dump();
+        bareprof_semihost_exit(0);
+    }
+    if (may_send) {
+        bareprof_send();
+    }
+    /* A reboot loses what has not been sent, which is then a small part of even a short boot. */
+    uint32_t part = bareprof_control.totals.events / BAREPROF_REQUEST_EVENTS + 1;
+    return part < events ? part : events;
+}
+
+BAREPROF_COLD void bareprof_launch_copy(const uint32_t *words, uint32_t count)
+{
+    if (bareprof_hosting.flags != 0) {
+        bareprof_file_write(words, count);
+    }
 }
 
 BAREPROF_COLD void bareprof_launch_dump(void)
 {
-    if ((bareprof_launch_flags & BAREPROF_LAUNCH_HOSTED) != 0) {
-        bareprof_put_dump(&bareprof_file);
-        return;
+    if (bareprof_hosting.flags != 0) {
+        bareprof_put_dump(&bareprof_emulator, BAREPROF_DUMPED, BAREPROF_EVERY_TABLE);
+    } else {
+        bareprof_file_dump();
     }
-    /* A host that drains has most of the profile already, and takes the rest itself. */
-    bool drained = bareprof_control.bank != BAREPROF_BANK_WHOLE;
-    if (bareprof_control.magic == BAREPROF_MAGIC && !drained && bareprof_open(MODE_WRITE_BINARY)) {
-        bareprof_put_dump(&bareprof_file);
-        bareprof_semihost(BAREPROF_SYS_CLOSE, &bareprof_host_file);
+}
+
+BAREPROF_COLD void bareprof_launch_before_reset(void)
+{
+    struct bareprof_hosting *hosting = &bareprof_hosting;
+    if ((hosting->flags & BAREPROF_LAUNCH_WINDOWS) != 0 && bareprof_control.generation != 0) {
+        bareprof_launch_dump();
     }
+    bareprof_count_ticks();
+    hosting->counted_events = 0;
+    hosting->counted_cost = 0;
+    hosting->checkpoint_at = 0;
 }
 
 BAREPROF_COLD void bareprof_launch_fault(void)
@@ -131,31 +149,6 @@ BAREPROF_COLD void bareprof_launch_fault(void)
         bareprof_launch_dump();
         bareprof_semihost_exit(FAULT_STATUS);
     }
-}
-
-BAREPROF_COLD static uint32_t bareprof_check_duration(uint32_t duration_ms)
-{
-    struct bareprof_semihosting *state = &bareprof_semihosting;
-    uint32_t period = bareprof_control.periods[bareprof_control.rate_slot];
-    uint32_t events = bareprof_control.totals.events;
-    state->ticks += (uint64_t)(events - state->counted_events) * period;
-    state->counted_events = events;
-
-    /* Both sides are in thousandths of a tick, which spares a 64-bit division. */
-    uint64_t limit = (uint64_t)duration_ms * bareprof_control.timer.hz;
-    if (state->ticks * 1000 >= limit) {
-        bareprof_stop();
-        bareprof_launch_dump();
-        bareprof_semihost_exit(0);
-    }
-    bool near = (state->ticks + (uint64_t)period * BAREPROF_REQUEST_EVENTS) * 1000 > limit;
-    return near ? 1 : BAREPROF_REQUEST_EVENTS;
-}
-
-uint32_t bareprof_launch_attend(void)
-{
-    uint32_t duration_ms = bareprof_settings()->duration_ms;
-    return duration_ms == 0 ? BAREPROF_REQUEST_EVENTS : bareprof_check_duration(duration_ms);
 }
 
 #endif

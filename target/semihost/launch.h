@@ -1,4 +1,5 @@
-/* The profile's way out over semihosting, and what a host that starts an emulator may ask for. */
+/* What exists only for an emulator that gmonpull starts. There, semihosting is free and cannot
+ * fail, so the timer interrupt itself is the ring's reader. */
 #ifndef BAREPROF_SEMIHOST_LAUNCH_H
 #define BAREPROF_SEMIHOST_LAUNCH_H
 
@@ -6,33 +7,36 @@
 
 #ifdef BAREPROF_SEMIHOSTING
 
-extern uint32_t bareprof_launch_flags;
-
-/* Whether an emulator's host takes what does not fit in the tables. */
-#define bareprof_launch_spills() ((bareprof_launch_flags & BAREPROF_LAUNCH_SPILL) != 0)
-
-/* Only if it does. */
-BAREPROF_UNTRACED void bareprof_send_sample(uint32_t key, uint32_t tally);
-
 /* Before the first start. */
 BAREPROF_UNTRACED void bareprof_launch_begin(void);
 
-/* Ends the run if its time is up. Else returns the number of events until it should be asked again.
- */
-BAREPROF_UNTRACED uint32_t bareprof_launch_attend(void);
+/* Whether the ring should be sent before the next chores are due. */
+BAREPROF_UNTRACED bool bareprof_launch_needs_ring(void);
 
-BAREPROF_UNTRACED void bareprof_launch_reset(void);
+/* Sends what is new if it `may_send`, and ends the run if its time is up. Else returns the number
+ * of events until it should be called again. */
+BAREPROF_UNTRACED uint32_t bareprof_launch_attend(bool may_send);
+
+/* The events that may pass after `pending` more, up to BAREPROF_REQUEST_EVENTS. */
+BAREPROF_UNTRACED uint32_t bareprof_launch_events_left(uint32_t pending);
+
+/* Gives the host a copy of a whole packet that the firmware sends elsewhere. */
+BAREPROF_UNTRACED void bareprof_launch_copy(const uint32_t *words, uint32_t count);
+
+/* These three need a stopped profile. With no emulator, the first writes through the debugger. */
 BAREPROF_UNTRACED void bareprof_launch_dump(void);
+BAREPROF_UNTRACED void bareprof_launch_before_reset(void);
 BAREPROF_UNTRACED void bareprof_launch_fault(void);
 
 #else
 
-#define bareprof_launch_spills() false
-#define bareprof_send_sample(key, tally) ((void)0)
 #define bareprof_launch_begin() ((void)0)
-#define bareprof_launch_attend() BAREPROF_REQUEST_EVENTS
-#define bareprof_launch_reset() ((void)0)
+#define bareprof_launch_needs_ring() false
+#define bareprof_launch_attend(may_send) BAREPROF_REQUEST_EVENTS
+#define bareprof_launch_events_left(pending) BAREPROF_REQUEST_EVENTS
+#define bareprof_launch_copy(words, count) ((void)0)
 #define bareprof_launch_dump() ((void)0)
+#define bareprof_launch_before_reset() ((void)0)
 #define bareprof_launch_fault() ((void)0)
 
 #endif

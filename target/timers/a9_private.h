@@ -10,6 +10,11 @@
 
 extern uint32_t bareprof_deadline;
 
+BAREPROF_INLINE int32_t bareprof_timer_read_inline(void)
+{
+    return (int32_t)(A9_GLOBAL_TIME - bareprof_deadline);
+}
+
 BAREPROF_INLINE int32_t bareprof_timer_advance_inline(uint32_t ticks)
 {
     A9_CLEAR_INTERRUPT = 1;

@@ -7,25 +7,23 @@
 #include "clint.h"
 
 #define TIME_HIGH TIMER_REGISTER(0xbffc)
-#define FIRST_COMPARE ((volatile uint64_t *)((uintptr_t)(BAREPROF_TIMER_BASE) + 0x4000))
 #define MIE_TIMER 0x80u
 
-volatile uint64_t *bareprof_compare;
+static bool bareprof_owned;
 
 void bareprof_timer_start(struct bareprof_timer *timer)
 {
-    uintptr_t enabled, hart;
+    uintptr_t enabled;
     __asm__ volatile("csrrs %0, mie, %1" : "=r"(enabled) : "r"(MIE_TIMER));
     if ((enabled & MIE_TIMER) != 0) {
         timer->hz = 0;
         return;
     }
-    __asm__ volatile("csrr %0, mhartid" : "=r"(hart));
-    bareprof_compare = FIRST_COMPARE + hart;
+    bareprof_owned = true;
     uint32_t high;
     do {
         high = TIME_HIGH;
-        *bareprof_compare = (uint64_t)high << 32 | CLINT_TIME_LOW;
+        *bareprof_compare() = (uint64_t)high << 32 | CLINT_TIME_LOW;
     } while (TIME_HIGH != high);
     timer->hz = BAREPROF_TIMER_HZ;
     timer->longest = INT32_MAX;
@@ -38,9 +36,9 @@ int32_t bareprof_timer_advance(uint32_t ticks)
 
 void bareprof_timer_stop(void)
 {
-    if (bareprof_compare) {
+    if (bareprof_owned) {
         __asm__ volatile("csrc mie, %0" : : "r"(MIE_TIMER));
-        bareprof_compare = NULL;
+        bareprof_owned = false;
     }
 }
 

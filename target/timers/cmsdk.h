@@ -7,6 +7,11 @@
 #define CMSDK_VALUE TIMER_REGISTER(0x4)
 #define CMSDK_CLEAR_INTERRUPT TIMER_REGISTER(0xc)
 
+BAREPROF_INLINE int32_t bareprof_timer_read_inline(void)
+{
+    return (int32_t)(0 - CMSDK_VALUE);
+}
+
 /* The timer has no compare register, so the tick or two between the read and the write are lost. */
 BAREPROF_INLINE int32_t bareprof_timer_advance_inline(uint32_t ticks)
 {

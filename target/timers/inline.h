@@ -1,5 +1,6 @@
-/* The sampler's usual path moves the deadline through this. Where a call would cost a large frame,
- * the driver's code stands here, and the driver wraps it for everybody else. */
+/* The sampler reads the timer and moves its deadline through these two. Where a call would cost a
+ * large frame, the driver's code stands in its header, and the driver wraps it for everybody else.
+ */
 #ifndef BAREPROF_TIMERS_INLINE_H
 #define BAREPROF_TIMERS_INLINE_H
 
@@ -14,6 +15,7 @@
 #elif defined(BAREPROF_TIMER_ARM_GENERIC)
 #include "arm_generic.h"
 #else
+#define bareprof_timer_read_inline() bareprof_timer_advance(0)
 #define bareprof_timer_advance_inline bareprof_timer_advance
 #endif
 

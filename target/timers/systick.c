@@ -3,10 +3,12 @@
 
 #if defined(BAREPROF_TIMER_SYSTICK) && !defined(BAREPROF_OFF)
 
+#include "../arch/cortex_m/nvic.h"
+#include "../arch/sampling.h"
+
 #define CONTROL (*(volatile uint32_t *)0xe000e010)
 #define RELOAD (*(volatile uint32_t *)0xe000e014)
 #define VALUE (*(volatile uint32_t *)0xe000e018)
-#define PRIORITIES (*(volatile uint32_t *)0xe000ed20)
 
 #define ENABLED 1u
 #define ENABLE_WITH_INTERRUPT 7u
@@ -23,11 +25,13 @@ static bool bareprof_owned;
 
 void bareprof_timer_start(struct bareprof_timer *timer)
 {
-    if ((CONTROL & ENABLED) != 0) {
+    /* A jump to the reset vector leaves it running as the last boot had it. */
+    uint32_t control = CONTROL & ENABLE_WITH_INTERRUPT;
+    if ((control & ENABLED) != 0 && (control != ENABLE_WITH_INTERRUPT || RELOAD != WIDEST)) {
         timer->hz = 0;
         return;
     }
-    PRIORITIES &= 0x00ffffffu;
+    bareprof_claim_exception(BAREPROF_SYSTICK_EXCEPTION);
     timer->hz = BAREPROF_TIMER_HZ;
     timer->longest = WIDEST / 2;
     bareprof_owned = true;
@@ -44,7 +48,7 @@ int32_t bareprof_timer_advance(uint32_t ticks)
     uint32_t origin = (uint32_t)(bareprof_base - bareprof_least);
     int32_t shift = bareprof_least - (int32_t)ticks;
     int32_t past = (int32_t)((origin - VALUE) & WIDEST) + shift;
-    if (ticks == 0) {
+    if (ticks == 0 || !bareprof_owned) {
         return past;
     }
     int32_t wait = past > -SHORTEST ? SHORTEST : -past;
@@ -62,6 +66,7 @@ void bareprof_timer_stop(void)
 {
     if (bareprof_owned) {
         CONTROL = 0;
+        bareprof_forget_timer_interrupt();
         bareprof_owned = false;
     }
 }

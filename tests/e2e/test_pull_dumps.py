@@ -11,7 +11,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from support.endings import BOARD, RAM, calls, calls_of, console_log, firmware, ram_image, symbols
+from support.endings import BOARD, RAM, ROUNDS, calls, calls_of, console_log, firmware
+from support.endings import ram_image, symbols
 from support.firmware import DEMO, build_firmware, describe_board
 from support.processes import finish, read_until, started, wait_until
 from support.report import load
@@ -110,8 +111,13 @@ def test_a_log_as_terminals_save_it(made, convert, form):
     assert convert(LOGS[form](made.lines)).count("\n") == 1
 
 
-def test_the_last_whole_dump_counts(made, convert):
-    convert(made.short_log + made.log)
+def test_the_dumps_of_two_boots_add_up(made, tmp_path):
+    (tmp_path / "log").write_bytes(made.short_log + made.log)
+    assert "2 windows or boots" in gmonpull(made.elf, "--file", "log", cwd=tmp_path).stderr
+    assert calls(load(made.elf, tmp_path / "gmon.out")) == calls_of(ROUNDS + 5)
+
+
+def test_a_dump_that_is_cut_short_leaves_those_before_it(made, convert):
     number = len(made.lines) + 4
     cut = b"\n".join(made.short_log.splitlines()[:4])
     assert f"line {number}: the dump is cut short" in convert(made.log + cut)
@@ -146,9 +152,9 @@ def test_an_image_of_ram_is_placed_by_its_control_block(made, convert):
 
 def test_an_image_that_lacks_a_table_says_what_to_save(made, convert):
     control = made.ram.index(
-        b"bPrf\1\0\0\0" + symbols()["bareprof_control"].address.to_bytes(4, "little")
+        b"bPrf\2\0\0\0" + symbols()["bareprof_control"].address.to_bytes(4, "little")
     )
-    assert "save all of RAM" in convert(made.ram[control : control + 200], status=1)
+    assert "save all of RAM" in convert(made.ram[control : control + 256], status=1)
 
 
 def test_an_image_whose_table_has_lost_samples_is_refused(made, convert):
@@ -238,7 +244,7 @@ def test_serial_shows_the_console_and_waits_out_a_damaged_dump(made, tmp_path, l
 @pytest.mark.parametrize("ending", ["interrupt", "cable"])
 def test_serial_keeps_the_last_dump_when_it_is_ended(made, tmp_path, listening, ending):
     with listening("--live") as (process, wire):
-        wire.write(made.short_log + made.log + b"done\n")
+        wire.write(made.log + b"done\n")
         read_until(process.stdout, b"done")
         read_until(process.stderr, b"heavy")
         process.send_signal(signal.SIGINT) if ending == "interrupt" else wire.close()

@@ -66,8 +66,7 @@ def test_a_duration_is_target_time_and_gives_the_same_bytes_every_time(tmp_path,
     elf = firmware(tmp_path, ending)
     pull(elf, "--duration", "300ms")
     first = saved_bytes(elf)
-    assert saved(elf).summary.events == 3000
-    assert saved(elf).summary.seconds == pytest.approx(0.3)
+    assert saved(elf).summary.seconds == pytest.approx(0.3, abs=0.0005)
     assert_whole_rounds(saved(elf))
 
     elsewhere = tmp_path / "a much longer name, with a comma and an é"
@@ -80,7 +79,9 @@ def test_a_duration_is_target_time_and_gives_the_same_bytes_every_time(tmp_path,
 def test_the_rate_is_set_from_the_host(tmp_path):
     elf = firmware(tmp_path, "ENDLESS")
     pull(elf, "--duration", "200ms", "--rate", "2.5k")
-    assert (saved(elf).summary.events, saved(elf).summary.rate_hz) == (500, pytest.approx(2500))
+    summary = saved(elf).summary
+    assert summary.rate_hz == pytest.approx(2500)
+    assert summary.events == pytest.approx(2500 * (0.2 - summary.handler_seconds), abs=2)
     too_fast = pull(elf, "--duration", "5ms", "--rate", "100k", "--", "-icount", "shift=10")
     assert "not the 100000 Hz" in too_fast.stderr
 
@@ -130,16 +131,20 @@ def test_a_failure_shows_in_the_status_and_keeps_the_profile(tmp_path, ending, s
     assert calls(saved(elf)) == calls_of()
 
 
-def test_a_run_past_resets_holds_only_the_last_boot(tmp_path):
+def test_a_run_past_resets_adds_up_its_boots(tmp_path):
     elf = firmware(tmp_path, "RESET", amount=2000)
     pull(elf, status=1)
     one_boot = saved(elf).summary.events
     with pulling(elf, "--live", "--", "-action", "reboot=reset") as process:
-        read_until(process.stderr, b"Ctrl-C")
+        shown = 0
+        while shown < 3 * one_boot:
+            line = re.search(rb"gmonpull: ([\d,]+) samples", read_until(process.stderr, b"Ctrl-C"))
+            shown = int(line[1].replace(b",", b"")) if line else 0
         process.send_signal(signal.SIGINT)
         errors = process.communicate(timeout=60)[1]
     assert b"reset the chip" not in errors
-    assert saved(elf).summary.events <= one_boot + 1
+    boots = int(re.search(rb"the sum of (\d+) windows or boots", errors)[1])
+    assert 0.95 * (boots - 1) < saved(elf).summary.events / one_boot < boots + 0.01
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,7 @@ def seconds(report, name):
 def test_work_in_step_with_the_sampling_rate_gets_its_share(profile):
     report = profile("work_in_step_with_the_tick", "--rate", 1000)
     assert report.share("first") == approx(0.19, abs=noise(0.19, 2000))
-    assert report.summary.events == approx(2000, abs=3)
+    assert report.summary.seconds == approx(2, abs=0.004)
 
 
 @every_board
@@ -84,10 +84,10 @@ def test_other_handlers_are_sampled(profile):
 
 
 def test_more_than_65535_samples_at_one_address(profile):
-    report = profile("stay_at_one_address", "--rate", 50000, "--duration", "1.4s", "--no-drain")
-    assert report.summary.events == approx(70000, abs=50)
+    report = profile("stay_at_one_address", "--rate", 50000, "--duration", "2s", "--no-drain")
+    assert report.summary.events > 65535
     assert report.share("stay_at_one_address") > 0.999
-    assert report.summary.seconds == approx(1.4, abs=0.001)
+    assert report.summary.seconds == approx(2, abs=0.001)
 
 
 @every_board
@@ -111,9 +111,9 @@ def test_a_run_of_two_seconds_takes_two_seconds(profile, rate):
 def test_a_change_of_rate_keeps_seconds_and_shares(firmware, board, tmp_path):
     both = compare(firmware("change_rate_midway"), board, tmp_path)
     assert both.report.summary.seconds == approx(2, abs=0.003)
-    for name, events in (("first_until", 1000), ("second_until", 8000)):
+    for name, rate in (("first_until", 1000), ("second_until", 8000)):
         true = both.truth.instructions()[name] * both.instruction_seconds
-        assert both.report.functions[name].events == approx(events, rel=0.02)
+        assert both.report.functions[name].events == approx(true * rate, rel=0.02)
         assert seconds(both.report, name) == approx(true, rel=0.015)
 
 

@@ -9,7 +9,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 static void read_log(struct console_log *log, struct buffer *echo, const uint8_t *data, size_t size,
                      size_t piece)
 {
-    console_log_init(log);
+    console_log_init(log, (struct recording_check){0});
     log->echo = echo;
     for (size_t offset = 0; offset < size; offset += piece) {
         console_log_feed(log, data + offset, MIN(piece, size - offset));
@@ -25,10 +25,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     read_log(&whole, NULL, data, size, size);
     read_log(&pieces, &echo, data, size, 1 + size % 7);
 
-    unsigned dumps = dump_reader_count(whole.reader);
-    bool agree = dumps == dump_reader_count(pieces.reader) && whole.damaged == pieces.damaged &&
+    unsigned dumps = whole.reader.recording.dumps;
+    bool agree = dumps == pieces.reader.recording.dumps && whole.damaged == pieces.damaged &&
                  strcmp(whole.damage.message, pieces.damage.message) == 0;
-    bool explained = !dump_reader_unfinished(whole.reader) || whole.damaged;
+    bool explained = !dump_reader_unfinished(&whole.reader) || whole.damaged;
     if (!agree || !explained || echo.size > size) {
         abort();
     }

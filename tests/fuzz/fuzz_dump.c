@@ -1,4 +1,4 @@
-/* The runtime's records, and through them the control block and every table. The checksums are put
+/* The runtime's packets, and through them the control block and every table. The checksums are put
  * right, so that the payloads are reached. */
 #include "base/cursor.h"
 #include "capture/dump_reader.h"
@@ -25,22 +25,20 @@ static struct buffer with_right_checksums(const uint8_t *data, size_t size)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    struct buffer records = with_right_checksums(data, size);
-    struct dump_reader *reader = dump_reader_create();
+    struct buffer packets = with_right_checksums(data, size);
+    struct dump_reader reader;
+    dump_reader_init(&reader, (struct recording_check){0});
     struct error error;
-    size_t half = records.size / 2;
-    if (half > 0 && dump_reader_feed(reader, records.data, half, &error)) {
-        dump_reader_feed(reader, records.data + half, records.size - half, &error);
+    size_t half = packets.size / 2;
+    if (half > 0 && dump_reader_feed(&reader, packets.data, half, &error)) {
+        dump_reader_feed(&reader, packets.data + half, packets.size - half, &error);
     }
 
-    const struct snapshot *snapshot = dump_reader_snapshot(reader);
     struct capture capture;
     capture_init(&capture);
-    if (snapshot != NULL && dump_reader_add_spilled(reader, snapshot, &capture, &error)) {
-        snapshot_to_capture(snapshot, &capture, &error);
-    }
+    recording_result(&reader.recording, &capture, &error);
     capture_free(&capture);
-    dump_reader_destroy(reader);
-    buffer_free(&records);
+    dump_reader_free(&reader);
+    buffer_free(&packets);
     return 0;
 }

@@ -1,5 +1,6 @@
 /* An image of RAM, as far as a capture. */
 #include "capture/ram_dump.h"
+#include "capture/window.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -13,7 +14,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         if (!ram_dump_recognize(data, size)) {
             abort();
         }
-        snapshot_to_capture(&snapshot, &capture, &error);
+        window_of_snapshot(&snapshot, &capture, &error);
     }
     capture_free(&capture);
     snapshot_free(&snapshot);

@@ -15,7 +15,7 @@ SCENARIOS = ["work", "preemption", "masked", "idle", "fault", "overflow", "libra
 INSTRUCTIONS_A_SAMPLE = 2500
 
 # What the runtime does before its timer starts and after it stops.
-UNTIMED = re.compile(r"bareprof_(start|put_|launch_dump|clean_range)")
+UNTIMED = re.compile(r"bareprof_(start|sum|put_(dump|memory)|launch_dump|clean_range)")
 
 
 def build(board, enable="CALLS", **options):

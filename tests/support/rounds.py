@@ -18,9 +18,10 @@ RATE = 4000
 ENDINGS = ["never", "stop", "exit", "fault", "hang_masked", "forget", "blink", "break"]
 
 # The control block's words from `timer` on, as bareprof_format.h lays them out.
-CONTROL_FIELDS = """timer_hz longest state fault_pc generation period0 period1 period2 period3
-rate_slot paused bank acknowledged request_paused request_bank request_rate request_restart serial
-events closed_events timed_samples timed_ticks""".split()
+CONTROL_FIELDS = """timer_hz longest period0 period1 period2 period3 fault_pc blind dumps state
+generation rate_slot mode acknowledged owner request_mode request_rate request_restart serial head
+start tail events lost_events longest_late cost cost_high""".split()
+TIMER_OFFSET = 48
 
 
 @functools.cache
@@ -44,13 +45,12 @@ def control(server, elf):
 
 @functools.cache
 def field_address(elf, name):
-    block = Symbols(elf)["bareprof_control"]
-    return block.address + block.size - 4 * (len(CONTROL_FIELDS) - CONTROL_FIELDS.index(name))
+    return Symbols(elf)["bareprof_control"].address + TIMER_OFFSET + 4 * CONTROL_FIELDS.index(name)
 
 
 def assert_as_found(server, elf):
     state = control(server, elf)
-    assert (state.paused, state.bank, state.acknowledged) == (0, 0, state.serial)
+    assert (state.mode, state.acknowledged) == (0, state.serial)
     assert state.rate == RATE
     assert server.state() == "running"
 

@@ -33,6 +33,7 @@ static int power_on(void **state)
         .magic = BAREPROF_MAGIC,
         .version = BAREPROF_FORMAT_VERSION,
         .address = BASE,
+        .table_count = 1,
         .tables = {{BASE + sizeof chip.control, sizeof chip.histogram}},
         .timer.hz = 1000000,
         .periods = {1000},
@@ -61,6 +62,21 @@ static bool pull(uint32_t events, enum drain_standstill standstill)
            drain_read_as_it_stands(&drain, standstill, &error);
 }
 
+struct pulled {
+    uint64_t events;
+    uint64_t lost_events;
+};
+
+static struct pulled pulled(void)
+{
+    struct capture capture;
+    capture_init(&capture);
+    assert_true(drain_result(&drain, &capture, &error));
+    struct pulled result = {capture_events(&capture), capture.facts.lost_events};
+    capture_free(&capture);
+    return result;
+}
+
 TEST(our_halt_is_not_masked_time)
 {
     put(0, PC | BAREPROF_PC_MASKED, 50);
@@ -68,7 +84,7 @@ TEST(our_halt_is_not_masked_time)
     put(2, (PC + 0x100) | BAREPROF_PC_MASKED, 9);
     drain_note_halt(&drain, PC, 0.0195);
     assert_true(pull(66, DRAIN_HALTED));
-    assert_int_equal(capture_events(&drain.samples), 66 - 20);
+    assert_int_equal(pulled().events, 66 - 20);
 }
 
 TEST(a_table_must_add_up_unless_a_sample_was_under_way)
@@ -77,24 +93,24 @@ TEST(a_table_must_add_up_unless_a_sample_was_under_way)
     assert_false(pull(101, DRAIN_HALTED));
     assert_contains(error.message, "100 samples where the runtime took 101");
     assert_true(pull(101, DRAIN_HALTED_IN_RUNTIME));
-    assert_int_equal(capture_events(&drain.samples), 100);
+    assert_int_equal(pulled().events, 100);
 }
 
 TEST(rounded_counts_need_only_be_near)
 {
-    put(0, PC, BAREPROF_COUNT_EXACT + BAREPROF_COUNT_OCTAVE); /* stands for 2^20 */
-    assert_false(pull(1U << 21, DRAIN_HALTED));
-    assert_true(pull((1U << 20) + 5000, DRAIN_HALTED));
+    put(0, PC, BAREPROF_COUNT_EXACT + BAREPROF_COUNT_OCTAVE); /* stands for 2^19 */
+    assert_false(pull(1U << 20, DRAIN_HALTED));
+    assert_true(pull((1U << 19) + 5000, DRAIN_HALTED));
 }
 
 TEST(samples_that_an_earlier_pull_took_are_reported)
 {
-    chip.control.bank = BAREPROF_BANK_HIGH;
+    chip.control.mode = BAREPROF_TO_RING;
     put(0, PC, 10);
     put(16, PC, 20);
     assert_true(pull(1000, DRAIN_HALTED));
-    assert_int_equal(capture_events(&drain.samples), 30);
-    assert_int_equal(drain.missing_events, 970);
+    assert_int_equal(pulled().events, 30);
+    assert_int_equal(pulled().lost_events, 970);
 }
 
 #define ON_CHIP(test) cmocka_unit_test_setup_teardown(test, power_on, power_off)

@@ -3,16 +3,16 @@
 
 #include "unit.h"
 
-#include "capture/snapshot.h"
+#include "capture/tables.h"
 #include "histogram.c" /* NOLINT(bugprone-suspicious-include): the runtime has no host library */
 
 #define FUNCTION_BYTES 200u
 
 static uint64_t seed;
 
+struct bareprof_entry bareprof_samples[BAREPROF_HISTOGRAM_BYTES / 8];
+
 struct table {
-    struct bareprof_histogram histogram;
-    struct bareprof_entry entries[BAREPROF_HISTOGRAM_BYTES / sizeof(struct bareprof_entry)];
     uint64_t events;
     struct capture capture;
 };
@@ -20,29 +20,28 @@ struct table {
 static void table_open(struct table *table)
 {
     *table = (struct table){0};
-    bareprof_histogram_open(&table->histogram, table->entries, sizeof table->entries);
+    memset(bareprof_samples, 0, sizeof bareprof_samples);
+    bareprof_histogram_forget();
 }
 
 static void add(struct table *table, uint32_t pc, uint32_t tag, uint32_t events)
 {
-    uint32_t tally = tag | events * BAREPROF_ONE_EVENT;
-    uint32_t key = BAREPROF_KEY(pc, tally);
-    uint32_t random = table->histogram.random = random_next(&seed);
-    if (events != 1 || !bareprof_add_to_line(key, tally, random, &table->histogram)) {
-        bareprof_add_to_pc(key, tally, &table->histogram);
+    if (events == 1) {
+        bareprof_histogram_add_one(pc, tag, random_next(&seed));
+    } else {
+        bareprof_histogram_add(pc, tag, events, random_next(&seed));
     }
     table->events += events;
-    bareprof_histogram_weigh(&table->histogram, (uint32_t)table->events);
+    bareprof_histogram_weigh((uint32_t)table->events);
 }
 
 static void decode(struct table *table)
 {
     struct snapshot snapshot = {.control = {.timer.hz = 1000000, .periods = {1000, 100}}};
-    snapshot.control.totals.events = (uint32_t)table->events;
     struct error error;
     capture_init(&table->capture);
-    assert_true(snapshot_add_samples(&snapshot, table->entries, sizeof table->entries,
-                                     &table->capture, &error));
+    assert_true(histogram_table_decode(&snapshot, bareprof_samples, sizeof bareprof_samples,
+                                       (uint32_t)table->events, &table->capture, &error));
 }
 
 static uint64_t events_between(const struct table *table, uint32_t start, uint32_t end)

@@ -1,11 +1,8 @@
 /* The timer interrupt's entry on Cortex-M: finds the exception frame, and from it the PC and the
  * exception number of what was interrupted. */
-#include "../../config.h"
+#include "interruption.h"
 
 #if defined(BAREPROF_CORTEX_M) && !defined(BAREPROF_OFF)
-
-#define FRAME_PC 24
-#define FRAME_XPSR 28
 
     .syntax unified
     .thumb
@@ -15,6 +12,9 @@
     .type bareprof_timer_handler, %function
     .thumb_func
 bareprof_timer_handler:
+    eors    r0, r1                  /* r2: the scratch registers, as the handler finds them */
+    eors    r2, r3
+    eors    r2, r0
 
 /* r3: the frame. EXC_RETURN, in lr, says which stack holds it. */
 #if __ARM_ARCH >= 8 && defined(__ARM_FEATURE_CMSE) && __ARM_FEATURE_CMSE >= 3
@@ -48,6 +48,8 @@ bareprof_timer_handler:
     lsls    r1, r0, #31
     bmi     1f
     movs    r1, #0
+    ldr     r0, =bareprof_interruption
+    str     r1, [r0, #INTERRUPTION_FRAME]
     subs    r0, r1, #2
     movs    r2, #0
     b       .Lleave
@@ -66,6 +68,8 @@ bareprof_timer_handler:
 
 /* r0: the PC, r1: the exception number */
 .Lframe:
+    ldr     r0, =bareprof_interruption
+    stmia   r0!, {r2, r3}
 #if __ARM_ARCH_ISA_THUMB >= 2
     ldrd    r0, r1, [r3, #FRAME_PC]
     ubfx    r1, r1, #0, #9
@@ -103,9 +107,35 @@ bareprof_timer_handler:
 #else
     ldr     r3, =bareprof_sample    /* a branch reaches only 2 KiB */
     bx      r3
-    .ltorg
 #endif
+    .ltorg
     .size bareprof_timer_handler, . - bareprof_timer_handler
+
+/* The timer's handler returns here, with interrupts masked, to go on with a sleep that it ended.
+ * Every register is the firmware's but lr, which holds the address after its wfi. */
+    .section .text.bareprof_sleep_again, "ax", %progbits
+    .p2align 1
+    .global bareprof_sleep_again
+    .type bareprof_sleep_again, %function
+    .thumb_func
+bareprof_sleep_again:
+    push    {r0-r6, lr}
+    mrs     r4, apsr                /* r4, r5 and r6: the firmware's flags, r12 and lr */
+    mov     r5, r12
+    ldr     r6, =bareprof_interruption
+    ldr     r6, [r6, #INTERRUPTION_LR]
+    bl      bareprof_sleep
+    cpsie   i
+    isb
+    cpsid   i
+    bl      bareprof_wake
+    mov     lr, r6
+    mov     r12, r5
+    msr     apsr_nzcvq, r4
+    cpsie   i
+    pop     {r0-r6, pc}
+    .ltorg
+    .size bareprof_sleep_again, . - bareprof_sleep_again
 
 /* A strong definition: if the application has a handler of this name, the link fails. */
 #if defined(BAREPROF_TIMER_SYSTICK) && !defined(BAREPROF_TIMER_HANDLER)

@@ -87,11 +87,10 @@ static void run_two_seconds(void)
 /* Only the sampling timer wakes it. QEMU drops some of SysTick's interrupts during sleep. */
 static void work_and_sleep(void)
 {
+    start_systick(BOARD_CPU_HZ / 10);
     for (;;) {
         first(20000);
-        for (int i = 0; i < 80; i++) {
-            __asm__ volatile("wfi");
-        }
+        __asm__ volatile("wfi");
     }
 }
 

@@ -1,0 +1,155 @@
+#include "capture/ring_reader.h"
+
+#include "base/cursor.h"
+#include "base/memory.h"
+#include "capture/stack_table.h"
+
+#define WORD_BYTES 4u
+
+/* No batch of records is longer than the largest ring. */
+#define LARGEST_BATCH (1u << 20)
+
+/* A tag, and the words before it. */
+struct record {
+    uint32_t tag;
+    const uint8_t *payload;
+    size_t size;
+};
+
+void ring_reader_init(struct ring_reader *reader)
+{
+    *reader = (struct ring_reader){0};
+    capture_init(&reader->raw);
+}
+
+void ring_reader_free(struct ring_reader *reader)
+{
+    buffer_free(&reader->pending);
+    capture_free(&reader->raw);
+}
+
+uint32_t ring_reader_wants(const struct ring_reader *reader, const struct bareprof_control *control)
+{
+    const struct bareprof_positions *ring = &control->ring;
+    uint32_t words = MIN(ring->head - ring->start, ring->head - ring->tail);
+    words = MIN(words, control->tables[BAREPROF_TABLE_RING].bytes / WORD_BYTES);
+    return ring->head - (reader->begun ? MIN(words, ring->head - reader->position) : words);
+}
+
+static bool take_record(struct ring_reader *reader, const struct record *record,
+                        struct error *error)
+{
+    struct cursor payload = cursor_over(record->payload, record->size);
+    struct capture_sample sample = {
+        .context = record->tag >> BAREPROF_KIND_BITS, .caller = NO_INDEX, .events = 1};
+    switch (BAREPROF_KIND_OF(record->tag)) {
+    case BAREPROF_KIND_SAMPLES:
+        sample.events = cursor_u32(&payload);
+        /* fall through */
+    case BAREPROF_KIND_SAMPLE:
+        sample.pc = cursor_u32(&payload);
+        break;
+    case BAREPROF_KIND_STACK:
+        if (!stack_record_decode(record->payload, record->size, &reader->raw, &sample, error)) {
+            return false;
+        }
+        break;
+    default:
+        return true;
+    }
+    reader->events += sample.events;
+    capture_add_sample(&reader->raw, sample);
+    return true;
+}
+
+/* Finds the records from the newest back, and takes them from the oldest on. */
+static bool take_pending(struct ring_reader *reader, struct error *error)
+{
+    VECTOR(struct record) records = {0};
+    const uint8_t *bytes = reader->pending.data;
+    for (size_t end = reader->pending.size; end > 0;) {
+        end -= WORD_BYTES;
+        struct cursor cursor = cursor_over(bytes + end, WORD_BYTES);
+        uint32_t tag = cursor_u32(&cursor);
+        size_t words = BAREPROF_SIZE_OF(tag) == BAREPROF_SIZE_COUNTED ? BAREPROF_COUNT_OF(tag)
+                                                                      : BAREPROF_SIZE_OF(tag);
+        if (words * WORD_BYTES > end) {
+            break;
+        }
+        end -= words * WORD_BYTES;
+        VECTOR_PUSH(records, (struct record){tag, bytes + end, words * WORD_BYTES});
+    }
+    bool ok = true;
+    for (size_t i = records.count; ok && i-- > 0;) {
+        ok = take_record(reader, &records.items[i], error);
+    }
+    VECTOR_FREE(records);
+    reader->pending.size = 0;
+    return ok;
+}
+
+bool ring_reader_feed(struct ring_reader *reader, uint32_t position, const uint8_t *bytes,
+                      size_t size, bool ends_record, struct error *error)
+{
+    if (!reader->begun) {
+        reader->begun = true;
+        reader->first = reader->position = position;
+    }
+    int32_t gap = (int32_t)(position - reader->position);
+    size_t known = gap < 0 ? (size_t)(reader->position - position) * WORD_BYTES : 0;
+    if (known >= size) {
+        return true;
+    }
+    if (gap > 0 || reader->pending.size > LARGEST_BATCH) {
+        reader->pending.size = 0;
+    }
+    buffer_append(&reader->pending, bytes + known, size - known);
+    reader->position = position + (uint32_t)(size / WORD_BYTES);
+    return !ends_record || take_pending(reader, error);
+}
+
+bool ring_reader_feed_snapshot(struct ring_reader *reader, const struct snapshot *snapshot,
+                               struct error *error)
+{
+    const struct buffer *ring = &snapshot->tables[BAREPROF_TABLE_RING];
+    uint32_t words = (uint32_t)(ring->size / WORD_BYTES);
+    uint32_t head = snapshot->control.ring.head;
+    bool ok = true;
+    for (uint32_t at = ring_reader_wants(reader, &snapshot->control); ok && words && at != head;) {
+        uint32_t count = MIN(head - at, words - at % words);
+        ok = ring_reader_feed(reader, at, ring->data + (size_t)(at % words) * WORD_BYTES,
+                              (size_t)count * WORD_BYTES, at + count == head, error);
+        at += count;
+    }
+    return ok;
+}
+
+bool ring_reader_result(const struct ring_reader *reader, const struct snapshot *snapshot,
+                        struct capture *capture, struct error *error)
+{
+    const struct capture *raw = &reader->raw;
+    uint32_t *frames = memory_allocate(raw->frames.count, sizeof *frames);
+    for (size_t i = 0; i < raw->frames.count; i++) {
+        struct capture_frame frame = raw->frames.items[i];
+        if (frame.kind != CAPTURE_FRAME_CUT) {
+            frame.address = snapshot_code_address(snapshot, (uint32_t)frame.address);
+        }
+        frame.parent = frame.parent == NO_INDEX ? NO_INDEX : frames[frame.parent];
+        frames[i] = capture_add_frame(capture, frame);
+    }
+
+    bool valid = true;
+    for (size_t i = 0; valid && i < raw->samples.count; i++) {
+        const struct capture_sample *sent = &raw->samples.items[i];
+        struct capture_sample sample;
+        valid =
+            snapshot_sample(snapshot, (uint32_t)sent->pc, sent->context, capture, &sample, error);
+        if (valid) {
+            sample.caller = sent->caller == NO_INDEX ? NO_INDEX : frames[sent->caller];
+            sample.events = sent->events;
+            capture_add_sample(capture, sample);
+        }
+    }
+    free(frames);
+    return valid;
+}

@@ -1,0 +1,38 @@
+/* What the timer's entry leaves for the C code. Assembly includes this too. */
+#ifndef BAREPROF_ARCH_INTERRUPTION_H
+#define BAREPROF_ARCH_INTERRUPTION_H
+
+#include "../../config.h"
+
+#define FRAME_PC 24
+#define FRAME_XPSR 28
+#define INTERRUPTION_FRAME 4
+#define INTERRUPTION_LR 8
+
+#ifndef __ASSEMBLER__
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* What the core stacks as it takes an exception. */
+struct bareprof_frame {
+    uint32_t r0, r1, r2, r3, r12, lr, pc, xpsr;
+};
+
+extern struct bareprof_interruption {
+    uint32_t scratch;             /* r0 ^ r1 ^ r2 ^ r3, as the handler found them */
+    struct bareprof_frame *frame; /* null if it is Secure, and the handler is not */
+    uint32_t lr;                  /* the firmware's, on the way to bareprof_sleep_again */
+} bareprof_interruption;
+
+typedef char bareprof_offsets_are_as_the_entry_expects
+    [offsetof(struct bareprof_frame, pc) == FRAME_PC &&
+             offsetof(struct bareprof_frame, xpsr) == FRAME_XPSR &&
+             offsetof(struct bareprof_interruption, scratch) == 0 &&
+             offsetof(struct bareprof_interruption, frame) == INTERRUPTION_FRAME &&
+             offsetof(struct bareprof_interruption, lr) == INTERRUPTION_LR
+         ? 1
+         : -1];
+
+#endif
+#endif

@@ -1,0 +1,133 @@
+#include "recorder.h"
+
+#ifdef BAREPROF_STACKS
+#include "stacks/stacks.h"
+#endif
+
+#ifndef BAREPROF_OFF
+
+BAREPROF_NAMED volatile uint32_t bareprof_ring[BAREPROF_RING_WORDS];
+BAREPROF_NAMED struct bareprof_entry bareprof_samples[BAREPROF_SAMPLE_BYTES / 8];
+struct bareprof_recorder bareprof_recorder;
+
+/* Other handlers may preempt a recording, and reset the profile. */
+static volatile enum bareprof_table_use {
+    BAREPROF_TABLE_AT_REST,
+    BAREPROF_TABLE_CHANGING,
+    BAREPROF_TABLE_TO_EMPTY /* once it has stopped changing */
+} bareprof_table_use;
+
+#ifdef BAREPROF_STACKS
+
+static struct bareprof_last_sample {
+    uint32_t *words;
+    uint32_t count;
+} bareprof_last;
+
+BAREPROF_INLINE void bareprof_take(uint32_t pc, uint32_t tag, const void *registers)
+{
+    bareprof_last.words = bareprof_stack_take(pc, tag, registers, &bareprof_last.count);
+}
+
+BAREPROF_INLINE bool bareprof_send(uint32_t events)
+{
+    uint32_t *words = bareprof_last.words;
+    uint32_t count = bareprof_last.count;
+    words[BAREPROF_STACK_EVENTS] = events;
+    words[count] = count << BAREPROF_KIND_BITS | BAREPROF_KIND_STACK;
+    return bareprof_ring_put(words, count + 1);
+}
+
+BAREPROF_INLINE void bareprof_keep(uint32_t events)
+{
+    bareprof_last.words[BAREPROF_STACK_EVENTS] = events;
+    bareprof_stack_keep();
+}
+
+#else
+
+static struct bareprof_last_sample {
+    uint32_t pc;
+    uint32_t tag;
+} bareprof_last;
+
+BAREPROF_INLINE void bareprof_take(uint32_t pc, uint32_t tag, const void *registers)
+{
+    (void)registers;
+    bareprof_last.pc = pc;
+    bareprof_last.tag = tag;
+}
+
+BAREPROF_INLINE bool bareprof_send(uint32_t events)
+{
+    uint32_t kind = events == 1 ? BAREPROF_KIND_SAMPLE : BAREPROF_KIND_SAMPLES;
+    const uint32_t record[] = {events, bareprof_last.pc,
+                               bareprof_last.tag << BAREPROF_KIND_BITS | kind};
+    return bareprof_ring_put(record + 2 - BAREPROF_SIZE_OF(kind), BAREPROF_SIZE_OF(kind) + 1);
+}
+
+BAREPROF_INLINE void bareprof_keep(uint32_t events)
+{
+    bareprof_histogram_weigh(bareprof_recorder.tabled);
+    if (events == 1) {
+        bareprof_histogram_add_one(bareprof_last.pc, bareprof_last.tag, bareprof_random());
+        return;
+    }
+    while (events > 0) {
+        uint32_t part = events < BAREPROF_MOST_EVENTS ? events : BAREPROF_MOST_EVENTS;
+        bareprof_histogram_add(bareprof_last.pc, bareprof_last.tag, part, bareprof_random());
+        events -= part;
+    }
+}
+
+#endif
+
+void bareprof_record(uint32_t pc, uint32_t tag, uint32_t events, const void *registers)
+{
+    bareprof_take(pc, tag, registers);
+    bareprof_record_again(events);
+}
+
+void bareprof_record_again(uint32_t events)
+{
+    volatile struct bareprof_totals *totals = &bareprof_control.totals;
+    if (bareprof_send(events)) {
+        totals->events += events;
+        return;
+    }
+    if (bareprof_recorder.freezes != 0) {
+        totals->lost_events += events;
+        return;
+    }
+    bareprof_table_use = BAREPROF_TABLE_CHANGING;
+    totals->events += events;
+    bareprof_recorder.tabled += events;
+    bareprof_keep(events);
+    bool to_empty = bareprof_table_use == BAREPROF_TABLE_TO_EMPTY;
+    bareprof_table_use = BAREPROF_TABLE_AT_REST;
+    if (to_empty) {
+        bareprof_recorder_empty();
+    }
+}
+
+BAREPROF_COLD void bareprof_recorder_empty(void)
+{
+    if (bareprof_table_use != BAREPROF_TABLE_AT_REST) {
+        bareprof_table_use = BAREPROF_TABLE_TO_EMPTY;
+        return;
+    }
+    bareprof_recorder.freezes++;
+    bareprof_zero_table(BAREPROF_SAMPLE_TABLE);
+    bareprof_recorder_forget();
+    bareprof_recorder.freezes--;
+}
+
+BAREPROF_COLD void bareprof_recorder_forget(void)
+{
+    bareprof_recorder.tabled = 0;
+#ifndef BAREPROF_STACKS
+    bareprof_histogram_forget();
+#endif
+}
+
+#endif

@@ -1,0 +1,63 @@
+#include "sleep.h"
+
+#include "arch/sampling.h"
+#include "sampler.h"
+#include "schedule.h"
+#include "semihost/launch.h"
+#include "timing/timing.h"
+
+#ifndef BAREPROF_OFF
+
+/* The periods to sleep through before looking up. 0 ends the sleep. The limit of a second is for a
+ * core that had only just been woken by another interrupt, which looks the same as one asleep. */
+BAREPROF_INLINE uint32_t bareprof_periods_to_sleep(uint32_t slept)
+{
+    volatile struct bareprof_control *control = &bareprof_control;
+    uint32_t period = bareprof_schedule.period;
+    if (slept * period >= control->timer.hz || control->request.serial != control->acknowledged) {
+        return 0;
+    }
+    uint32_t periods = bareprof_launch_events_left(slept);
+    while (periods > 1 && (periods + 3) * (period >> 6) > control->timer.longest >> 6) {
+        periods /= 2;
+    }
+    return periods;
+}
+
+BAREPROF_NAMED void bareprof_sleep(void)
+{
+    uint32_t period = bareprof_schedule.period;
+    uint32_t slept = 0;
+    for (uint32_t periods; (periods = bareprof_periods_to_sleep(slept)) != 0;) {
+        uint32_t time = bareprof_timing_suspend();
+        bareprof_timer_advance(periods * period);
+        bareprof_timing_resume(time);
+
+        bareprof_wait_for_interrupt();
+
+        /* Of the events that were put off, give back those that are still to come. */
+        time = bareprof_timing_suspend();
+        int32_t late = bareprof_timer_advance(0);
+        int32_t since = late + (int32_t)(periods * period);
+        uint32_t passed = since < 0 ? 0 : (uint32_t)since / period + 1;
+        bareprof_move_deadline((passed - periods) * period, (uint32_t)late);
+        bareprof_timing_resume(time);
+        slept += passed;
+        if (late < 0) {
+            break;
+        }
+        bareprof_forget_timer_interrupt();
+    }
+    bareprof_sampler_slept(slept);
+}
+
+BAREPROF_NAMED void bareprof_wake(void)
+{
+    if (bareprof_control.state == BAREPROF_RUNNING) {
+        uint32_t time = bareprof_timing_suspend();
+        bareprof_keep_clear();
+        bareprof_timing_resume(time);
+    }
+}
+
+#endif
