@@ -90,7 +90,7 @@ class Mode:
 
 MODES = {
     "samples": Mode("", 300),
-    "calls": Mode("CALLS", 300, 60),
+    "calls": Mode("CALLS HOOKS_IN_RAM", 300, 60),
     "stacks": Mode(f"STACKS {TASKS}", 2500),
     "timing": Mode("TIMING", 500, 500),
     "calls+stacks": Mode("CALLS STACKS", 2500, 60),

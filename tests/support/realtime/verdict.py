@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field
 from pathlib import Path
 from subprocess import TimeoutExpired
+from types import SimpleNamespace
 
 from support.realtime.firmware import Run, run_bare, run_profiled
 from support.realtime.plan import TRUTH_FRAMES, Plan
@@ -11,6 +12,7 @@ from support.realtime.source import control_frames
 
 LOAD_TOLERANCE = 0.01
 SECONDS_TOLERANCE = 0.02
+KERNEL_SLACK = 0.003  # hooks make the compiler inline less of the kernel
 FAR = 4.5  # standard deviations that chance alone reaches once in 150,000 times
 
 
@@ -33,8 +35,7 @@ class Verdict:
 
     plan: Plan
     faults: list[str] = field(default_factory=list)
-    true_load: float = math.nan
-    load: float = math.nan
+    load: Share = field(default_factory=lambda: Share("load", *[math.nan] * 4))
     samples: int = 0
     shares: list[Share] = field(default_factory=list)
 
@@ -71,10 +72,16 @@ def _check_calls(verdict: Verdict, profiled: Run) -> None:
     """A stop or a reset may fall in the middle of one run of each function."""
     plan = verdict.plan
     if "CALLS" in plan.mode.keywords and plan.control != "blink":
-        for function in plan.functions:
+        hooks_in_ram = "HOOKS_IN_RAM" in plan.mode.keywords
+        for function in (each for each in plan.functions if hooks_in_ram or not each.in_ram):
             true, slack = function.runs * _profiled_frames(plan), plan.control != "none"
             calls = profiled.report.calls(function.name)
             verdict.expect(f"the count of {function.name}", calls, true, slack * function.runs)
+
+
+def _check_load(verdict: Verdict, true: float, load: SimpleNamespace) -> None:
+    verdict.load = Share("load", true, load.share, load.low, load.high)
+    verdict.expect("the load", load.share, true, max(LOAD_TOLERANCE, verdict.noise(true)))
 
 
 def _check_shares(verdict: Verdict, true: dict[str, float], profiled: Run) -> None:
@@ -86,12 +93,22 @@ def _check_shares(verdict: Verdict, true: dict[str, float], profiled: Run) -> No
             verdict.shares.append(Share(name, true[name], row.share, row.share_low, row.share_high))
 
 
+def _check_victims(verdict: Verdict, true: dict[str, float], profiled: Run) -> None:
+    """Time that the timer cannot see may go to its handler's row, and to no other function's."""
+    plan = verdict.plan
+    for name, row in profiled.report.functions.items():
+        most = true.get(name, 0)
+        if name.endswith("_handler") and plan.levels.get(name.removesuffix("_handler")) == 0:
+            continue
+        if row.kind == "function" and row.share > most + KERNEL_SLACK + verdict.noise(most):
+            verdict.faults.append(f"{name} was given {row.share:.4f}, and truly has {most:.4f}")
+
+
 def judge(plan: Plan, folder: Path) -> Verdict:
     """Every frame does the same work, so a few of them give the truth."""
     verdict = Verdict(plan)
     bare = run_bare(plan, folder, TRUTH_FRAMES)
     true = true_shares(plan, bare)
-    verdict.true_load = sum(true.values())
     assert bare.counters["overruns"] == 0, f"{plan} cannot keep up even with no profiler"
     try:
         profiled = run_profiled(plan, folder)
@@ -105,8 +122,7 @@ def judge(plan: Plan, folder: Path) -> Verdict:
     seconds = _profiled_frames(plan) * plan.frame_seconds
     verdict.expect("the run's length", summary.seconds, seconds, SECONDS_TOLERANCE * seconds)
     verdict.samples = max(1, round(summary.firmware_events))
-    verdict.load = 1 - summary.idle_seconds / max(summary.firmware_seconds, 1e-9)
-    tolerance = max(LOAD_TOLERANCE, verdict.noise(verdict.true_load))
-    verdict.expect("the load", verdict.load, verdict.true_load, tolerance)
+    _check_load(verdict, sum(true.values()), summary.load)
     _check_shares(verdict, true, profiled)
+    _check_victims(verdict, true, profiled)
     return verdict
