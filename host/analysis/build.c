@@ -3,6 +3,7 @@
 #include "analysis/calls.h"
 #include "analysis/contexts.h"
 #include "analysis/diagnoses.h"
+#include "analysis/exact.h"
 #include "analysis/graph.h"
 #include "analysis/propagate.h"
 #include "analysis/ranking.h"
@@ -32,6 +33,7 @@ static bool build(struct builder *builder, struct error *error)
                !builder->options->literal && !builder->options->by_line) {
         uncounted_link(builder);
     }
+    exact_count(builder);
     graph_build(builder);
     if (!measured) {
         propagate_times(builder->profile, NULL);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "analysis/exact.h"
 #include "bareprof_format.h"
 #include "base/memory.h"
 #include "image/unwind.h"
@@ -275,13 +276,20 @@ void diagnoses_add(struct builder *builder)
     struct profile_summary *summary = &profile->summary;
     if (summary->facts.features & CAPTURE_FAULTED) {
         uint32_t row = summary->fault_row = profile_row_at(profile, summary->facts.fault_pc);
+        char *known = exact_describe_fault(profile);
         add(profile, PROFILE_FAULTED,
-            string_format("The firmware faulted at 0x%08" PRIx64 ", %s%s. The profile ends there.",
-                          summary->facts.fault_pc,
-                          row != NO_INDEX ? "in " : "outside every function",
-                          row != NO_INDEX ? profile->rows.items[row].name : ""));
+            known != NULL ? known
+                          : string_format("The firmware faulted at 0x%08" PRIx64
+                                          ", %s%s. The profile ends there.",
+                                          summary->facts.fault_pc,
+                                          row != NO_INDEX ? "in " : "outside every function",
+                                          row != NO_INDEX ? profile->rows.items[row].name : ""));
     }
-    if (summary->facts.features & CAPTURE_EXACT) {
+    if (profile_is_exact(profile)) {
+        char *folding = exact_describe_folding(profile);
+        if (folding != NULL) {
+            add(profile, PROFILE_STACKS_FOLDED, folding);
+        }
         return;
     }
     diagnose_timer(builder);

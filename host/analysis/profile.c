@@ -11,6 +11,7 @@ void profile_free(struct profile *profile)
     }
     store_free(profile->store);
     VECTOR_FREE(profile->rows);
+    VECTOR_FREE(profile->counts);
     VECTOR_FREE(profile->ranking);
     VECTOR_FREE(profile->callers_first);
     VECTOR_FREE(profile->edges);

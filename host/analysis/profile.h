@@ -69,6 +69,18 @@ struct profile_row {
     double total; /* self + children */
 };
 
+/* What an exact profile counted. The cycles mean something only if profile_has_cycles. */
+struct profile_work {
+    uint64_t instructions;
+    uint64_t cycles;
+};
+
+struct profile_counts {
+    struct profile_work own;   /* all that ran of the row's code */
+    struct profile_work busy;  /* the same, without what was judged to be idling */
+    struct profile_work total; /* `busy`, with callees */
+};
+
 /* There is no edge from a row to itself. Propagated edges within a cycle have no time. */
 struct profile_edge {
     uint32_t caller;
@@ -143,6 +155,9 @@ struct profile_timing {
     double minimum;
     double mean;
     double maximum;
+    double minimum_cycles; /* these three if profile_has_cycles */
+    double mean_cycles;
+    double maximum_cycles;
 };
 
 enum profile_diagnosis_kind {
@@ -161,6 +176,7 @@ enum profile_diagnosis_kind {
     PROFILE_LOAD_UNSURE,
     PROFILE_CALLERS_INFERRED,
     PROFILE_NO_TASKS,
+    PROFILE_STACKS_FOLDED,
 };
 
 struct profile_diagnosis {
@@ -188,6 +204,8 @@ struct profile_summary {
     double masked_seconds;
     double uncounted_seconds; /* in code without hooks, whose callers were inferred */
     double cut_seconds;       /* in stacks that were not finished */
+    struct profile_work work; /* the sums of `counts` */
+    struct profile_work busy_work;
 
     uint64_t calls;
     uint32_t fault_row;
@@ -200,6 +218,7 @@ struct profile {
     struct profile_summary summary;
 
     VECTOR(struct profile_row) rows; /* every function by address, used or not; then pseudo rows */
+    VECTOR(struct profile_counts) counts; /* for each row, if profile_is_exact */
     VECTOR(uint32_t) ranking; /* rows with time, calls or edges: by self, then calls, then name */
     VECTOR(uint32_t) callers_first; /* every row; a cycle's members stand together */
 
@@ -221,6 +240,18 @@ struct profile {
 };
 
 void profile_free(struct profile *profile);
+
+/* Every instruction was counted, so no figure has an interval. */
+static inline bool profile_is_exact(const struct profile *profile)
+{
+    return profile->summary.facts.features & CAPTURE_EXACT;
+}
+
+static inline bool profile_has_cycles(const struct profile *profile)
+{
+    return profile_is_exact(profile) &&
+           capture_cycle_model_name(profile->summary.facts.cycle_model) != NULL;
+}
 
 /* The edge from the row's caller number `i`. */
 static inline const struct profile_edge *profile_edge_into(const struct profile *profile,

@@ -55,7 +55,9 @@ static struct piece place(struct builder *builder, const struct capture_sample *
                  .context = sample->context,
                  .caller = sample->caller,
                  .code_row = code_row,
-                 .row = code_row},
+                 .row = code_row,
+                 .instructions = sample->flags & CAPTURE_SAMPLE_ASLEEP ? 0 : sample->events,
+                 .cycles = sample->cycles},
         .merge_variance = sample->merge_variance,
         .verdict = (uint8_t)verdict,
         .merged = sample->flags & CAPTURE_SAMPLE_MERGED,
@@ -261,7 +263,8 @@ static void charge_stretches(struct charging *charging)
         const struct profile_stretch *stretch = &options->stretches[i];
         uint32_t row = row_of_code(profile, stretch->address);
         struct piece piece = {
-            .kept = {stretch->address, stretch->seconds, stretch->events, 0, NO_INDEX, row, row},
+            .kept = {stretch->address, stretch->seconds, stretch->events, .caller = NO_INDEX,
+                     .code_row = row, .row = row},
             .size = stretch->size,
         };
         count_in_run(charging, &piece);

@@ -30,8 +30,10 @@ struct kept_sample {
     double events;
     uint32_t context; /* in the capture */
     uint32_t caller;
-    uint32_t code_row; /* where the PC is */
-    uint32_t row;      /* the same, or <idle> or <masked> */
+    uint32_t code_row;     /* where the PC is */
+    uint32_t row;          /* the same, or <idle> or <masked> */
+    uint64_t instructions; /* these two in an exact profile */
+    uint64_t cycles;
 };
 
 struct profile_store {

@@ -27,9 +27,10 @@ void timings_name(struct builder *builder)
             name = store_keep(profile->store, string_format("0x%08" PRIx64, timing->address));
         }
         VECTOR_PUSH(profile->timings,
-                    (struct profile_timing){name, row, timing->hits, timing->own * tick,
-                                            timing->total * tick, timing->minimum * tick,
-                                            timing->mean * tick, timing->maximum * tick});
+                    (struct profile_timing){
+                        name, row, timing->hits, timing->own * tick, timing->total * tick,
+                        timing->minimum * tick, timing->mean * tick, timing->maximum * tick,
+                        timing->minimum_cycles, timing->mean_cycles, timing->maximum_cycles});
     }
     VECTOR_SORT(profile->timings, compare_timings);
 }

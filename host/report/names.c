@@ -50,6 +50,7 @@ const char *name_of_diagnosis_kind(uint32_t kind)
         [PROFILE_LOAD_UNSURE] = "load_unsure",
         [PROFILE_CALLERS_INFERRED] = "callers_inferred",
         [PROFILE_NO_TASKS] = "no_tasks",
+        [PROFILE_STACKS_FOLDED] = "stacks_folded",
 
     };
     return LOOK_UP(names, kind);

@@ -2,6 +2,7 @@
 
 #include "analysis/profile.h"
 #include "base/memory.h"
+#include "report/exact.h"
 #include "report/summary.h"
 #include "report/terminal.h"
 
@@ -30,6 +31,10 @@ bool samples_write(struct buffer *out, const struct profile *profile,
     };
     (void)error;
     summary_write(out, profile, options);
+    if (profile_is_exact(profile)) {
+        exact_write_functions(out, profile, options, SIZE_MAX);
+        return true;
+    }
     struct table table = {.columns = columns, .column_count = COUNT_OF(columns)};
     VECTOR_FOR_EACH (const uint32_t, index, profile->ranking) {
         const struct profile_row *row = &profile->rows.items[*index];
@@ -52,9 +57,13 @@ static void write_top_line(struct buffer *out, const struct profile *profile, si
 {
     const struct profile_summary *summary = &profile->summary;
     struct buffer line = {0};
-    buffer_printf(&line, "%s, %s samples", text_time(profile_duration(profile)).text,
-                  text_rounded(summary->samples).text);
-    if (summary->seconds > 0) {
+    buffer_printf(&line, "%s", text_time(profile_duration(profile)).text);
+    if (profile_is_exact(profile)) {
+        buffer_printf(&line, ", load %s", text_percent(summary->load.share).text);
+    } else {
+        buffer_printf(&line, ", %s samples", text_rounded(summary->samples).text);
+    }
+    if (summary->seconds > 0 && !profile_is_exact(profile)) {
         buffer_printf(&line, ", load %s, overhead %s", text_percent(summary->load.share).text,
                       text_percent(summary->overhead_seconds / summary->seconds).text);
     }
@@ -74,6 +83,10 @@ void samples_write_top(struct buffer *out, const struct profile *profile,
         {"Calls", true},  {"Function", false},
     };
     write_top_line(out, profile, options->width);
+    if (profile_is_exact(profile)) {
+        exact_write_functions(out, profile, options, MAX(lines, 2) - 2);
+        return;
+    }
     struct table table = {.columns = columns, .column_count = COUNT_OF(columns)};
     VECTOR_FOR_EACH (const uint32_t, index, profile->ranking) {
         const struct profile_row *row = &profile->rows.items[*index];

@@ -5,6 +5,7 @@
 
 #include "analysis/profile.h"
 #include "base/memory.h"
+#include "report/exact.h"
 #include "report/names.h"
 #include "report/terminal.h"
 
@@ -69,6 +70,18 @@ static void write_load(struct lines *lines, const struct profile *profile)
             end_line(lines, label);
             label = "";
         }
+    }
+}
+
+static void write_counting(struct lines *lines, const struct profile *profile)
+{
+    exact_put_duration(&lines->text, profile);
+    end_line(lines, "Duration");
+    exact_put_instructions(&lines->text, profile);
+    end_line(lines, "Counted");
+    if (profile_has_cycles(profile)) {
+        exact_put_cycles(&lines->text, profile);
+        end_line(lines, "Cycles");
     }
 }
 
@@ -198,7 +211,7 @@ static void write_run(struct buffer *out, const struct profile *profile,
     write_load(&lines, profile);
     text_put_string(&lines.text, image_facts(profile->image)->path);
     end_line(&lines, "Firmware");
-    write_sampling(&lines, profile);
+    (profile_is_exact(profile) ? write_counting : write_sampling)(&lines, profile);
     write_time_apart(&lines, profile, from_runtime);
     write_graph(&lines, profile);
     if (from_runtime) {
@@ -229,7 +242,8 @@ static void write_contexts(struct buffer *out, const struct profile *profile,
         table_add_figure(&table, text_time(context->seconds).text);
         table_add_figure(&table,
                          context->idle_seconds > 0 ? text_time(context->idle_seconds).text : "");
-        table_add_figure(&table, text_rounded(context->events).text);
+        table_add_figure(&table,
+                         profile_is_exact(profile) ? "" : text_rounded(context->events).text);
         table_add_figure(&table, name_of_context_kind(context->kind));
     }
     table_write(out, &table, options);

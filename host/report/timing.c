@@ -2,6 +2,7 @@
 
 #include "analysis/profile.h"
 #include "base/memory.h"
+#include "report/exact.h"
 #include "report/summary.h"
 #include "report/terminal.h"
 #include "report/timeline/timeline.h"
@@ -62,6 +63,11 @@ bool timing_write(struct buffer *out, const struct profile *profile,
         terminal_paragraph(out, options, "", 0,
                            has_timing ? "No timed function or region ran."
                                       : "The firmware was built without TIMING.");
+        timeline_write_elapsed(out, profile, options);
+        return true;
+    }
+    if (profile_is_exact(profile)) {
+        exact_write_calls(out, profile, options);
         timeline_write_elapsed(out, profile, options);
         return true;
     }

@@ -18,6 +18,14 @@ static void put_cell(struct buffer *out, const char *text)
     text_put_string(out, "\"");
 }
 
+static void put_work(struct buffer *out, const struct profile *profile, struct profile_work work)
+{
+    buffer_printf(out, ",%" PRIu64 ",", work.instructions);
+    if (profile_has_cycles(profile)) {
+        buffer_printf(out, "%" PRIu64, work.cycles);
+    }
+}
+
 bool csv_write(struct buffer *out, const struct profile *profile,
                const struct report_options *options, struct error *error)
 {
@@ -26,7 +34,10 @@ bool csv_write(struct buffer *out, const struct profile *profile,
         return false;
     }
     text_put_string(out, "name,kind,self_seconds,total_seconds,share,share_low,share_high,samples,"
-                         "events,calls,self_calls,address,line,file,size\r\n");
+                         "events,calls,self_calls,address,line,file,size");
+    text_put_string(out, profile_is_exact(profile)
+                             ? ",instructions,cycles,total_instructions,total_cycles\r\n"
+                             : "\r\n");
     VECTOR_FOR_EACH (const uint32_t, index, profile->ranking) {
         const struct profile_row *row = &profile->rows.items[*index];
         put_cell(out, row->name);
@@ -47,6 +58,10 @@ bool csv_write(struct buffer *out, const struct profile *profile,
         text_put_string(out, ",");
         if (row->kind == PROFILE_FUNCTION) {
             buffer_printf(out, "%" PRIu32, row->size);
+        }
+        if (profile_is_exact(profile)) {
+            put_work(out, profile, profile->counts.items[*index].own);
+            put_work(out, profile, profile->counts.items[*index].total);
         }
         text_put_string(out, "\r\n");
     }
