@@ -52,6 +52,12 @@ struct builder {
     uint64_t clobbered_calls; /* those of them whose callee had lost its return address */
 };
 
+/* Firmware that was counted without the runtime has no overhead, whatever its functions' names. */
+static inline bool has_profiler(const struct builder *builder)
+{
+    return builder->code.exact_arcs || !profile_is_exact(builder->profile);
+}
+
 static inline uint64_t link_rows(uint32_t caller, uint32_t callee)
 {
     return (uint64_t)caller << 32 | callee;

@@ -27,8 +27,8 @@ static uint32_t row_of_frame(const struct builder *builder, const struct capture
     if (unit == NULL) {
         return profile_pseudo_row(profile, PROFILE_OUTSIDE);
     }
-    return builder->code.functions[unit->function].flags & IMAGE_FUNCTION_RUNTIME ? NO_INDEX
-                                                                                  : unit->row;
+    bool ours = builder->code.functions[unit->function].flags & IMAGE_FUNCTION_RUNTIME;
+    return ours && has_profiler(builder) ? NO_INDEX : unit->row;
 }
 
 static void place_frames(struct builder *builder)

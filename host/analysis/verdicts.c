@@ -121,9 +121,10 @@ static enum verdict judge_place(struct builder *builder, uint64_t pc)
     if (function == NO_INDEX) {
         return VERDICT_OWN;
     }
-    return code_is_overhead(&builder->code, function, pc) ? VERDICT_OVERHEAD
-           : waits_in_main(&builder->code, function, pc)  ? VERDICT_ASLEEP
-                                                          : VERDICT_OWN;
+    bool overhead = has_profiler(builder) && code_is_overhead(&builder->code, function, pc);
+    return overhead                                      ? VERDICT_OVERHEAD
+           : waits_in_main(&builder->code, function, pc) ? VERDICT_ASLEEP
+                                                         : VERDICT_OWN;
 }
 
 /* Where the runtime cannot see a handler end, any other cause of the delay comes first. */

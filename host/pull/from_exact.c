@@ -1,6 +1,4 @@
 /* --qemu with no runtime, or with --exact: the plugin counts everything, and writes the capture. */
-#include "pull/from_exact.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -58,7 +56,7 @@ static bool write_plan(struct qemu *qemu, void *context, struct error *error)
     if (ok) {
         unsigned shift = run->board.icount_shift;
         struct plan_header header = {
-            .cycle_model = model_of(type),
+            .cycle_model = options->cpu != CAPTURE_NO_CYCLES ? options->cpu : model_of(type),
             .shift = shift,
             .duration = (uint64_t)llround(options->duration * 1e9) >> shift,
             .checkpoint_seconds = options->live ? LIVE_CHECKPOINT_SECONDS : CHECKPOINT_SECONDS,
@@ -205,7 +203,9 @@ static bool check_options(const struct pull *pull, struct error *error)
                          options->no_drain ? "--no-drain" : "--rate",
                          pull->has_runtime ? "" : "; to sample, build with the bareprof runtime");
     }
-    return true;
+    return options->cpu == CAPTURE_NO_CYCLES || image_facts(pull->image)->cortex_m ||
+           error_set(error, "%s: not built for a Cortex-M, so --cpu %s cannot count its cycles",
+                     options->elf_path, capture_cycle_model_name(options->cpu));
 }
 
 bool pull_exactly(struct pull *pull, struct error *error)

@@ -2,12 +2,10 @@
  * stops the machine and reads the tables from memory. */
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "os/clock.h"
-#include "pull/pull.h"
-#include "transport/qemu.h"
+#include "pull/machine.h"
 
 #define DURATION_GRAIN 0.0005 /* the runtime takes whole milliseconds */
 #define STEP_SECONDS 0.02
@@ -19,6 +17,7 @@
 
 struct run {
     struct pull *pull;
+    struct board board;
     struct qemu qemu;
     struct dump_reader reader;
     bool hosted; /* the runtime has semihosting, and has been told of us */
@@ -32,36 +31,6 @@ struct run {
     bool stalled;        /* for longer than the duration */
     bool finished;       /* by a fault or a last dump, although the firmware has not exited */
 };
-
-static bool built_for(const struct image *image, const struct board *board)
-{
-    char *name = string_format("bareprof_board_%s", board->name);
-    for (char *dash = name; (dash = strchr(dash, '-')) != NULL;) {
-        *dash = '_';
-    }
-    struct image_symbol symbol;
-    bool found = image_find_symbol(image, name, &symbol);
-    free(name);
-    return found;
-}
-
-/* Firmware with its own start-up code names no board, and is only checked for its CPU family. */
-static bool check_board(const struct image *image, const struct board *board, struct error *error)
-{
-    const struct image_facts *facts = image_facts(image);
-    if (built_for(image, board)) {
-        return true;
-    }
-    for (size_t i = 0; i < board_count; i++) {
-        if (built_for(image, &boards[i])) {
-            return error_set(error, "%s: built for %s, not %s; use --qemu %s", facts->path,
-                             boards[i].name, board->name, boards[i].name);
-        }
-    }
-    return facts->machine == (strstr(board->qemu, "riscv") ? IMAGE_RISCV : IMAGE_ARM) ||
-           error_set(error, "%s: built for another CPU than that of %s (%s)", facts->path,
-                     board->name, board->description);
-}
 
 static uint32_t launch_flags(const struct pull *pull)
 {
@@ -80,13 +49,8 @@ static bool start(struct run *run, struct error *error)
 {
     const struct image *image = run->pull->image;
     const struct pull_options *options = run->pull->options;
-    struct qemu_options qemu = {.board = board_named(options->argument, error),
-                                .elf_path = options->elf_path,
-                                .extra_arguments = options->extra_arguments.items,
-                                .extra_count = options->extra_arguments.count,
-                                .output = run->pull->observer->output};
-    if (qemu.board == NULL || !check_board(image, qemu.board, error) ||
-        !pull_require_live_runtime(run->pull, error)) {
+    struct qemu_options qemu = {0};
+    if (!pull_require_live_runtime(run->pull, error)) {
         return false;
     }
     struct image_symbol symbol;
@@ -102,7 +66,7 @@ static bool start(struct run *run, struct error *error)
                          options->elf_path, options->rate_hz);
     }
     qemu.launch = run->hosted ? &launch : NULL;
-    return qemu_start(&run->qemu, &qemu, error);
+    return machine_start(run->pull, qemu, &run->board, &run->qemu, error);
 }
 
 static bool take_packets(struct run *run, double deadline, struct error *error)

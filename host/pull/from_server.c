@@ -52,6 +52,18 @@ static bool flash(struct probe *probe, struct error *error)
     return ok;
 }
 
+/* QEMU halts where the host's time goes, which is far from where a chip's would. */
+static bool check_halting(const struct probe *probe, struct error *error)
+{
+    const char *elf = probe->pull->options->elf_path;
+    return probe->pull->has_runtime || !probe->link->emulated ||
+           error_set(error,
+                     "that GDB server is QEMU, and to sample it by halting would measure the "
+                     "host's time, not the firmware's. Count every instruction instead: gmonpull "
+                     "%s --qemu MACHINE",
+                     elf);
+}
+
 static bool pull_through(struct debug_link *link, struct pull *pull, struct error *error)
 {
     if (link == NULL) {
@@ -59,7 +71,7 @@ static bool pull_through(struct debug_link *link, struct pull *pull, struct erro
     }
     struct probe probe;
     probe_begin(&probe, pull, link);
-    bool ok = (!pull->options->flash || flash(&probe, error)) &&
+    bool ok = check_halting(&probe, error) && (!pull->options->flash || flash(&probe, error)) &&
               (pull->has_runtime ? probe_drain(&probe, error) : probe_sample(&probe, error));
     probe_end(&probe);
     return ok;

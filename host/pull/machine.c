@@ -83,7 +83,7 @@ static bool choose_board(const struct pull *pull, struct board *board, struct er
 {
     const char *name = pull->options->argument;
     const struct image_facts *facts = image_facts(pull->image);
-    const struct board *bundled = board_named(name, error);
+    const struct board *bundled = board_named(name);
     if (bundled != NULL) {
         *board = *bundled;
         return check_board(pull->image, board, error);

@@ -16,6 +16,8 @@ struct pull_options {
     bool no_drain;
     bool flash;
     bool stacks;
+    bool exact;
+    enum capture_cycle_model cpu;
     VECTOR(const char *) openocd_configs;
     VECTOR(const char *) extra_arguments; /* the words after "--" */
 };
@@ -59,6 +61,7 @@ enum pull_ability {
     PULL_TAKES_FLASH = 16,
     PULL_TAKES_STACKS = 32,
     PULL_TAKES_EXTRA_ARGUMENTS = 64,
+    PULL_TAKES_EXACT = 256,      /* and --cpu */
     PULL_NEEDS_NO_RUNTIME = 128, /* otherwise an ELF without the runtime is refused */
 };
 
@@ -85,6 +88,7 @@ bool pull_run(struct pull *pull, struct error *error);
 /* The rest is for the sources. */
 
 bool pull_from_qemu(struct pull *pull, struct error *error);
+bool pull_exactly(struct pull *pull, struct error *error);      /* --qemu, by counting */
 bool pull_from_openocd(struct pull *pull, struct error *error); /* and --openocd-config */
 bool pull_from_gdb(struct pull *pull, struct error *error);
 bool pull_from_serial(struct pull *pull, struct error *error);

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "pull/from_exact.h"
+#include "pull/pull.h"
 
 #define SERVER_ABILITIES                                                                           \
     (PULL_TAKES_DURATION | PULL_TAKES_RATE | PULL_TAKES_LIVE | PULL_TAKES_NO_DRAIN |               \
@@ -10,13 +10,15 @@
 
 static bool pull_from_emulator(struct pull *pull, struct error *error)
 {
-    return pull->has_runtime ? pull_from_qemu(pull, error) : pull_exactly(pull, error);
+    bool counts =
+        !pull->has_runtime || pull->options->exact || pull->options->cpu != CAPTURE_NO_CYCLES;
+    return counts ? pull_exactly(pull, error) : pull_from_qemu(pull, error);
 }
 
 static const struct pull_source sources[] = {
     {"qemu",
      PULL_TAKES_DURATION | PULL_TAKES_RATE | PULL_TAKES_LIVE | PULL_TAKES_NO_DRAIN |
-         PULL_TAKES_EXTRA_ARGUMENTS | PULL_NEEDS_NO_RUNTIME,
+         PULL_TAKES_EXTRA_ARGUMENTS | PULL_TAKES_EXACT | PULL_NEEDS_NO_RUNTIME,
      pull_from_emulator},
     {"openocd", SERVER_ABILITIES | PULL_TAKES_FLASH, pull_from_openocd},
     {"gdb", SERVER_ABILITIES, pull_from_gdb},

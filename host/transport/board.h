@@ -4,8 +4,6 @@
 
 #include <stddef.h>
 
-#include "base/error.h"
-
 struct board {
     const char *name;
     const char *description;
@@ -19,7 +17,7 @@ struct board {
 extern const struct board boards[];
 extern const size_t board_count;
 
-/* NULL for an unknown name, with an error that lists the known ones. */
-const struct board *board_named(const char *name, struct error *error);
+/* NULL for an unknown name. */
+const struct board *board_named(const char *name);
 
 #endif

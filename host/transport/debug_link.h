@@ -53,6 +53,7 @@ struct debug_link {
     enum debug_state state;
     bool reads_need_halt;
     bool halts_on_connect; /* so that to run the target is expected of its client */
+    bool emulated;         /* it is QEMU's own stub */
     bool broken;           /* the connection has failed, so there is no use in trying again */
 };
 

@@ -250,6 +250,7 @@ static bool attach(struct gdb *gdb, struct error *error)
     reply = gdb_remote_ask(&gdb->remote, error, "qqemu.sstepbits");
     if (reply != NULL && strncmp(reply, "ENABLE=", 7) == 0) {
         gdb->detach_resumes = true;
+        gdb->link.emulated = true;
         gdb->link.state = gdb->remote.saw_stray_stop ? DEBUG_HELD : DEBUG_STOPPED;
     }
     return reply != NULL;

@@ -14,6 +14,8 @@ _bareprof() {
 
     if [[ $option == --qemu ]]; then
         choices=$("$program" --list-boards | awk '/^[^ ]/ { print $1 }')
+    elif [[ $option == --cpu ]]; then
+        choices="cortex-m0 cortex-m0plus cortex-m3 cortex-m4"
     elif [[ $option == --format ]]; then
         choices=$("$program" "$ask" | awk 'listed { print $1 } /^Formats:/ { listed = 1 }')
     elif [[ $word == -* ]]; then

@@ -9,6 +9,7 @@
 #include "tasks.h"
 
 #define MOST_NESTED_HANDLERS 64U
+#define ARM_LOAD_PC 0xe59ff000U /* ldr pc, [pc, #offset] */
 
 static bool is_outside(const struct block *block)
 {
@@ -52,6 +53,21 @@ static bool enters_handler(const struct block *next)
            top->return_address != NO_RETURN_ADDRESS && !(block->ends_in->roles & PLAN_SWITCHER);
 }
 
+/* Where a vector is only a slot that jumps on, the handler is what it jumps to. */
+static uint64_t handler_at(const struct block *vector)
+{
+    if (vector->length > 1 || program.plan.cortex_m) {
+        return vector->start;
+    }
+    uint32_t bits = vector->instructions[0].bits;
+    if ((bits & ~0xfffU) == ARM_LOAD_PC && program_set_at(vector->start) == PLAN_ARM) {
+        uint64_t literal = vector->start + 8 + (bits & 0xfff);
+        uint32_t handler = program_bits_at(program_function_at(literal), literal);
+        return handler != 0 ? handler & ~1U : vector->start;
+    }
+    return vector->last.branch == BRANCH_JUMP ? vector->last.target : vector->start;
+}
+
 static void enter_handler(const struct block *next)
 {
     if (machine.at != &nowhere && !block_is_indirect(machine.at->block) &&
@@ -64,7 +80,7 @@ static void enter_handler(const struct block *next)
     struct capture_context context = {.kind = CAPTURE_HANDLER,
                                       .id = program_vector_number(next->start),
                                       .core = machine.cpu,
-                                      .entry = next->start};
+                                      .entry = handler_at(next)};
     struct link *root = tree_root(&context, next);
     root->calls++;
     calls_push((struct frame){NO_RETURN_ADDRESS, machine.at, root, .kind = FRAME_HANDLER,

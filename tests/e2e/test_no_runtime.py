@@ -9,7 +9,7 @@ from support.debug_servers import REAL_TIME, openocd, qemu_gdb, virtual_probe
 from support.processes import wait_until
 from support.report import load
 from support.rounds import M0, M3, ending, firmware
-from support.scripted_servers import SERVERS, LaterOpenOCD, QuirkyServer, serving
+from support.scripted_servers import SERVERS, LaterOpenOCD, Quirks, QuirkyServer, serving
 from support.symbols import Symbols
 from support.tools import gmonpull
 
@@ -50,12 +50,20 @@ def test_the_file_has_the_measured_rate(gmon):
 @pytest.mark.parametrize("board", [M3, "virt-a15", "virt-rv64"])
 def test_stacks_by_halting(board, gmon):
     elf = firmware(board, None)
-    with qemu_gdb(board, elf) as address:
+    with qemu_gdb(board, elf) as qemu, serving(QuirkyServer(qemu, Quirks())) as address:
         sample(elf, gmon, "--gdb", address, "--stacks")
     report = load(elf, gmon)
     rounds.assert_three_to_one(report, least_samples=90)
     whole = [s for path, s in report.stacks().items() if path[-3:-1] == ("main", "one_round")]
     assert sum(whole) > 0.85 * report.summary.seconds
+
+
+def test_qemus_own_stub_is_refused_for_the_exact_count(gmon):
+    elf = firmware(M3, None)
+    with qemu_gdb(M3, elf) as address:
+        said = gmonpull(elf, "--gdb", address, "-o", gmon, status=1).stderr
+    assert "the host's time" in said and f"gmonpull {elf} --qemu MACHINE" in said
+    assert not gmon.exists()
 
 
 def test_stacks_through_openocd_from_flashing_to_exit(tmp_path, gmon):

@@ -47,7 +47,7 @@ def test_a_file_that_is_no_usable_elf(elf):
 
 
 def test_an_unknown_or_a_wrong_board(elf):
-    assert f"unknown board 'mps2'; the boards are {BOARDS[0]}, " in refused(elf, "--qemu", "mps2")
+    assert "no machine 'mps2'; the nearest are mps2-an385, " in refused(elf, "--qemu", "mps2")
     assert f"built for {BOARD}, not microbit" in refused(elf, "--qemu", "microbit")
 
 
@@ -101,7 +101,7 @@ def test_a_kill_during_the_write(tmp_path, call, nth):
         ("", "ELF"),
         ("app.elf", "name a source"),
         ("app.elf other.elf --file x", "one word too many"),
-        ("app.elf --qemu", "needs BOARD"),
+        ("app.elf --qemu", "needs MACHINE"),
         ("app.elf --qemu microbit --file x", "two sources"),
         ("app.elf --file x --file y", "given twice"),
         ("app.elf --file x --live", "--file does not take --live"),

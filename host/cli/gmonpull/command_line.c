@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/buffer.h"
 #include "base/memory.h"
 #include "cli/options.h"
 #include "transport/board.h"
@@ -24,6 +25,8 @@ enum {
     KEY_NO_DRAIN,
     KEY_FLASH,
     KEY_STACKS,
+    KEY_EXACT,
+    KEY_CPU,
     KEY_LIST_BOARDS,
     KEY_VERSION,
 };
@@ -31,7 +34,7 @@ enum {
 #define SOURCE_ROWS 6
 
 static const struct option_row rows[] = {
-    {KEY_QEMU, "qemu", OPTION_NEEDS_VALUE, "BOARD", "run the firmware under QEMU"},
+    {KEY_QEMU, "qemu", OPTION_NEEDS_VALUE, "MACHINE", "run the firmware under QEMU"},
     {KEY_OPENOCD, "openocd", OPTION_MAY_HAVE_VALUE, "HOST:PORT",
      "use a running OpenOCD's Tcl port"},
     {KEY_OPENOCD_CONFIG, "openocd-config", OPTION_NEEDS_VALUE, "FILE...",
@@ -47,7 +50,9 @@ static const struct option_row rows[] = {
     {KEY_NO_DRAIN, "no-drain", OPTION_NO_VALUE, NULL, "read the tables once, at the end"},
     {KEY_FLASH, "flash", OPTION_NO_VALUE, NULL, "program and reset the chip first (OpenOCD)"},
     {KEY_STACKS, "stacks", OPTION_NO_VALUE, NULL, "with no runtime: halt to sample stacks"},
-    {KEY_LIST_BOARDS, "list-boards", OPTION_NO_VALUE, NULL, "list the boards for --qemu"},
+    {KEY_EXACT, "exact", OPTION_NO_VALUE, NULL, "under QEMU, count all, as with no runtime"},
+    {KEY_CPU, "cpu", OPTION_NEEDS_VALUE, "CORE", "count cycles for cortex-m0, -m0plus, -m3, -m4"},
+    {KEY_LIST_BOARDS, "list-boards", OPTION_NO_VALUE, NULL, "list the bundled boards for --qemu"},
     {'h', "help", OPTION_NO_VALUE, NULL, "show this text"},
     {KEY_VERSION, "version", OPTION_NO_VALUE, NULL, "show the version"},
 };
@@ -118,6 +123,26 @@ static bool parse_rate(const char *text, uint32_t *rate_hz, struct error *error)
     return true;
 }
 
+/* Compilers say "cortex-m0plus", and data sheets "Cortex-M0+". */
+static bool parse_cpu(const char *text, enum capture_cycle_model *cpu, struct error *error)
+{
+    struct buffer name = {0};
+    for (const char *letter = text; *letter != '\0'; letter++) {
+        buffer_printf(&name, *letter == '+' ? "plus" : "%c", tolower((unsigned char)*letter));
+    }
+    *cpu = CAPTURE_CYCLE_MODELS - 1;
+    while (*cpu != CAPTURE_NO_CYCLES &&
+           (name.size == 0 || strcmp((char *)name.data, capture_cycle_model_name(*cpu)) != 0)) {
+        (*cpu)--;
+    }
+    buffer_free(&name);
+    return *cpu != CAPTURE_NO_CYCLES ||
+           error_set(error,
+                     "--cpu takes cortex-m0, cortex-m0plus, cortex-m3 or cortex-m4, not '%s'; "
+                     "other cores are counted in instructions only",
+                     text);
+}
+
 static bool choose_source(struct pull_options *options, const char *name, const char *argument,
                           struct error *error)
 {
@@ -172,6 +197,7 @@ static bool take_option(struct pull_options *options, int key, const char *value
     options->no_drain |= key == KEY_NO_DRAIN;
     options->flash |= key == KEY_FLASH;
     options->stacks |= key == KEY_STACKS;
+    options->exact |= key == KEY_EXACT;
     switch (key) {
     case KEY_QEMU:
     case KEY_OPENOCD:
@@ -187,6 +213,8 @@ static bool take_option(struct pull_options *options, int key, const char *value
         return value[0] != '\0' || error_set(error, "-o needs the name of a file");
     case KEY_DURATION:
         return parse_duration(value, &options->duration, error);
+    case KEY_CPU:
+        return parse_cpu(value, &options->cpu, error);
     case KEY_RATE:
         return parse_rate(value, &options->rate_hz, error);
     default:
@@ -213,6 +241,8 @@ static bool check_options(const struct pull_options *options, struct error *erro
         {options->no_drain, PULL_TAKES_NO_DRAIN, "--no-drain"},
         {options->flash, PULL_TAKES_FLASH, "--flash"},
         {options->stacks, PULL_TAKES_STACKS, "--stacks"},
+        {options->exact, PULL_TAKES_EXACT, "--exact"},
+        {options->cpu != CAPTURE_NO_CYCLES, PULL_TAKES_EXACT, "--cpu"},
         {options->extra_arguments.count > 0, PULL_TAKES_EXTRA_ARGUMENTS, "arguments after --"},
     };
     for (size_t i = 0; i < COUNT_OF(uses); i++) {

@@ -25,6 +25,11 @@ static void describe(const struct pull *pull)
         program_say("the rate was %.0f Hz, not the %.0f Hz that --rate asked for", rate, asked);
     }
 
+    /* An exact profile can be large, and has nothing else to remark on. */
+    if ((facts->features & (CAPTURE_EXACT | CAPTURE_FAULTED)) == CAPTURE_EXACT &&
+        facts->folded_calls == 0) {
+        return;
+    }
     struct error ignored;
     struct profile *profile = profile_build(pull->image, &pull->capture, NULL, &ignored);
     if (profile != NULL) {

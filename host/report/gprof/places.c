@@ -59,8 +59,9 @@ static bool write_table(const struct listing *listing, enum breakdown_kind kind,
         return false;
     }
     listing_put_preface(listing);
-    buffer_printf(listing->out, "%% time  cum. %%       self%s   samples  %s\n",
-                  kind == BREAKDOWN_INLINES ? " with inlined" : "", title);
+    buffer_printf(listing->out, "%% time  cum. %%       self%s %9s  %s\n",
+                  kind == BREAKDOWN_INLINES ? " with inlined" : "",
+                  profile_is_exact(profile) ? "executed" : "samples", title);
     struct table table = {listing, kind, 0};
     VECTOR_FOR_EACH (const struct breakdown_item, item, breakdown.items) {
         put_item(&table, item);
