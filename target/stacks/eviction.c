@@ -33,12 +33,12 @@ void bareprof_release(struct bareprof_tree *tree, uint32_t index)
         tree->header->first_free = (uint16_t)index;
         tree->header->live--;
         if (index == tree->header->open) {
-            tree->header->open = 0;
+            tree->header->open = BAREPROF_NO_CELL;
         }
         index = BAREPROF_CELL_PARENT(cell->links);
         cell->count = 0;
         cell->links = 0;
-    } while (index != 0 && --cells[index].count == 0);
+    } while (index != BAREPROF_NO_CELL && --cells[index].count == 0);
 }
 
 /* Rounding at random lets small gains add up. */
@@ -84,7 +84,7 @@ BAREPROF_INLINE uint32_t bareprof_parent(const struct bareprof_cell *cells, uint
 BAREPROF_INLINE uint32_t bareprof_depth(const struct bareprof_cell *cells, uint32_t index)
 {
     uint32_t depth = 0;
-    for (; index != 0; index = bareprof_parent(cells, index)) {
+    for (; index != BAREPROF_NO_CELL; index = bareprof_parent(cells, index)) {
         depth++;
     }
     return depth;
@@ -112,14 +112,14 @@ BAREPROF_INLINE uint32_t bareprof_closest_kin(const struct bareprof_cell *cells,
                                               const uint16_t *found, uint32_t count, uint32_t most)
 {
     uint32_t depth = bareprof_depth(cells, found[0]);
-    uint32_t closest = 0;
+    uint32_t closest = BAREPROF_NO_CELL;
     uint32_t best = 0;
     for (uint32_t i = 1; i < count; i++) {
         if (cells[found[i]].count > most) {
             continue;
         }
         uint32_t kinship = bareprof_kinship(cells, found[0], depth, found[i]);
-        if (closest == 0 || kinship > best ||
+        if (closest == BAREPROF_NO_CELL || kinship > best ||
             (kinship == best && cells[found[i]].count < cells[closest].count)) {
             closest = found[i];
             best = kinship;

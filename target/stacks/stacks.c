@@ -126,24 +126,13 @@ void bareprof_stack_keep(void)
 {
     struct bareprof_tree tree;
     bareprof_tree_open(&tree, bareprof_samples, BAREPROF_SAMPLE_BYTES);
-    tree.stack = bareprof_stack_words;
-    tree.root = bareprof_walk.next;
-
-    /* So that making room always ends, any two stacks must fit side by side. */
-    if ((uint32_t)(tree.root - tree.stack) > tree.capacity / 2U) {
-        tree.root = tree.stack + tree.capacity / 2U;
-    }
-    uint32_t displaced = *tree.root;
-    if (tree.root != bareprof_walk.next) {
-        *tree.root = *bareprof_walk.next | BAREPROF_ROOT_CUT;
-    }
-
+    bareprof_tree_take(&tree, bareprof_stack_words, bareprof_walk.next);
     if (!bareprof_tree_add(&tree)) {
         struct bareprof_vicinity vicinity;
         bareprof_find_vicinity(tree.stack[BAREPROF_STACK_PC], &vicinity);
         bareprof_tree_merge(&tree, &vicinity);
     }
-    *tree.root = displaced;
+    bareprof_tree_put_back(&tree);
 }
 
 #endif

@@ -13,16 +13,32 @@
 #define BAREPROF_NEAR_RATIO 64u
 #define BAREPROF_NEAR_CELLS 10u
 
-void bareprof_tree_open(struct bareprof_tree *tree, void *bank, uint32_t bytes)
+void bareprof_tree_open(struct bareprof_tree *tree, void *table, uint32_t bytes)
 {
     uint32_t offset = BAREPROF_TREE_CELLS_OFFSET(bytes);
     /* A twelfth, without a division, which Cortex-M0 lacks. */
     uint32_t capacity = (bytes - offset) * 21845U >> 18;
-    tree->header = (struct bareprof_tree_header *)bank;
+    tree->header = (struct bareprof_tree_header *)table;
     tree->buckets = (uint16_t *)(tree->header + 1);
     tree->bucket_count = BAREPROF_TREE_BUCKETS(bytes);
-    tree->cells = (struct bareprof_cell *)(void *)((char *)bank + offset) - 1;
+    tree->cells = (struct bareprof_cell *)(void *)((char *)table + offset) - 1;
     tree->capacity = capacity < BAREPROF_MAX_CELLS ? capacity : BAREPROF_MAX_CELLS;
+}
+
+void bareprof_tree_take(struct bareprof_tree *tree, uint32_t *stack, uint32_t *root)
+{
+    bool too_deep = (uint32_t)(root - stack) > tree->capacity / 2U;
+    tree->stack = stack;
+    tree->root = too_deep ? stack + tree->capacity / 2U : root;
+    tree->displaced = *tree->root;
+    if (too_deep) {
+        *tree->root = *root | BAREPROF_ROOT_CUT;
+    }
+}
+
+void bareprof_tree_put_back(const struct bareprof_tree *tree)
+{
+    *tree->root = tree->displaced;
 }
 
 BAREPROF_INLINE uint32_t bareprof_bucket_of(const struct bareprof_tree *tree, uint32_t word,
@@ -37,7 +53,7 @@ BAREPROF_INLINE uint32_t bareprof_new_cell(struct bareprof_tree *tree, uint32_t 
 {
     struct bareprof_tree_header *header = tree->header;
     uint32_t index = header->first_free;
-    if (index != 0) {
+    if (index != BAREPROF_NO_CELL) {
         header->first_free = (uint16_t)tree->cells[index].word;
     } else {
         index = ++header->touched;
@@ -46,7 +62,8 @@ BAREPROF_INLINE uint32_t bareprof_new_cell(struct bareprof_tree *tree, uint32_t 
     struct bareprof_cell *cell = &tree->cells[index];
     cell->word = word;
     cell->count = count;
-    cell->links = links | (next != 0 ? next : BAREPROF_CHAIN_END + bucket) << BAREPROF_NEXT_SHIFT;
+    cell->links = links | (next != BAREPROF_NO_CELL ? next : BAREPROF_CHAIN_END + bucket)
+                              << BAREPROF_NEXT_SHIFT;
     tree->buckets[bucket] = (uint16_t)index;
     header->live++;
     return index;
@@ -59,7 +76,7 @@ BAREPROF_INLINE const uint32_t *bareprof_descend(const struct bareprof_tree *tre
     const struct bareprof_cell *cells = tree->cells;
     const uint32_t *pc = tree->stack + BAREPROF_STACK_PC;
     const uint32_t *word = tree->root;
-    for (*parent = 0; word != pc; word--) {
+    for (*parent = BAREPROF_NO_CELL; word != pc; word--) {
         uint32_t index = tree->buckets[bareprof_bucket_of(tree, *word, *parent)];
         for (;; index = bareprof_next(&cells[index])) {
             if (!bareprof_is_cell(index)) {
@@ -82,12 +99,12 @@ BAREPROF_UNTRACED static uint32_t bareprof_insert(struct bareprof_tree *tree, ui
     const uint32_t *pc = tree->stack + BAREPROF_STACK_PC;
     uint32_t parent;
     const uint32_t *word = bareprof_descend(tree, &parent);
-    if (parent != 0) {
+    if (parent != BAREPROF_NO_CELL) {
         tree->cells[parent].count++; /* now, so that making room cannot free it */
     }
     for (uint32_t done = 0; tree->header->live + (uint32_t)(word - pc) >= tree->capacity; done++) {
         if (!bareprof_evict(tree, done < BAREPROF_CAREFUL_EVICTIONS)) {
-            return 0; /* the table is all heavy samples: years of them */
+            return BAREPROF_NO_CELL; /* the table is all heavy samples: years of them */
         }
     }
     for (; word != pc; word--) {
@@ -102,30 +119,36 @@ BAREPROF_INLINE bool bareprof_has_callers(const struct bareprof_tree *tree,
     for (const uint32_t *word = tree->stack + BAREPROF_STACK_CALLERS; word <= tree->root; word++) {
         uint32_t parent = BAREPROF_CELL_PARENT(cell->links);
         cell = &tree->cells[parent];
-        if (parent == 0 || cell->word != *word) {
+        if (parent == BAREPROF_NO_CELL || cell->word != *word) {
             return false;
         }
     }
-    return BAREPROF_CELL_PARENT(cell->links) == 0;
+    return BAREPROF_CELL_PARENT(cell->links) == BAREPROF_NO_CELL;
 }
 
-/* Adds the sample in hand to its equal in a bucket. Returns how many cells it passed, or 0 if it
- * was added; the bucket itself counts as one. */
-BAREPROF_UNTRACED static uint32_t bareprof_add_to_equal(const struct bareprof_tree *tree)
+enum bareprof_search {
+    BAREPROF_ADDED,
+    BAREPROF_ABSENT,
+    BAREPROF_ABSENT_FROM_CROWD,
+};
+
+/* Adds the sample in hand to its equal in `tree->bucket`. */
+BAREPROF_UNTRACED static enum bareprof_search
+bareprof_add_to_equal(const struct bareprof_tree *tree)
 {
     uint32_t events = tree->stack[BAREPROF_STACK_EVENTS];
     uint32_t pc = tree->stack[BAREPROF_STACK_PC];
-    uint32_t passed = 1;
+    uint32_t passed = 0;
     for (uint32_t index = tree->buckets[tree->bucket]; bareprof_is_cell(index); passed++) {
         struct bareprof_cell *cell = &tree->cells[index];
         if (cell->word == pc && bareprof_is_sample(cell) && cell->count + events >= events &&
             bareprof_has_callers(tree, cell)) {
             cell->count += events;
-            return 0;
+            return BAREPROF_ADDED;
         }
         index = bareprof_next(cell);
     }
-    return passed;
+    return passed < BAREPROF_CROWDED ? BAREPROF_ABSENT : BAREPROF_ABSENT_FROM_CROWD;
 }
 
 BAREPROF_INLINE uint32_t bareprof_home_bucket(const struct bareprof_tree *tree)
@@ -138,16 +161,16 @@ bool bareprof_tree_add(struct bareprof_tree *tree)
 {
     tree->header->events += tree->stack[BAREPROF_STACK_EVENTS];
     tree->bucket = bareprof_home_bucket(tree);
-    uint32_t passed = bareprof_add_to_equal(tree);
-    if (passed > BAREPROF_CROWDED) {
+    enum bareprof_search search = bareprof_add_to_equal(tree);
+    if (search == BAREPROF_ABSENT_FROM_CROWD) {
         uint32_t digest = 0;
         for (const uint32_t *word = tree->stack + BAREPROF_STACK_PC; word <= tree->root; word++) {
             digest = (digest << 5 | digest >> 27) ^ *word;
         }
         tree->bucket = bareprof_bucket_of(tree, digest, 0);
-        passed = bareprof_add_to_equal(tree);
+        search = bareprof_add_to_equal(tree);
     }
-    if (passed == 0) {
+    if (search == BAREPROF_ADDED) {
         return true;
     }
     if (tree->header->live + (uint32_t)(tree->root - tree->stack) > tree->capacity) {
@@ -166,12 +189,11 @@ BAREPROF_INLINE bool bareprof_is_near(const struct bareprof_tree *tree,
            ((cell->word ^ tree->stack[BAREPROF_STACK_PC]) & BAREPROF_PC_MASKED) == 0;
 }
 
-/* The lightest sample in the home bucket that lies in the same function, if light enough; or 0. */
+/* The lightest sample in the home bucket that lies in the same function, if it is light enough. */
 BAREPROF_INLINE uint32_t bareprof_find_near(const struct bareprof_tree *tree,
                                             const struct bareprof_vicinity *vicinity)
 {
-
-    uint32_t lightest = 0;
+    uint32_t lightest = BAREPROF_NO_CELL;
     uint32_t least = tree->header->events / tree->capacity * BAREPROF_NEAR_CELLS;
     if (tree->header->light < least / BAREPROF_NEAR_RATIO) {
         least = tree->header->light * BAREPROF_NEAR_RATIO;
@@ -195,21 +217,22 @@ void bareprof_tree_merge(struct bareprof_tree *tree, const struct bareprof_vicin
     struct bareprof_tree_header *header = tree->header;
     uint32_t events = tree->stack[BAREPROF_STACK_EVENTS];
     uint32_t open = header->open;
-    bool open_is_near = open != 0 && bareprof_is_near(tree, &tree->cells[open], vicinity);
-    uint32_t near = open_is_near ? 0 : bareprof_find_near(tree, vicinity);
-    bool open_has_room = open != 0 && tree->cells[open].count < header->light;
-    if ((near == 0 && !open_has_room) || events >= BAREPROF_HEAVY) {
+    bool open_is_near =
+        open != BAREPROF_NO_CELL && bareprof_is_near(tree, &tree->cells[open], vicinity);
+    uint32_t near = open_is_near ? BAREPROF_NO_CELL : bareprof_find_near(tree, vicinity);
+    bool open_has_room = open != BAREPROF_NO_CELL && tree->cells[open].count < header->light;
+    if ((near == BAREPROF_NO_CELL && !open_has_room) || events >= BAREPROF_HEAVY) {
         header->open =
             (uint16_t)bareprof_insert(tree, events, BAREPROF_SPREAD_EXACT << BAREPROF_SPREAD_SHIFT);
         return;
     }
 
-    uint32_t partner = near != 0 ? near : open;
+    uint32_t partner = near != BAREPROF_NO_CELL ? near : open;
     struct bareprof_cell *cell = &tree->cells[partner];
     uint32_t sum = cell->count + events;
     bool wins = bareprof_draw(events, sum);
     uint32_t spread = cell->links & BAREPROF_SPREAD_MASK;
-    if (near == 0 && !open_is_near) {
+    if (near == BAREPROF_NO_CELL && !open_is_near) {
         spread = bareprof_spread_for(wins ? cell->count : bareprof_winnings(cell) + events);
     } else if (spread == BAREPROF_SPREAD_EXACT << BAREPROF_SPREAD_SHIFT) {
         spread = BAREPROF_SPREAD_SAME_FUNCTION << BAREPROF_SPREAD_SHIFT;

@@ -1,4 +1,4 @@
-/* The stack table: samples under a shared tree of callers, in a bank of fixed size. */
+/* The stack table: samples under a shared tree of callers, in memory of fixed size. */
 #ifndef BAREPROF_TREE_H
 #define BAREPROF_TREE_H
 
@@ -17,6 +17,7 @@ struct bareprof_tree {
     /* The sample in hand, from its events to its root. */
     uint32_t *stack;
     uint32_t *root;
+    uint32_t displaced; /* what `root` held before the sample was taken in hand */
     uint32_t bucket;
 };
 
@@ -29,7 +30,13 @@ struct bareprof_vicinity {
     uint32_t size;
 };
 
-BAREPROF_UNTRACED void bareprof_tree_open(struct bareprof_tree *tree, void *bank, uint32_t bytes);
+BAREPROF_UNTRACED void bareprof_tree_open(struct bareprof_tree *tree, void *table, uint32_t bytes);
+
+/* Takes a sample in hand. So that making room always ends, any two stacks must fit side by side,
+ * and a deeper one is cut until it is put back. */
+BAREPROF_UNTRACED void bareprof_tree_take(struct bareprof_tree *tree, uint32_t *stack,
+                                          uint32_t *root);
+BAREPROF_UNTRACED void bareprof_tree_put_back(const struct bareprof_tree *tree);
 
 /* Adds the sample in hand, unless that would lose something. */
 BAREPROF_UNTRACED bool bareprof_tree_add(struct bareprof_tree *tree);

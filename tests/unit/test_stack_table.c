@@ -13,8 +13,8 @@
 #define MAX_DEPTH 40U
 
 static uint64_t seed = 1;
-static uint64_t bank[BAREPROF_TREE_MAX_BYTES / 8];
-static uint32_t bank_bytes;
+static uint64_t table[BAREPROF_TREE_MAX_BYTES / 8];
+static uint32_t table_bytes;
 
 uint32_t bareprof_random(void)
 {
@@ -23,8 +23,8 @@ uint32_t bareprof_random(void)
 
 static void start(uint32_t bytes)
 {
-    memset(bank, 0, sizeof bank);
-    bank_bytes = bytes;
+    memset(table, 0, sizeof table);
+    table_bytes = bytes;
 }
 
 /* Returns whether the sample went in exactly. */
@@ -33,9 +33,10 @@ static bool add(uint32_t events, uint32_t pc, const uint32_t *callers, uint32_t 
 {
     uint32_t words[BAREPROF_STACK_CALLERS + MAX_DEPTH + 1] = {events, pc};
     memcpy(words + BAREPROF_STACK_CALLERS, callers, depth * sizeof *callers);
-    struct bareprof_tree tree = {.stack = words, .root = words + BAREPROF_STACK_CALLERS + depth};
-    *tree.root = root;
-    bareprof_tree_open(&tree, bank, bank_bytes);
+    words[BAREPROF_STACK_CALLERS + depth] = root;
+    struct bareprof_tree tree;
+    bareprof_tree_open(&tree, table, table_bytes);
+    bareprof_tree_take(&tree, words, words + BAREPROF_STACK_CALLERS + depth);
     if (bareprof_tree_add(&tree)) {
         return true;
     }
@@ -48,7 +49,7 @@ static bool try_decode(struct capture *capture, struct error *error)
 {
     struct snapshot snapshot = {.control = {.timer.hz = 1000, .periods = {1}}};
     capture_init(capture);
-    return stack_table_decode(&snapshot, bank, bank_bytes, capture, error);
+    return stack_table_decode(&snapshot, table, table_bytes, capture, error);
 }
 
 static void decode(struct capture *capture)
@@ -130,8 +131,8 @@ TEST(no_event_is_lost_at_any_size_depth_or_weight)
         decode(&capture);
         assert_int_equal(capture_events(&capture), total);
         capture_free(&capture);
-        for (size_t word = bank_bytes / 8; word < COUNT_OF(bank); word++) {
-            assert_int_equal(bank[word], 0);
+        for (size_t word = table_bytes / 8; word < COUNT_OF(table); word++) {
+            assert_int_equal(table[word], 0);
         }
     }
 }
@@ -214,7 +215,7 @@ TEST(a_damaged_table_is_refused)
     start(1024);
     add(1, 0x100, (uint32_t[]){0x201, 0x301}, 2, 0);
     struct bareprof_tree tree;
-    bareprof_tree_open(&tree, bank, bank_bytes);
+    bareprof_tree_open(&tree, table, table_bytes);
     tree.cells[1].links |= 3; /* the root's parent is now its own descendant */
     assert_false(try_decode(&capture, &error));
     assert_contains(error.message, "damaged at cell 4");
