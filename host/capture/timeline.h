@@ -31,6 +31,7 @@ struct timeline_subject {
     uint64_t id;
     uint32_t kind;
     char name[TIMELINE_NAME_BYTES]; /* if the target gave one; NUL-terminated, any bytes */
+    uint64_t name_address;          /* or of an object's name, a C string in the ELF; else 0 */
     uint64_t budget;                /* ticks, as set on the target; 0 for none */
 
     /* What the target itself counted over the whole run, whatever became of the events. */

@@ -17,6 +17,7 @@ void timeline_encode(const struct timeline *timeline, struct buffer *bytes)
         buffer_put_number(bytes, subject->kind, 4);
         buffer_put_number(bytes, subject->id, 8);
         memcpy(buffer_extend(bytes, TIMELINE_NAME_BYTES), subject->name, strlen(subject->name) + 1);
+        buffer_put_number(bytes, subject->name_address, 8);
         buffer_put_number(bytes, subject->budget, 8);
         buffer_put_number(bytes, subject->counted, 4);
         buffer_put_number(bytes, subject->passes, 8);
@@ -44,6 +45,7 @@ static bool decode_subjects(struct cursor *cursor, struct timeline *timeline, si
         struct timeline_subject subject = {.kind = cursor_u32(cursor)};
         subject.id = cursor_u64(cursor);
         const uint8_t *name = cursor_take(cursor, TIMELINE_NAME_BYTES);
+        subject.name_address = cursor_u64(cursor);
         subject.budget = cursor_u64(cursor);
         subject.counted = cursor_u32(cursor) != 0;
         subject.passes = cursor_u64(cursor);

@@ -4,7 +4,9 @@
 #include <string.h>
 
 #include "analysis/call_tree.h"
+#include "analysis/prune.h"
 #include "base/memory.h"
+#include "base/sort.h"
 #include "report/json_stream.h"
 #include "report/names.h"
 #include "report/places.h"
@@ -14,7 +16,8 @@
 struct writer {
     struct buffer *out;
     const struct profile *profile;
-    uint32_t *positions; /* of each row in "functions", or NO_INDEX */
+    const uint32_t *positions; /* of each row in "functions", or NO_INDEX */
+    size_t most_edges;
 };
 
 static json_t *function_reference(const struct writer *writer, uint32_t row)
@@ -152,11 +155,25 @@ static void write_functions(const struct writer *writer)
     }
 }
 
+struct ranked_edge {
+    uint64_t time;
+    const struct profile_edge *edge;
+};
+
 /* Edges and nodes come in hundreds of thousands and hold only numbers, which printf writes several
  * times faster than Jansson. */
 static void write_edges(const struct writer *writer)
 {
+    VECTOR(struct ranked_edge) edges = {0};
     VECTOR_FOR_EACH (const struct profile_edge, edge, writer->profile->edges) {
+        VECTOR_PUSH(edges, (struct ranked_edge){longest_first(edge->self + edge->children), edge});
+    }
+    if (edges.count > writer->most_edges) {
+        VECTOR_SORT_BY_KEY(edges);
+        edges.count = writer->most_edges;
+    }
+    VECTOR_FOR_EACH (const struct ranked_edge, ranked, edges) {
+        const struct profile_edge *edge = ranked->edge;
         json_stream_next(writer->out, NULL);
         buffer_printf(writer->out,
                       "{\"caller\":%" PRIu32 ",\"callee\":%" PRIu32 ",\"calls\":%" PRIu64
@@ -164,6 +181,7 @@ static void write_edges(const struct writer *writer)
                       writer->positions[edge->caller], writer->positions[edge->callee], edge->calls,
                       edge->self, edge->children);
     }
+    VECTOR_FREE(edges);
 }
 
 static void write_node(struct buffer *out, const struct call_node *node)
@@ -223,9 +241,9 @@ static void write_timings(const struct writer *writer)
     }
 }
 
-static void write_tree(const struct writer *writer, const struct call_tree *tree)
+void json_write_tree(struct buffer *out, const struct call_tree *tree, const uint32_t *positions)
 {
-    struct buffer *out = writer->out;
+    const struct writer writer = {.positions = positions};
     json_stream_open(out, "tree", '{');
     json_stream_put(out, "origin", json_string(name_of_tree_origin(tree->origin)));
     json_stream_open(out, "frames", '[');
@@ -233,7 +251,7 @@ static void write_tree(const struct writer *writer, const struct call_tree *tree
         json_stream_put(out, NULL,
                         JSON_RECORD({"name", json_from_name(frame->name)},
                                     {"kind", json_string(name_of_frame_kind(frame->kind))},
-                                    {"function", function_reference(writer, frame->row)}));
+                                    {"function", function_reference(&writer, frame->row)}));
     }
     json_stream_close(out, ']');
     json_stream_open(out, "nodes", '[');
@@ -244,7 +262,18 @@ static void write_tree(const struct writer *writer, const struct call_tree *tree
     json_stream_close(out, '}');
 }
 
-bool json_write_members(struct buffer *out, const struct profile *profile, struct error *error)
+uint32_t *json_function_positions(const struct profile *profile)
+{
+    uint32_t *positions = memory_allocate(profile->rows.count, sizeof *positions);
+    memset(positions, 0xff, profile->rows.count * sizeof *positions);
+    for (uint32_t i = 0; i < profile->ranking.count; i++) {
+        positions[profile->ranking.items[i]] = i;
+    }
+    return positions;
+}
+
+bool json_write_members(struct buffer *out, const struct profile *profile, size_t most,
+                        struct error *error)
 {
     static const struct {
         const char *key;
@@ -259,11 +288,8 @@ bool json_write_members(struct buffer *out, const struct profile *profile, struc
         !call_tree_build(profile, CALL_TREE_INLINES | CALL_TREE_CONTEXTS, &tree, error)) {
         return false;
     }
-    struct writer writer = {out, profile, memory_allocate(profile->rows.count, sizeof(uint32_t))};
-    memset(writer.positions, 0xff, profile->rows.count * sizeof(uint32_t));
-    for (uint32_t i = 0; i < profile->ranking.count; i++) {
-        writer.positions[profile->ranking.items[i]] = i;
-    }
+    uint32_t *positions = json_function_positions(profile);
+    struct writer writer = {out, profile, positions, most};
 
     json_stream_put(out, "format", json_string("bareprof-report"));
     json_stream_put(out, "version", json_integer(JSON_REPORT_VERSION));
@@ -274,8 +300,14 @@ bool json_write_members(struct buffer *out, const struct profile *profile, struc
         json_stream_close(out, ']');
     }
     timeline_write_json(out, profile);
-    write_tree(&writer, &tree);
-    free(writer.positions);
+    if (tree.nodes.count > most) {
+        struct call_tree pruned = call_tree_pruned(&tree, most, NULL);
+        json_write_tree(out, &pruned, positions);
+        call_tree_free(&pruned);
+    } else {
+        json_write_tree(out, &tree, positions);
+    }
+    free(positions);
     call_tree_free(&tree);
     return true;
 }
@@ -285,7 +317,7 @@ bool json_write(struct buffer *out, const struct profile *profile,
 {
     (void)options;
     json_stream_open(out, NULL, '{');
-    bool written = json_write_members(out, profile, error);
+    bool written = json_write_members(out, profile, SIZE_MAX, error);
     json_stream_close(out, '}');
     text_put_string(out, "\n");
     return written;

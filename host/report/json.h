@@ -11,9 +11,17 @@
 /* `out` must be empty. */
 report_writer json_write;
 
-/* The members alone, into an open object. "functions" follows the order of the profile's ranking.
- */
-bool json_write_members(struct buffer *out, const struct profile *profile, struct error *error);
+/* The members alone, into an open object. Of edges and of the tree's nodes, only about the `most`
+ * longest are written. */
+bool json_write_members(struct buffer *out, const struct profile *profile, size_t most,
+                        struct error *error);
+
+/* The place of each row in "functions", or NO_INDEX. The caller frees the list. */
+uint32_t *json_function_positions(const struct profile *profile);
+
+/* The member "tree". */
+struct call_tree;
+void json_write_tree(struct buffer *out, const struct call_tree *tree, const uint32_t *positions);
 
 json_t *json_from_summary(const struct profile *profile);
 

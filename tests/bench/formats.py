@@ -43,14 +43,14 @@ def time_formats(size, folder):
     return cells
 
 
-def time_page(page):
-    times = {name: [] for name in ("Open", *ACTIONS)}
+def time_page(page, actions):
+    times = {name: [] for name in ("Open", *actions)}
     with start_browser() as browser:
         for _ in range(RUNS):
             browser.get("about:blank")
             browser.get(page.as_uri())
             times["Open"].append(browser.execute_async_script(f"const start = 0; {PAINTED}"))
-            for name, action in ACTIONS.items():
+            for name, action in actions.items():
                 script = f"const start = performance.now(); {action}; {PAINTED}"
                 times[name].append(browser.execute_async_script(script))
     return [(name, f"{statistics.median(each):.0f} ms") for name, each in times.items()]
@@ -67,7 +67,7 @@ def main():
         headings = [word for size in SIZES for word in (f"{size:,} functions", "Output")]
         print_table(["Format", *headings], [(key, *small[key], *large[key]) for key in small])
         print(f"The page of {SIZES[-1]:,} functions in headless Chromium: wall time until drawn.\n")
-        print_table(["Action", "Time"], time_page(folder / "report.html"))
+        print_table(["Action", "Time"], time_page(folder / "report.html", ACTIONS))
 
 
 if __name__ == "__main__":

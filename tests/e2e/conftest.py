@@ -2,7 +2,9 @@
 
 import pytest
 
+from support.browser import start_browser
 from support.made_up import Shapes
+from support.page import Page
 
 # A worker takes a whole file, so the longest files start first and none is left to run alone.
 LONGEST = """stacks workloads families openocd no_runtime conformance toolchains calls timing
@@ -25,3 +27,21 @@ def gmon(tmp_path):
 @pytest.fixture(scope="module")
 def shapes(tmp_path_factory):
     return Shapes(tmp_path_factory.mktemp("plain"))
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with start_browser() as started:
+        yield started
+
+
+@pytest.fixture
+def page(browser, tmp_path):
+    """Any message on the console fails the test, as does any request."""
+    page = Page(browser, tmp_path)
+    page.resize(1400, 1000)
+    page.prefer("light")
+    yield page
+    assert browser.get_log("browser") == []
+    assert browser.execute_script("return performance.getEntriesByType('resource').length") == 0
+    browser.execute_script("localStorage.clear()")

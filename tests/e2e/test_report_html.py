@@ -1,70 +1,12 @@
 """The HTML reports, used in headless Chromium. Any message on its console fails a test."""
 
 import pytest
-from selenium.webdriver import ActionChains, Keys
-from selenium.webdriver.common.by import By
-from selenium.webdriver.support.wait import WebDriverWait
+from selenium.webdriver import Keys
 
 from support import made_up
-from support.browser import start_browser
 from support.made_up import HOSTILE_SHOWN, Scene, Shapes
 from support.synthetic import generate_program, write_profile
-from support.tools import gmonreport, run
-
-
-class Page:
-    def __init__(self, browser, folder):
-        self.browser = browser
-        self.folder = folder
-
-    def load(self, *arguments):
-        gmonreport(*arguments, "-o", self.folder / "report.html")
-        self.browser.get((self.folder / "report.html").as_uri())
-
-    def show(self, capture, *options):
-        self.load(capture.shapes.elf, capture.write(self.folder / "profile"), *options)
-
-    def find(self, selector, text=None):
-        found = self.browser.find_elements(By.CSS_SELECTOR, selector)
-        return found[0 if text is None else self.texts(selector).index(text)]
-
-    def texts(self, selector):
-        script = "return [...document.querySelectorAll(arguments[0])].map((e) => e.textContent)"
-        return self.browser.execute_script(script, selector)
-
-    def rows(self, selector):
-        script = """return [...document.querySelectorAll(`${arguments[0]} tbody tr`)]
-            .map((row) => [...row.cells].map((cell) => cell.textContent))"""
-        return self.browser.execute_script(script, selector)
-
-    def names(self):
-        return self.texts("#functions a")
-
-    def width(self, name):
-        """Of the first frame of that name, as a part of the whole graph."""
-        return self.find(".frame", name).rect["width"] / self.find("#frames").rect["width"]
-
-    def press(self, *keys):
-        ActionChains(self.browser).send_keys(*keys).perform()
-
-    def until(self, condition):
-        WebDriverWait(self.browser, 30, poll_frequency=0.02).until(lambda _: condition())
-
-    def chosen(self, name):
-        self.until(lambda: self.texts("#chosen") == [name])
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with start_browser() as started:
-        yield started
-
-
-@pytest.fixture
-def page(browser, tmp_path):
-    yield Page(browser, tmp_path)
-    assert browser.get_log("browser") == []
-    assert browser.execute_script("return performance.getEntriesByType('resource').length") == 0
+from support.tools import run
 
 
 def test_the_overview(page, shapes):
@@ -75,6 +17,7 @@ def test_the_overview(page, shapes):
         "1,000",
         "20.00%",
     )
+    assert list(figures.items())[0] == ("CPU load", "80.0%")
     assert page.find("#origin").text == "Measured from stacks"
     assert page.rows("#contexts")[1][:4] == ["logger", "task", "5.00%", "50.0 ms"]
     assert page.rows("#timings")[0] == [
@@ -97,7 +40,7 @@ def test_zoom_and_search(page, shapes):
 
     page.find("#search").send_keys("HAS")
     assert page.texts(".frame.match") == ["hash", "hash"]
-    assert page.find("#matches").text == "40.00% matches"
+    assert page.find("#matches").text == "1 of 2, in all 40.00%"
     page.find("#search").send_keys("(")
     assert page.find("#matches").text == "No match"
 
@@ -137,12 +80,12 @@ def test_the_keyboard_alone(page, shapes):
     page.show(made_up.with_calls(shapes))
     page.press("/", "mai", Keys.TAB)
     assert page.texts(".frame.match") == ["main"]
-    page.press(Keys.DOWN, Keys.DOWN, Keys.RIGHT, Keys.ENTER)
+    page.press(Keys.DOWN, Keys.RIGHT, Keys.ENTER)
     page.chosen("parse")
     assert page.width("parse") == pytest.approx(1, abs=0.005)
     page.press(Keys.ESCAPE)
     assert page.width("parse") == pytest.approx(0.233, abs=0.005)
-    page.press(Keys.TAB * 7, Keys.DOWN, Keys.ENTER)  # past the filter and five headings
+    page.press(Keys.TAB * 7, Keys.UP * 2, Keys.ENTER)  # past the filter and five headings
     page.chosen("draw")
 
 
@@ -162,16 +105,14 @@ def test_light_and_dark(page, shapes):
         colour = page.find("body").value_of_css_property("background-color")
         return int(colour.split("(")[1].split(",")[0])
 
-    def prefer(scheme):
-        features = [{"name": "prefers-color-scheme", "value": scheme}]
-        page.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
-
     page.show(made_up.with_calls(shapes))
-    prefer("dark")
+    page.prefer("dark")
     assert brightness() < 50
     page.find("#theme").click()
     assert brightness() > 200
-    prefer("light")
+    page.browser.refresh()
+    assert brightness() > 200
+    page.prefer("light")
     assert brightness() < 50
 
 

@@ -174,6 +174,23 @@ def test_a_recording_that_starts_inside_a_handler(figures, shapes):
     assert found["triggers"][0]["text"] == "At 0.000150 s, by a fault."
 
 
+def test_a_flight_recorder_that_froze_a_day_ago(report, shapes):
+    line = Recording(shapes)
+    work = line.named(t.REGION, b"work", budget=500, whole_run=(9000, 3, 2000))
+    line.add(7000, t.GAP, None, 100)
+    line.span(7000, 7800, work)
+    line.add(7800, t.TRIGGER, work, t.BY_BUDGET)
+    line.add(86_400_000_000, t.GAP)
+    lines = squeezed(report(line, "--format=timeline").stdout)
+    first = lines.index("Timeline 5 events from 0.007000 s to 0.007800 s")
+    assert lines[first + 1 : first + 4] == [
+        "Gaps Events before and after that time were not kept.",
+        "Trigger At 0.007800 s, by a pass of work over its budget.",
+        "Budget work: 3 of 9,000 passes over 500 us; the longest took 2.00 ms.",
+    ]
+    assert "9,000 2.00 ms 500 us 3 region work" in lines
+
+
 @pytest.mark.parametrize(
     "budgets, status, words",
     [

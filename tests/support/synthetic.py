@@ -13,6 +13,7 @@ from collections import namedtuple
 from dataclasses import dataclass
 from pathlib import Path
 
+from support.capture import STACKS, Capture
 from support.gmon import Histogram, gnu_file
 from support.tools import BUILD, run
 
@@ -113,3 +114,13 @@ def write_profile(program, path, seed=1, recursion=0.0):
     arcs = random_arcs(program.functions, rng, recursion=recursion)
     Path(path).write_bytes(gnu_file([random_histogram(program, rng)], arcs))
     return Path(path)
+
+
+def random_stacks(program, count, depth=8, seed=1):
+    """A capture with one sample in each of `count` stacks of `depth` functions under fn0."""
+    rng = random.Random(seed)
+    capture = Capture(features=STACKS)
+    for _ in range(count):
+        *callers, leaf = program.functions[0], *rng.sample(program.functions[1:], depth)
+        capture.sample(leaf.address + 8, stack=[caller.address + 6 for caller in callers])
+    return capture

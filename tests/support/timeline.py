@@ -36,10 +36,10 @@ class Timeline:
         self.time = 0
         capture.timelines.append(self)
 
-    def subject(self, kind, key, name=b"", budget=0, whole_run=None):
+    def subject(self, kind, key, name=b"", name_at=0, budget=0, whole_run=None):
         """`whole_run` is what the target counted: passes, those over the budget, the longest."""
         counts = whole_run or (0, 0, 0)
-        self.subjects.append((kind, key, name, budget, whole_run is not None, *counts))
+        self.subjects.append((kind, key, name, name_at, budget, whole_run is not None, *counts))
         return len(self.subjects) - 1
 
     def handler(self, number):
@@ -69,7 +69,7 @@ class Timeline:
 
     def __bytes__(self):
         parts = [struct.pack("<QII", self.hz, self.core, len(self.subjects))]
-        parts += [struct.pack("<IQ32sQIQQQ", *subject) for subject in self.subjects]
+        parts += [struct.pack("<IQ32sQQIQQQ", *subject) for subject in self.subjects]
         parts += [struct.pack("<I", len(self.places))]
         parts += [struct.pack("<QIII", *place) for place in self.places]
         return b"".join([*parts, struct.pack("<Q", len(self.events)), self.events])

@@ -11,13 +11,19 @@
 #include "base/sort.h"
 #include "base/string_map.h"
 
-/* The variable that is the object. One that merely holds it, such as a heap, is no name for it. */
-static const char *object_name(struct profile *profile, uint64_t address)
+/* The kernel's name for it, or else the variable that it is. One that merely holds it, such as a
+ * heap, is no name for it. */
+static const char *object_name(struct profile *profile, const struct timeline_subject *object)
 {
+    const char *given =
+        object->name_address != 0 ? image_string(profile->image, object->name_address) : NULL;
+    if (given != NULL && *given != '\0') {
+        return given;
+    }
     struct image_symbol symbol;
-    const char *variable = image_variable_at(profile->image, address);
+    const char *variable = image_variable_at(profile->image, object->id);
     if (variable == NULL || !image_find_symbol(profile->image, variable, &symbol) ||
-        symbol.address != address) {
+        symbol.address != object->id) {
         return NULL;
     }
     return store_keep(profile->store, image_source_name(variable, !profile->store->mangled));
@@ -56,7 +62,7 @@ static struct history_track track_for(const struct builder *builder,
     } else if (track.row != NO_INDEX) {
         track.name = profile->rows.items[track.row].name;
     } else if (track.kind == HISTORY_OBJECT) {
-        track.name = object_name(profile, subject->id);
+        track.name = object_name(profile, subject);
     } else if (track.kind != HISTORY_FUNCTION) {
         track.name = image_string(profile->image, subject->id);
     }
@@ -155,6 +161,20 @@ static bool add_places(struct builder *builder, const struct timeline *timeline,
     return built;
 }
 
+/* A stretch without a start was inferred from a late sample, which may have had another cause. */
+static void drop_false_masks(const struct profile *profile, struct history *history)
+{
+    uint32_t masked = profile_pseudo_row(profile, PROFILE_MASKED);
+    size_t kept = 0;
+    VECTOR_FOR_EACH (const struct history_mask, mask, history->masks) {
+        if (mask->masked_at != NO_INDEX || mask->unmasked_at == NO_INDEX ||
+            history->places.items[mask->unmasked_at].row == masked) {
+            history->masks.items[kept++] = *mask;
+        }
+    }
+    history->masks.count = kept;
+}
+
 bool histories_build(struct builder *builder, struct error *error)
 {
     struct profile *profile = builder->profile;
@@ -170,6 +190,7 @@ bool histories_build(struct builder *builder, struct error *error)
         if (!add_places(builder, timeline, history, error)) {
             return false;
         }
+        drop_false_masks(profile, history);
         history_add_figures(history, profile_pseudo_row(profile, PROFILE_IDLE));
     }
     return true;

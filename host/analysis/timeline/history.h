@@ -121,7 +121,7 @@ struct history_trigger {
 struct history {
     uint64_t hz;
     uint32_t core;
-    uint64_t start;
+    uint64_t start; /* these two leave out a gap before or after all that is known */
     uint64_t end;
     uint64_t known; /* the time from start to end that is in no gap */
     uint64_t event_count;

@@ -2,6 +2,7 @@
 
 #include "analysis/timeline/scheduling.h"
 #include "base/memory.h"
+#include "base/sort.h"
 
 /* How many open passes an end may skip, as after a longjmp, in search of its own. */
 #define MOST_SKIPPED 256U
@@ -272,18 +273,19 @@ static void survey(struct replay *replay)
     uint32_t thread = UNKNOWN_TRACK;
     bool scheduled = false;
     for (struct timeline_event event; timeline_next(&reader, &event);) {
+        bool is_gap = event.kind == TIMELINE_GAP || event.kind == TIMELINE_PAUSE;
         history->start = history->event_count++ == 0 ? event.time : history->start;
+        history->end = is_gap ? MAX(history->end, history->start) : event.time;
         if (event.kind == TIMELINE_SWITCH || event.kind == TIMELINE_RUNNING) {
             uint32_t task = track_of(replay, &event, HISTORY_TASK, HISTORY_MAIN);
             thread = task != NO_INDEX ? task : thread;
             replayer->has_tasks |= task != NO_INDEX && task != MAIN_TRACK;
-        } else if (event.kind == TIMELINE_GAP || event.kind == TIMELINE_PAUSE) {
+        } else if (is_gap) {
             thread = UNKNOWN_TRACK;
         }
         replayer->says_waits[thread] |= event.kind == TIMELINE_WAIT;
         scheduled |= event.kind == TIMELINE_WAIT || event.kind == TIMELINE_READY;
     }
-    history->end = reader.time;
     history->turns = replayer->has_tasks && !scheduled;
 }
 
@@ -311,6 +313,7 @@ void history_replay(struct history *history, const struct timeline *timeline,
         scheduling_resume(replayer, on_core(replayer));
     }
     forget_everything(replayer);
+    history->runs.count = VECTOR_COUNT_UP_TO(history->runs, history->end);
     VECTOR_FREE(replayer->seen);
     VECTOR_FREE(replayer->handlers);
     free(replayer->states);

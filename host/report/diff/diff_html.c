@@ -1,10 +1,34 @@
 /* The diff as a page without any script, so that CI servers which forbid scripts still show it. */
+#include <ctype.h>
 #include <math.h>
+#include <string.h>
 
 #include "report/diff/findings.h"
 #include "report/html/page.h"
 
 #define HTML_ROWS 1000
+
+static void put_code(struct buffer *out, const char *name)
+{
+    text_put_string(out, "<code>");
+    html_put(out, name);
+    text_put_string(out, "</code>");
+}
+
+/* Text reports keep to ASCII, and a page need not. Names, which are <code>, stay as they are. */
+static void put_with_micro_sign(struct buffer *out, const char *html)
+{
+    for (const char *next = html; *next != '\0'; next++) {
+        if (strncmp(next, "<code>", strlen("<code>")) == 0) {
+            next = strstr(next, "</code>");
+        } else if (isdigit((unsigned char)*next) && strncmp(next + 1, " us", 3) == 0 &&
+                   !isalpha((unsigned char)next[4])) {
+            buffer_printf(out, "%.*s &micro;", (int)(next + 1 - html), html);
+            html = next + 3;
+        }
+    }
+    text_put_string(out, html);
+}
 
 /* A bar from the middle of its cell, over a band as wide as the noise. */
 static void put_bar(struct buffer *out, const struct diff_row *row, double widest)
@@ -22,13 +46,13 @@ static void put_bar(struct buffer *out, const struct diff_row *row, double wides
 static void write_table(struct buffer *out, const struct diff *diff, struct table *table)
 {
     static const struct table_markup headings = {
-        "<thead><tr><th>", "</th><th>", "</th><th>Change and noise</th></tr></thead>\n", html_put};
-    static const struct table_markup cells = {"<td>", "</td><td>", "</td>", html_put};
+        "<thead><tr><th>", "</th><th>", "</th><th>Change, noise</th></tr></thead>\n", html_put};
+    static const struct table_markup cells = {"<td>", "</td><td>", "</td>", put_code};
     double widest = 0;
     for (size_t i = 0; i < table->rows.count; i++) {
         widest = fmax(widest, fmax(fabs(diff->rows.items[i].change), diff->rows.items[i].noise));
     }
-    text_put_string(out, "<div class=\"scroll\"><table class=\"changes\">\n");
+    text_put_string(out, "<div class=\"scroll\"><table class=\"changes stacked\">\n");
     table_put_headings(out, table, &headings);
     for (size_t i = 0; i < table->rows.count; i++) {
         const struct diff_row *row = &diff->rows.items[i];
@@ -43,20 +67,9 @@ static void write_table(struct buffer *out, const struct diff *diff, struct tabl
     text_put_string(out, "</table></div>\n");
 }
 
-static void put_code(struct buffer *out, const char *name)
+static void write_content(struct buffer *out, const struct findings *findings)
 {
-    text_put_string(out, "<code>");
-    html_put(out, name);
-    text_put_string(out, "</code>");
-}
-
-void diff_write_html(struct buffer *out, const struct findings *findings,
-                     const struct report_options *options)
-{
-    (void)options;
     const struct diff *diff = findings->diff;
-    const char *rest =
-        page_start(out, diff_html, image_facts(diff->profiles[DIFF_NEW]->image)->path);
     buffer_printf(out,
                   "<header><h1>%s</h1></header>\n<section class=\"card\"><dl class=\"findings\">\n",
                   findings->headline);
@@ -73,5 +86,17 @@ void diff_write_html(struct buffer *out, const struct findings *findings,
     findings_put_rest(out, findings, table.rows.count);
     text_put_string(out, "</p></section>\n");
     table_free(&table);
+}
+
+void diff_write_html(struct buffer *out, const struct findings *findings,
+                     const struct report_options *options)
+{
+    (void)options;
+    const struct image *image = findings->diff->profiles[DIFF_NEW]->image;
+    const char *rest = page_start(out, diff_html, image_facts(image)->path);
+    struct buffer content = {0};
+    write_content(&content, findings);
+    put_with_micro_sign(out, (const char *)content.data);
+    buffer_free(&content);
     text_put_string(out, rest);
 }

@@ -1,11 +1,11 @@
 #include "report/html/code.h"
 
-#include <string.h>
+#include <inttypes.h>
 
-#include "analysis/profile.h"
+#include "analysis/context_times.h"
 #include "base/memory.h"
 #include "image/disassembly.h"
-#include "report/json_stream.h"
+#include "report/json.h"
 #include "report/source_text.h"
 #include "report/text.h"
 
@@ -38,14 +38,13 @@ static uint32_t *choose_rows(const struct profile *profile)
             sizes[row] += functions[i].size;
         }
     }
-    uint32_t *positions = memory_allocate(profile->rows.count, sizeof *positions);
-    memset(positions, 0xff, profile->rows.count * sizeof *positions);
+    uint32_t *positions = json_function_positions(profile);
     uint64_t room = MOST_CODE_BYTES;
-    for (uint32_t i = 0; i < profile->ranking.count; i++) {
-        uint32_t row = profile->ranking.items[i];
-        if (sizes[row] <= room) {
-            room -= sizes[row];
-            positions[row] = i;
+    VECTOR_FOR_EACH (const uint32_t, row, profile->ranking) {
+        if (sizes[*row] <= room) {
+            room -= sizes[*row];
+        } else {
+            positions[*row] = NO_INDEX;
         }
     }
     free(sizes);
@@ -151,6 +150,26 @@ static void write_files(struct writer *writer, const struct source_search *searc
     source_shelf_free(&shelf);
 }
 
+/* [context, function, address, seconds, events], so that the page can show one task alone. */
+static void write_context_times(struct buffer *out, const struct profile *profile,
+                                const uint32_t *listed)
+{
+    bool *detailed = memory_allocate(profile->rows.count, sizeof *detailed);
+    for (size_t i = 0; i < profile->rows.count; i++) {
+        detailed[i] = listed[i] != NO_INDEX;
+    }
+    uint32_t *functions = json_function_positions(profile);
+    context_time_list times = context_times(profile, detailed);
+    VECTOR_FOR_EACH (const struct context_time, time, times) {
+        json_stream_next(out, NULL);
+        buffer_printf(out, "[%" PRIu32 ",%" PRIu32 ",%" PRIu64 ",%.10g,%.10g]", time->context,
+                      functions[time->row], time->address, time->seconds, time->events);
+    }
+    VECTOR_FREE(times);
+    free(functions);
+    free(detailed);
+}
+
 void code_write_members(struct buffer *out, const struct profile *profile,
                         const struct source_search *search)
 {
@@ -168,6 +187,12 @@ void code_write_members(struct buffer *out, const struct profile *profile,
         if (row != NO_INDEX && positions[row] != NO_INDEX) {
             write_piece(&writer, i, positions[row]);
         }
+    }
+    json_stream_close(out, ']');
+
+    json_stream_open(out, "context_times", '[');
+    if (profile->contexts.count > 1) {
+        write_context_times(out, profile, positions);
     }
     free(positions);
     json_stream_close(out, ']');

@@ -1,12 +1,13 @@
 # cmake -DPAGE=x.html -DOUTPUT=x_html.c -P embed.cmake
-# Turns a page, with the style sheet and the modules that it names, into one C string.
+# Turns a page, with the style sheets and the modules that it names, into one C string.
 cmake_path(GET PAGE PARENT_PATH folder)
 cmake_path(GET OUTPUT STEM symbol)
 file(READ ${PAGE} page)
 
-file(READ ${folder}/style.css style)
-string(REPLACE "<link rel=\"stylesheet\" href=\"style.css\" />" "<style>\n${style}</style>" page
-               "${page}")
+while(page MATCHES "<link rel=\"stylesheet\" href=\"([a-z]+\\.css)\" />")
+  file(READ ${folder}/${CMAKE_MATCH_1} style)
+  string(REPLACE "${CMAKE_MATCH_0}" "<style>\n${style}</style>" page "${page}")
+endwhile()
 
 # A page opened from a file may not import, so its modules are joined, in the order of their tags.
 set(tag "<script type=\"module\" src=\"([a-z]+\\.js)\"></script>")

@@ -1,8 +1,10 @@
 // The flame graph, with callers above their callees. Only frames wide enough to see are drawn.
 
-import { choose, functions, largestShare, onChoice, profile, shareOf } from "./profile.js";
+import { bindInput, navigate, onSettings, setting } from "./address.js";
+import { SCOPE_KEYS, scope, shareOf } from "./scope.js";
+import { Search } from "./search.js";
+import { growTree } from "./tree.js";
 import {
-  baseName,
   byId,
   element,
   fill,
@@ -28,93 +30,77 @@ const ORIGINS = {
   ],
   flat: [
     "No call stacks",
-    "Time by source file and function. Build with STACKS or CALLS to see who calls what.",
+    "Time by source file and function. Build with STACKS to see who calls what.",
   ],
 };
 
-function adopt(parent, child) {
-  child.parent = parent;
-  parent.children.push(child);
+const targetOf = (node) => scope.byIndex.get(node.frame.function);
+
+// The children of `parent` from `first` on, as one frame.
+function restOf(parent, first) {
+  const children = parent.children.slice(first);
+  const total = children.reduce((sum, child) => sum + child.total, 0);
+  const frame = { name: `${formatCount(children.length)} more`, kind: "rest" };
+  const [owner, offset] =
+    parent.frame.kind === "rest" ? [parent.parent, parent.first] : [parent, 0];
+  const id = `${owner.id}_${offset + first}`;
+  return { id, frame, total, own: 0, parent: owner, first: offset + first, children };
 }
 
-// Without callers, files are the only structure that there is.
-function groupByFile(parent) {
-  const groups = new Map();
-  for (const child of parent.children.splice(0)) {
-    const path = child.target?.file ?? "";
-    if (!groups.has(path)) {
-      const frame = { name: path ? baseName(path) : "no source", kind: "file" };
-      groups.set(path, { frame, self: 0, total: 0, children: [] });
-      adopt(parent, groups.get(path));
-    }
-    groups.get(path).total += child.total;
-    adopt(groups.get(path), child);
-  }
-  parent.children.sort((a, b) => b.total - a.total);
+function zoomedNode(nodes) {
+  const [id, first] = setting("zoom").split("_").map(Number);
+  const node = nodes[id]?.total > 0 ? nodes[id] : nodes[0];
+  return first in node.children ? restOf(node, first) : node;
 }
 
-function buildTree({ origin, frames, nodes }) {
-  for (const node of nodes) {
-    node.frame = frames[node.frame];
-    node.target = functions[node.frame.function];
-    node.frame.self = (node.frame.self ?? 0) + node.self;
-    node.children = [];
-    if (node.parent !== null) {
-      adopt(nodes[node.parent], node);
-    }
+function ownFigures(node) {
+  const target = targetOf(node);
+  const here = formatShare(shareOf(node.own));
+  if (node.frame.kind !== "function" || !target) {
+    return node.own > 0 && `${here} in itself`;
   }
-  const [root] = nodes;
-  root.frame.name = "all";
-  if (origin === "flat") {
-    const contexts = root.children.filter((child) => child.frame.kind === "context");
-    (contexts.length > 0 ? contexts : [root]).forEach(groupByFile);
-  }
-  return root;
+  const self = formatShare(target.share);
+  return `Self ${self}${here === self ? "" : `, of which ${here} here`}`;
 }
 
 class Flame {
-  constructor(root) {
+  constructor() {
     this.box = byId("flame");
-    this.root = this.zoomed = this.cursor = root;
-    this.query = "";
     this.shapes = new Map();
 
+    // The second click of a double click would land on whatever the first one put there.
     const nodeAt = (event) => event.target.closest(".frame")?.node;
-    this.box.onclick = (event) => nodeAt(event) && this.zoom(nodeAt(event));
+    this.box.onclick = (event) => event.detail < 2 && nodeAt(event) && this.zoom(nodeAt(event));
     this.box.onmouseover = (event) => this.describe(nodeAt(event));
-    this.box.onmouseleave = () => this.describe(this.zoomed === root ? null : this.zoomed);
+    this.box.onmouseleave = () => this.describe(null);
     this.box.onkeydown = (event) => this.press(event);
-    byId("reset").onclick = () => this.zoom(root);
-    byId("search").oninput = (event) => this.search(event.target.value);
+    byId("reset").onclick = () => this.zoom(this.nodes[0]);
+    byId("idle").onchange = ({ target }) => navigate({ idle: target.checked ? "shown" : "hidden" });
+    byId("search").onkeydown = (event) => {
+      if (event.key === "Enter") {
+        this.search.step(event.shiftKey ? -1 : 1);
+        this.showMatch();
+      }
+    };
     new ResizeObserver(() => this.box.clientWidth !== this.width && this.draw()).observe(this.box);
-    onChoice((chosen, byReader) => {
-      this.chosen = byReader ? chosen : null;
-      this.draw();
-    });
-    this.describe(null);
-  }
-
-  matches(node) {
-    if (node.frame.kind === "rest") {
-      return node.children.some((child) => this.matches(child));
-    }
-    return this.query !== "" && node.frame.name.toLowerCase().includes(this.query);
   }
 
   shape(node, level, left, part) {
     const { name, kind } = node.frame;
+    const target = targetOf(node);
     const label = part * this.width >= NARROWEST_LABEL_PIXELS ? name : "";
-    const shape = element("div", { className: `frame ${kind}`, node }, label);
-    shape.style.cssText = `top:${level * LEVEL_PIXELS}px;left:${100 * left}%;width:${100 * part}%`;
-    shape.classList.toggle("pseudo", node.target?.kind !== "function");
-    shape.classList.toggle("match", this.matches(node));
-    shape.classList.toggle("chosen", kind === "function" && node.target === this.chosen);
-    setHeat(
-      shape,
-      kind === "inlined" ? shareOf(node.frame.self) : node.target?.share,
-      largestShare,
+    const shape = element(
+      "div",
+      { className: `frame ${kind}`, node, level, left, below: [] },
+      label,
     );
+    shape.style.cssText = `top:${level * LEVEL_PIXELS}px;left:${100 * left}%;width:${100 * part}%`;
+    shape.classList.toggle("pseudo", target?.kind !== "function");
+    shape.classList.toggle("match", this.search.matches(node));
+    shape.classList.toggle("chosen", kind === "function" && name === this.chosen);
+    setHeat(shape, kind === "inlined" ? shareOf(node.self) : target?.share, scope.largestShare);
     this.shapes.set(node, shape);
+    this.levels = Math.max(this.levels, level + 1);
     return shape;
   }
 
@@ -122,17 +108,58 @@ class Flame {
   visibleChildren(node) {
     const least = (NARROWEST_PIXELS / this.width) * this.zoomed.total;
     const wide = node.children.filter((child) => child.total >= least);
-    const narrow = node.children.slice(wide.length);
-    const total = narrow.reduce((sum, child) => sum + child.total, 0);
-    if (total < least || (node.frame.kind === "rest" && node !== this.zoomed)) {
+    const rest = restOf(node, wide.length);
+    if (rest.total < least || (node.frame.kind === "rest" && node !== this.zoomed)) {
       return wide;
     }
-    const frame = { name: `${formatCount(narrow.length)} more`, kind: "rest" };
-    return [...wide, { frame, total, self: 0, parent: node, children: narrow }];
+    return [...wide, rest];
+  }
+
+  drawBelow(top) {
+    const pending = [[this.zoomed, top, 0]];
+    while (pending.length > 0) {
+      const [node, level, left, parent] = pending.pop();
+      const below = level < MOST_LEVELS ? this.visibleChildren(node) : [];
+      Object.assign(this.shape(node, level, left, node.total / this.zoomed.total), {
+        parent,
+        below,
+      });
+      let next = left;
+      for (const child of below) {
+        pending.push([child, level + 1, next, node]);
+        next += child.total / this.zoomed.total;
+      }
+    }
+  }
+
+  // A match is drawn however narrow or deep it is, with the frames that lead to it.
+  drawPathTo(match) {
+    const path = [];
+    for (let node = match; !this.shapes.has(node); node = node.parent) {
+      path.push(node);
+    }
+    for (const node of path.reverse()) {
+      const parent = this.zoomed.children.includes(node) ? this.zoomed : node.parent;
+      const { level, left } = this.shapes.get(parent);
+      const before = parent.children.slice(0, parent.children.indexOf(node));
+      const offset = before.reduce((sum, each) => sum + each.total, 0) / this.zoomed.total;
+      const shape = this.shape(node, level + 1, left + offset, node.total / this.zoomed.total);
+      shape.classList.add("sliver");
+    }
+    const shape = this.shapes.get(match);
+    shape.classList.add("current");
+    if (shape.textContent === "") {
+      shape.dataset.name = match.frame.name;
+      shape.classList.add(shape.left > 0.5 ? "named-left" : "named-right");
+    }
   }
 
   draw() {
+    if (byId("flame-card").hidden) {
+      return;
+    }
     this.width = this.box.clientWidth;
+    this.levels = 0;
     this.shapes.clear();
     const ancestors = [];
     for (let up = this.zoomed.parent; up && ancestors.length < MOST_ANCESTORS; up = up.parent) {
@@ -142,44 +169,84 @@ class Flame {
       const below = [ancestors[level + 1] ?? this.zoomed];
       Object.assign(this.shape(node, level, 0, 1), { below }).classList.add("above");
     }
-
-    let levels = 0;
-    const pending = [[this.zoomed, ancestors.length, 0]];
-    while (pending.length > 0) {
-      const [node, level, left, parent] = pending.pop();
-      const below = level < MOST_LEVELS ? this.visibleChildren(node) : [];
-      Object.assign(this.shape(node, level, left, node.total / this.zoomed.total), {
-        parent,
-        below,
-      });
-      levels = Math.max(levels, level + 1);
-      let next = left;
-      for (const child of below) {
-        pending.push([child, level + 1, next, node]);
-        next += child.total / this.zoomed.total;
-      }
+    this.drawBelow(ancestors.length);
+    if (this.search.current) {
+      this.drawPathTo(this.search.current);
     }
     this.cursor = this.shapes.has(this.cursor) ? this.cursor : this.zoomed;
     this.shapes.get(this.cursor).classList.add("cursor");
     fill(byId("frames"), this.shapes.values());
-    byId("frames").style.height = `${levels * LEVEL_PIXELS}px`;
-    this.box.classList.toggle("searching", this.query !== "");
+    byId("frames").style.height = `${this.levels * LEVEL_PIXELS}px`;
+    this.box.classList.toggle("searching", this.search.query !== "");
   }
 
   zoom(node) {
     // The page below must not jump under the pointer.
     this.box.style.minHeight = `${this.box.offsetHeight}px`;
-    this.zoomed = this.cursor = node;
-    byId("reset").disabled = node === this.root;
-    this.draw();
+    const target = targetOf(node);
+    navigate({ zoom: node.id || "", ...(target && { function: target.name }) });
+  }
+
+  // Where the core mostly sleeps, idle time would leave no room for the code.
+  showTree() {
+    const { tree, times, functions } = scope;
+    const idle = functions.find((each) => each.kind === "idle" && each.share > 0 && each.share < 1);
+    const withIdle = !idle || { "": idle.share <= 0.5, shown: true }[setting("idle")];
+    const isShown = (id) => withIdle || tree.frames[tree.nodes[id].frame].function !== idle.index;
+    this.nodes = growTree(
+      tree,
+      times.map((time, id) => (isShown(id) ? time : 0)),
+    );
+    const [badge, note] = ORIGINS[tree.origin];
+    byId("flame-card").hidden = !(this.nodes[0].total > 0);
+    byId("idle-switch").hidden = !idle;
+    byId("idle").checked = withIdle;
+    byId("origin").textContent = badge;
+    byId("origin").className = `badge ${tree.origin}`;
+    byId("origin-note").textContent = note;
+    this.box.style.minHeight = "";
+  }
+
+  showZoom() {
+    this.zoomed = this.cursor = zoomedNode(this.nodes);
+    byId("reset").disabled = this.zoomed === this.nodes[0];
+    this.search = new Search(setting("search"), this.zoomed);
+    this.chosen = setting("function");
     this.box.scrollTop = 0;
-    this.describe(node);
-    if (node.target) {
-      choose(node.target);
+    this.showMatch();
+  }
+
+  showMatch() {
+    const { query, found, seconds, position, current } = this.search;
+    const zoomed = this.zoomed !== this.nodes[0];
+    const share = formatShare(zoomed ? seconds / this.zoomed.total : shareOf(seconds));
+    const tally = current
+      ? `${formatCount(position + 1)} of ${formatCount(found.length)}, in all ${share}`
+      : "No match";
+    const within = zoomed ? ` ${current ? "of" : "in"} the zoom` : "";
+    byId("matches").textContent = query === "" ? "" : tally + within;
+    this.cursor = current ?? this.zoomed;
+    this.draw();
+    if (this.shapes.has(current)) {
+      reveal(this.box, this.shapes.get(current));
+    }
+    this.describe(null);
+  }
+
+  showChoice(arrived) {
+    if (this.chosen !== setting("function")) {
+      this.chosen = setting("function");
+      this.draw();
+    }
+    const shape = this.box.querySelector(".chosen");
+    if (arrived && shape) {
+      reveal(this.box, shape);
     }
   }
 
-  describe(node) {
+  // With no node under the pointer, it describes the match or the zoom.
+  describe(pointed) {
+    const node = pointed ?? this.search.current ?? (this.zoomed.parent && this.zoomed);
     const status = byId("flame-status");
     if (!node) {
       const hint =
@@ -188,34 +255,14 @@ class Flame {
       return;
     }
     const figures = [
-      node.frame.kind === "inlined" && `inlined in ${node.target?.name}`,
+      node.frame.kind === "inlined" && `inlined in ${targetOf(node)?.name}`,
       `${formatShare(shareOf(node.total))} (${formatTime(node.total)})`,
-      node.self > 0 && `${formatShare(shareOf(node.self))} in itself`,
+      node.frame.kind === "other" ? "stacks too small to keep" : ownFigures(node),
     ];
     status.replaceChildren(
       element("span", { className: "name" }, node.frame.name),
       element("span", { className: "hint" }, figures.filter(Boolean).join(" · ")),
     );
-  }
-
-  search(text) {
-    this.query = text.trim().toLowerCase();
-    // A match under another match is already counted.
-    let seconds = 0;
-    const pending = [...this.root.children];
-    while (pending.length > 0) {
-      const node = pending.pop();
-      if (this.matches(node)) {
-        seconds += node.total;
-      } else {
-        for (const child of node.children) {
-          pending.push(child);
-        }
-      }
-    }
-    const found = seconds > 0 ? `${formatShare(shareOf(seconds))} matches` : "No match";
-    byId("matches").textContent = this.query === "" ? "" : found;
-    this.draw();
   }
 
   press(event) {
@@ -230,8 +277,10 @@ class Flame {
     if (event.altKey || event.ctrlKey || event.metaKey) {
       return;
     }
-    if (event.key === "Enter" || event.key === "Escape") {
-      this.zoom(event.key === "Enter" ? this.cursor : this.root);
+    if (event.key === "Enter") {
+      this.zoom(this.cursor);
+    } else if (event.key === "Escape") {
+      navigate({ zoom: "", search: "" });
     } else if (event.key in moves) {
       event.preventDefault();
       this.moveTo(moves[event.key]);
@@ -250,13 +299,9 @@ class Flame {
 }
 
 export function showFlame() {
-  const { origin, nodes } = profile.tree;
-  const [badge, note] = ORIGINS[origin];
-  byId("flame-card").hidden = !(nodes[0]?.total > 0);
-  byId("origin").textContent = badge;
-  byId("origin").classList.add(origin);
-  byId("origin-note").textContent = note;
-  if (!byId("flame-card").hidden) {
-    new Flame(buildTree(profile.tree));
-  }
+  const flame = new Flame();
+  bindInput(byId("search"), "search");
+  onSettings([...SCOPE_KEYS, "idle"], () => flame.showTree());
+  onSettings([...SCOPE_KEYS, "idle", "zoom", "search"], () => flame.showZoom());
+  onSettings(["function"], (arrived) => flame.showChoice(arrived));
 }

@@ -1,6 +1,7 @@
 // A function's source or machine code, with the time of each line.
 
-import { profile, shareOf } from "./profile.js";
+import { profile } from "./profile.js";
+import { scope, shareOf } from "./scope.js";
 import { baseName, byId, element, fill, formatShare, reveal, setHeat } from "./view.js";
 
 const HOT_SPOTS = 4;
@@ -30,7 +31,9 @@ function excerpt(file, times) {
 
 function sourceOf(target) {
   const files = new Map();
-  for (const [, , seconds, file, line] of target.pieces.flat()) {
+  for (const instruction of target.pieces.flat()) {
+    const [, , , file, line] = instruction;
+    const seconds = scope.timeAt(instruction);
     // Of code inlined from other files, only what took time is of interest.
     if (
       file !== null &&
@@ -50,7 +53,9 @@ function disassemblyOf(target) {
   const { limit, files } = profile.code;
   const entries = limit ? [{ heading: limit }] : [];
   let lastPlace = "";
-  for (const [address, text, seconds, file, line, callee] of target.pieces.flat()) {
+  for (const instruction of target.pieces.flat()) {
+    const [address, text, , file, line, callee] = instruction;
+    const seconds = scope.timeAt(instruction);
     const place = file !== null && line > 0 ? `${baseName(files[file].path)}:${line}` : "";
     const remark = [callee && `→ ${callee}`, place !== lastPlace && place].filter(Boolean);
     entries.push({ label: address.slice(2), text, seconds, remark: remark.join("  ") });
@@ -75,6 +80,7 @@ function lineElement(entry, hottest) {
     line.append(element("span", { className: "hint" }, entry.remark));
   }
   if (entry.seconds > 0) {
+    line.classList.add("warm");
     setHeat(line, entry.seconds, hottest);
   }
   return line;
@@ -86,6 +92,8 @@ function whyEmpty(target) {
       {
         idle: "The core was asleep, waiting for an interrupt.",
         masked: "Interrupts were masked, so the timer could not see what ran.",
+        idle_or_masked: "The core slept or had interrupts masked; both end in one routine.",
+        handlers: "This time was in handlers that the profiler’s timer cannot interrupt.",
         outside: "These samples lie in no function of this ELF: a boot ROM, or code loaded later.",
       }[target.kind] ?? "This stands for a caller that is no function, and has no code."
     );
@@ -95,10 +103,10 @@ function whyEmpty(target) {
     : "There are no source lines for this function. Build it with -g.";
 }
 
-// `wanted` is "source", "disassembly", or null for source where there is any.
+// `wanted` is "source", "disassembly", or empty for source where there is any.
 export function showListing(target, wanted) {
   const source = sourceOf(target);
-  const kind = wanted ?? (source.some((entry) => entry.text) ? "source" : "disassembly");
+  const kind = wanted || (source.some((entry) => entry.text) ? "source" : "disassembly");
   const entries = kind === "source" || target.pieces.length === 0 ? source : disassemblyOf(target);
   const hot = entries.filter((entry) => entry.seconds > 0).sort((a, b) => b.seconds - a.seconds);
   const box = byId("listing");
@@ -111,7 +119,11 @@ export function showListing(target, wanted) {
   box.scrollTo(0, 0);
 
   const jumps = hot.slice(0, HOT_SPOTS).map((entry) => {
-    const onclick = () => reveal(box, entry.element);
+    const onclick = () => {
+      box.querySelector(".marked")?.classList.remove("marked");
+      entry.element.classList.add("marked");
+      reveal(box, entry.element);
+    };
     return element("button", { type: "button", onclick }, entry.label);
   });
   byId("hot-spots").replaceChildren(jumps.length > 0 ? "Hottest" : "", ...jumps);

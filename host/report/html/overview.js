@@ -1,13 +1,13 @@
 // The run as a whole: its summary, its tasks and its timings.
 
-import { functions, linkTo, profile, shareOf, summary } from "./profile.js";
-import { figureColumn, Table } from "./table.js";
+import { onSettings, setting } from "./address.js";
+import { functionLink } from "./functions.js";
+import { isExact, profile, summary } from "./profile.js";
+import { taskLink } from "./scope.js";
+import { figureColumn, nameColumn, Table } from "./table.js";
 import { baseName, byId, element, formatCount, formatShare, formatTime, shareBar } from "./view.js";
 
-export function nameLink(target) {
-  const className = target.kind === "function" ? "name" : "name pseudo";
-  return element("a", { href: linkTo(target), title: target.name, className }, target.name);
-}
+const partOfRun = (seconds) => (seconds > 0 ? seconds / summary.firmware_seconds : 0);
 
 function plainName(name) {
   return element("span", { className: "name", title: name }, name);
@@ -20,9 +20,34 @@ function addFigure(label, value, detail) {
       {},
       element("dt", {}, label),
       element("dd", { className: "figure" }, value),
-      element("dd", { className: "hint", title: detail }, detail),
+      element("dd", { className: "hint" }, detail),
     ),
   );
+}
+
+function showLoad() {
+  const percent = (share) => `${(100 * share).toFixed(1)}%`;
+  for (const [number, { seconds, load }] of summary.cores.entries()) {
+    const details = [
+      load.low < load.high && `${percent(load.low)} to ${percent(load.high)}`,
+      load.with_profiler - load.share >= 0.01 && `${percent(load.with_profiler)} with the profiler`,
+    ];
+    if (seconds > 0) {
+      const label = summary.cores.length > 1 ? `CPU load, core ${number}` : "CPU load";
+      addFigure(label, percent(load.share), details.filter(Boolean).join("; "));
+    }
+  }
+}
+
+function showEvidence() {
+  if (!isExact) {
+    addFigure("Samples", formatCount(summary.samples), `at ${formatCount(summary.rate_hz)} Hz`);
+    return;
+  }
+  addFigure("Instructions", formatCount(summary.instructions), "all counted");
+  if (summary.cycles > 0) {
+    addFigure("Cycles", formatCount(summary.cycles), "estimated, with no wait states");
+  }
 }
 
 function showFigures() {
@@ -30,22 +55,24 @@ function showFigures() {
   const fromRuntime = summary.sample_table_bytes > 0 || summary.arc_slots > 0;
   const emulated = summary.features.includes("emulated");
   if (summary.events > 0) {
-    addFigure("Duration", formatTime(summary.seconds), emulated ? "emulated" : "");
-    addFigure("Samples", formatCount(summary.samples), `at ${formatCount(summary.rate_hz)} Hz`);
+    const duration = Math.max(...summary.cores.map((core) => core.seconds));
+    showLoad();
+    addFigure("Duration", formatTime(duration), emulated ? "emulated" : "");
+    showEvidence();
     const maskedIn = profile.masked_ends[0]?.name;
     const apart = [
-      ["Idle", summary.idle_seconds, shareOf(summary.idle_seconds), ""],
+      ["Idle", summary.idle_seconds, partOfRun(summary.idle_seconds), ""],
       [
         "Masked",
         summary.masked_seconds,
-        shareOf(summary.masked_seconds),
+        partOfRun(summary.masked_seconds),
         maskedIn && `, ending in ${maskedIn}`,
       ],
       [
         "Profiler",
         summary.overhead_seconds,
         summary.overhead_seconds / summary.seconds,
-        ", left out below",
+        summary.returned_seconds > 0 ? ", given back to idle" : ", left out below",
       ],
     ];
     for (const [label, seconds, share, remark] of apart) {
@@ -65,8 +92,8 @@ function showFigures() {
   } else if (summary.calls > 0) {
     addFigure("Calls", formatCount(summary.calls), fromRuntime ? "none lost" : "");
   }
-  if (summary.measured) {
-    addFigure("Stacks", formatShare(1 - shareOf(summary.cut_seconds)), "whole");
+  if (summary.measured && !isExact) {
+    addFigure("Stacks", formatShare(1 - partOfRun(summary.cut_seconds)), "whole");
   }
   byId("run").textContent = emulated ? "Under QEMU, time counts instructions, not cycles." : "";
 }
@@ -77,29 +104,49 @@ function showNotes() {
     const names = profile.contexts.filter((each) => each.selected).map((each) => each.name);
     notes.push(`Only the samples of ${names.join(", ")}. Counts and timings are of the whole run.`);
   }
+  const { only, except } = profile.filter;
+  if (only.length + except.length > 0) {
+    const choice =
+      only.length > 0 ? `Only ${only.join(", ")} (-p)` : `Without ${except.join(", ")} (-P)`;
+    notes.push(`${choice}: shares are of the samples that this filter leaves.`);
+  }
+  if (profile.edges.length < profile.edge_count) {
+    const counts = [profile.edges.length, profile.edge_count].map(formatCount).join(" longest of ");
+    notes.push(`To keep the page small, callers and callees are the ${counts}.`);
+  }
   byId("notes").append(...notes.map((note) => element("li", {}, note)));
 }
 
 function showContexts() {
+  const name = (each) => (each.selected ? taskLink : plainName)(each.name);
   const anyIdle = profile.contexts.some((each) => each.idle_seconds > 0);
   const columns = [
-    { title: "Name", text: true, value: (each) => each.name, cell: (each) => plainName(each.name) },
+    nameColumn("Name", (each) => each.name, name),
+    summary.cores.length > 1 && {
+      title: "Core",
+      value: (each) => -each.core,
+      cell: (each) => each.core,
+    },
     { title: "Kind", value: (each) => each.kind.charCodeAt(0), cell: (each) => each.kind },
     figureColumn("Share", (each) => each.share, shareBar),
     figureColumn("Time", (each) => each.seconds, formatTime),
     anyIdle && figureColumn("Idle in it", (each) => each.idle_seconds, formatTime),
-    figureColumn("Timer events", (each) => each.events, formatCount),
+    !isExact && figureColumn("Timer events", (each) => each.events, formatCount),
   ];
   byId("contexts-card").hidden = profile.contexts.length < 2;
-  new Table(byId("contexts"), columns, "Share").show(profile.contexts);
+  const table = new Table(byId("contexts"), columns, "Share");
+  table.show(profile.contexts);
+  onSettings(["task"], () =>
+    table.mark(profile.contexts.find((each) => each.name === setting("task"))),
+  );
 }
 
 function showTimings() {
   const timed = profile.timings.reduce((total, each) => total + each.own, 0);
   const name = (each) =>
-    each.function === null ? plainName(each.name) : nameLink(functions[each.function]);
+    each.function === null ? plainName(each.name) : functionLink(profile.functions[each.function]);
   const columns = [
-    { title: "Name", text: true, value: (each) => each.name, cell: name },
+    nameColumn("Name", (each) => each.name, name),
     figureColumn("Share", (each) => each.own / timed, shareBar, "Of all the time that was timed"),
     figureColumn("Own", (each) => each.own, formatTime),
     figureColumn("With children", (each) => each.total, formatTime),

@@ -3,12 +3,17 @@
 #include <string.h>
 
 #include "analysis/profile.h"
+#include "report/gprof/gprof.h"
 #include "report/html/code.h"
+#include "report/html/lanes.h"
 #include "report/json.h"
 #include "report/text.h"
 
 #define TITLE_MARK "{title}"
 #define CONTENT_MARK "<!-- content -->"
+
+/* Of the nodes of a tree, and of edges. A browser is slow with more, and nobody could see them. */
+#define MOST_ITEMS 50000U
 
 void html_put(struct buffer *out, const char *text)
 {
@@ -43,14 +48,28 @@ static void put_data_element(struct buffer *out, const char *json)
     text_put_string(out, "</script>");
 }
 
+static json_t *spec_list(const struct symspec_list *specs)
+{
+    json_t *list = json_array();
+    VECTOR_FOR_EACH (const struct symspec, spec, *specs) {
+        json_array_append_new(list, json_from_name(spec->text));
+    }
+    return list;
+}
+
 bool html_write(struct buffer *out, const struct profile *profile,
                 const struct report_options *options, struct error *error)
 {
     struct buffer json = {0};
     json_stream_open(&json, NULL, '{');
-    bool written = json_write_members(&json, profile, error);
+    bool written = json_write_members(&json, profile, MOST_ITEMS, error);
     if (written) {
         code_write_members(&json, profile, options->sources);
+        lanes_write_member(&json, profile, MOST_ITEMS);
+        json_stream_put(&json, "edge_count", json_from_count(profile->edges.count));
+        json_stream_put(&json, "filter",
+                        JSON_RECORD({"only", spec_list(&options->gprof->flat.only)},
+                                    {"except", spec_list(&options->gprof->flat.except)}));
         json_stream_close(&json, '}');
         const char *rest = page_start(out, report_html, image_facts(profile->image)->path);
         put_data_element(out, (char *)json.data);

@@ -4,6 +4,13 @@ import { element, reveal } from "./view.js";
 
 const ROWS_AT_ONCE = 100;
 
+// A table's height may change as it is fitted, so that waits until sizes have been reported.
+const resizes = new ResizeObserver((entries) => {
+  for (const { target } of entries) {
+    requestAnimationFrame(() => target.table.fit());
+  }
+});
+
 // A column is { title, value(item), cell(item), hint, text }. Numbers sort largest first.
 export class Table {
   constructor(box, columns, sortedBy) {
@@ -16,17 +23,20 @@ export class Table {
     box.replaceChildren(
       element("table", {}, element("thead", {}, element("tr", {}, ...this.headings)), this.body),
     );
+    box.table = this;
+    resizes.observe(box);
     box.onscroll = () => {
       if (box.scrollTop + 2 * box.clientHeight > box.scrollHeight) {
         this.extend();
       }
     };
     this.body.onclick = (event) => {
-      if (!event.target.closest("a") && getSelection().isCollapsed) {
-        event.target.closest("tr")?.querySelector("a")?.click();
+      if (!event.target.closest("a, button") && getSelection().isCollapsed) {
+        event.target.closest("tr")?.querySelector("a, button")?.click();
       }
     };
     this.body.onkeydown = (event) => this.step(event);
+    this.body.addEventListener("focusin", (event) => this.enterAt(event.target.closest("tr")));
   }
 
   heading(column) {
@@ -55,9 +65,9 @@ export class Table {
     this.extend();
   }
 
-  extend() {
+  extend(count = ROWS_AT_ONCE) {
     const shown = this.body.rows.length;
-    for (const item of this.sorted.slice(shown, shown + ROWS_AT_ONCE)) {
+    for (const item of this.sorted.slice(shown, shown + count)) {
       const cells = this.columns.map((column) =>
         element("td", { className: column.text ? "text" : "" }, column.cell(item)),
       );
@@ -66,6 +76,24 @@ export class Table {
       row.querySelector("a")?.setAttribute("tabindex", this.body.rows.length > 0 ? -1 : 0);
       this.body.append(row);
     }
+    this.fit();
+  }
+
+  // Where the figures do not fit side by side, the bars go, and then the rows wrap.
+  fit() {
+    const table = this.body.parentNode;
+    const { scrollTop } = this.box;
+    table.className = "";
+    if (table.offsetWidth > this.box.clientWidth) {
+      table.className = "without-bars";
+    }
+    if (table.offsetWidth > this.box.clientWidth) {
+      const figures = this.headings.slice(1).map((heading) => heading.offsetWidth);
+      table.style.setProperty("--figure", `${Math.max(...figures)}px`);
+      table.className = "without-bars stacked";
+    }
+    this.box.style.scrollPaddingTop = `${table.tHead.offsetHeight}px`;
+    this.box.scrollTop = scrollTop;
   }
 
   step(event) {
@@ -78,15 +106,29 @@ export class Table {
     }
   }
 
+  enterAt(row) {
+    this.body.querySelector("a[tabindex='0']")?.setAttribute("tabindex", -1);
+    row.querySelector("a")?.setAttribute("tabindex", 0);
+  }
+
   mark(item) {
     this.marked = item;
     this.body.querySelector(".marked")?.classList.remove("marked");
-    const row = this.body.rows[this.sorted.indexOf(item)];
+    const index = this.sorted.indexOf(item);
+    if (index >= this.body.rows.length) {
+      this.extend(index - this.body.rows.length + ROWS_AT_ONCE);
+    }
+    const row = this.body.rows[index];
     if (row) {
       row.classList.add("marked");
+      this.enterAt(row);
       reveal(this.box, row);
     }
   }
+}
+
+export function nameColumn(title, value, cell) {
+  return { title, text: true, value, cell };
 }
 
 export function figureColumn(title, value, format, hint) {

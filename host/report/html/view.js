@@ -20,6 +20,9 @@ export function fill(parent, children) {
 const wholeNumbers = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 export const formatCount = (count) => wholeNumbers.format(count);
 
+export const formatCounted = (count, noun) =>
+  `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+
 export function formatShare(share) {
   return share > 0 && share < 0.00005 ? "<0.01%" : `${(100 * share).toFixed(2)}%`;
 }
@@ -33,6 +36,8 @@ export function formatTime(seconds) {
   }
   return `${value === 0 || value >= 99.95 ? value.toFixed(0) : value.toPrecision(3)} ${units[0]}`;
 }
+
+export const formatMoment = (seconds) => `${seconds.toFixed(6)} s`;
 
 export const baseName = (path) => path.split(/[/\\](?!x[0-9a-f]{2})/).pop();
 
@@ -50,8 +55,9 @@ export function shareBar(share, largest = 1) {
 // Scrolls the box alone; scrollIntoView would move the page too.
 export function reveal(box, target) {
   const outer = box.getBoundingClientRect();
+  const heading = box.querySelector("thead")?.offsetHeight ?? 0;
   const inner = target.getBoundingClientRect();
-  if (inner.top < outer.top + 2 * inner.height || inner.bottom > outer.bottom) {
+  if (inner.top < outer.top + Math.max(heading, 2 * inner.height) || inner.bottom > outer.bottom) {
     box.scrollTop += inner.top - outer.top - outer.height / 3;
   }
 }

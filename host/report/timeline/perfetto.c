@@ -82,8 +82,10 @@ static void put_core(struct tracer *tracer)
         }
     }
     VECTOR_FOR_EACH (const struct history_gap, gap, history->gaps) {
-        put_slice(tracer, LANE_CORE, gap->paused ? "\"<paused>\"" : "\"<events lost>\"", gap->start,
-                  gap->end);
+        if (gap->end <= history->end) {
+            put_slice(tracer, LANE_CORE, gap->paused ? "\"<paused>\"" : "\"<events lost>\"",
+                      gap->start, gap->end);
+        }
     }
     VECTOR_FOR_EACH (const struct history_mask, mask, history->masks) {
         put_slice(tracer, LANE_MASKED, "\"masked\"", mask->start, mask->end);

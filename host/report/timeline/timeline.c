@@ -37,25 +37,37 @@ static void put_paragraph(const struct history_page *page, const char *label, si
 static void write_gaps(const struct history_page *page)
 {
     const struct history *history = page->history;
-    const struct history_gap *first = history->gaps.items;
-    bool late_start = history->gaps.count > 0 && !first->paused && first->end == history->start;
-    size_t inner = history->loss_count - late_start;
-    struct buffer text = {0};
-    if (late_start) {
-        text_put_string(&text, "The events before that were overwritten or lost.");
-    }
-    if (inner > 0) {
-        uint64_t lost = history->lost_events - (late_start ? first->lost : 0);
-        uint64_t ticks = 0;
-        VECTOR_FOR_EACH (const struct history_gap, gap, history->gaps) {
-            ticks += gap->paused ? 0 : gap->end - gap->start;
+    bool before = false;
+    bool after = false;
+    uint64_t count = 0;
+    uint64_t lost = 0;
+    uint64_t ticks = 0;
+    VECTOR_FOR_EACH (const struct history_gap, gap, history->gaps) {
+        if (gap->paused) {
+            continue;
         }
+        if (gap->end <= history->start || gap->start >= history->end) {
+            *(gap->end <= history->start ? &before : &after) = true;
+        } else {
+            count++;
+            lost += gap->lost;
+            ticks += gap->end - gap->start;
+        }
+    }
+    struct buffer text = {0};
+    if (before || after) {
+        buffer_printf(&text, "Events %s that time were not kept.",
+                      before && after ? "before and after"
+                      : before        ? "before"
+                                      : "after");
+    }
+    if (count > 0) {
         buffer_printf(&text,
                       "%s%s%s lost in %s %s, of %s in all. No time is computed across a gap. A "
                       "larger RING_BYTES or a faster link loses fewer.",
-                      late_start ? " " : "", lost > 0 ? text_count(lost).text : "Some",
-                      lost == 1 ? " event was" : " events were", text_count(inner).text,
-                      inner == 1 ? "gap" : "gaps", words_duration(history, (double)ticks).text);
+                      text.size > 0 ? " " : "", lost > 0 ? text_count(lost).text : "Some",
+                      lost == 1 ? " event was" : " events were", text_count(count).text,
+                      count == 1 ? "gap" : "gaps", words_duration(history, (double)ticks).text);
     }
     if (text.size > 0) {
         put_paragraph(page, "Gaps", LABEL_COLUMNS, &text);
