@@ -2,6 +2,7 @@
 
 #define UNMASK_LATENCY 2U  /* instructions that may still run after an unmask */
 #define LONGEST_WINDOW 12U /* the same with the barriers and no-ops among them */
+#define LONGEST_POLL 10U
 #define LONGEST_TIGHT_LOOP 32U
 
 struct marking {
@@ -137,6 +138,38 @@ void landings_find(struct code_reader *reader, bool by_interrupt, struct landing
     }
     if (by_interrupt) {
         mark_unmasks(&marking);
+    }
+}
+
+/* The first jump from `start` on that goes back to `sleep` or before, if the way there is short and
+ * does nothing but load and compare. */
+static const struct instruction *end_of_poll(struct code_reader *reader, uint64_t start,
+                                             uint64_t sleep)
+{
+    const struct instruction *at = code_instruction_at(reader, start);
+    for (unsigned i = 0; at != NULL && i < LONGEST_POLL; i++) {
+        uint8_t kind = at->kind;
+        if (kind == INSTRUCTION_JUMP && at->address > sleep && at->target <= sleep) {
+            return at;
+        }
+        if (!code_runs_on(reader, at) ||
+            (kind != INSTRUCTION_OTHER && kind != INSTRUCTION_SET && kind != INSTRUCTION_JUMP &&
+             kind != INSTRUCTION_BARRIER && kind != INSTRUCTION_SLEEP)) {
+            break;
+        }
+        at = code_instruction_at(reader, at->address + at->size);
+    }
+    return NULL;
+}
+
+void landings_add_poll(struct code_reader *reader, uint64_t sleep, struct landings *landings)
+{
+    const struct instruction *end = end_of_poll(reader, sleep, sleep);
+    if (end == NULL || end_of_poll(reader, end->target, sleep) != end) {
+        return;
+    }
+    for (const struct instruction *at = code_instruction_at(reader, end->target); at <= end; at++) {
+        mark(landings, at->address, LANDING_POLL);
     }
 }
 

@@ -12,6 +12,7 @@ enum landing_flag {
     LANDING_WAKE = 8,         /* after the unmask that ends a masked sleep */
     LANDING_SHARED_WAKE = 16, /* the same, in a routine that ends critical sections too */
     LANDING_RARE = 32, /* with either: it runs about once a sleep, so it has no time of its own */
+    LANDING_POLL = 64, /* in a short loop that only sleeps and checks whether to go on */
 };
 
 struct landings {
@@ -22,6 +23,11 @@ struct landings {
 
 /* Without `by_interrupt`, only sleeps are marked: a probe samples masked code as it does any. */
 void landings_find(struct code_reader *reader, bool by_interrupt, struct landings *landings);
+
+/* Marks the loop around a sleep, if it is one that only polls. Where the sleep ends at once, as
+ * QEMU's wfe always does, the waiting is spread over that loop. */
+void landings_add_poll(struct code_reader *reader, uint64_t sleep, struct landings *landings);
+
 void landings_free(struct landings *landings);
 
 /* enum landing_flag */

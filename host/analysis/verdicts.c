@@ -25,6 +25,23 @@ static bool wakes_promptly(const struct builder *builder)
     return (builder->capture->facts.features & CAPTURE_EMULATED) || prompt >= LEAST_PROMPT * all;
 }
 
+/* An exact count has the sleep itself where there was one, and then the loop is ordinary code. */
+static void find_polls(struct builder *builder)
+{
+    struct index_map slept = {0};
+    VECTOR_FOR_EACH (const struct capture_sample, sample, builder->capture->samples) {
+        if (sample->flags & CAPTURE_SAMPLE_ASLEEP) {
+            index_map_intern(&slept, sample->pc, 0, 0);
+        }
+    }
+    VECTOR_FOR_EACH (const uint64_t, sleep, code_index(&builder->code)->sleeps) {
+        if (index_map_find(&slept, *sleep, 0) == NO_INDEX) {
+            landings_add_poll(&builder->code, *sleep, &builder->landings);
+        }
+    }
+    index_map_free(&slept);
+}
+
 void verdicts_prepare(struct builder *builder)
 {
     uint64_t features = builder->capture->facts.features;
@@ -32,6 +49,9 @@ void verdicts_prepare(struct builder *builder)
     if (!builder->options->literal && !(features & CAPTURE_EXACT)) {
         landings_find(&builder->code, !(features & (CAPTURE_BY_PCSR | CAPTURE_BY_HALTING)),
                       &builder->landings);
+    }
+    if (!builder->options->literal) {
+        find_polls(builder);
     }
     builder->wakes_promptly = builder->suspects.count > 0 && wakes_promptly(builder);
 }
@@ -98,7 +118,7 @@ static enum verdict judge_sleep(const struct builder *builder, const struct capt
     /* Where the timer itself ends a masked sleep and the unmask follows at once, it is on time. */
     bool waited = (sample->flags & (CAPTURE_SAMPLE_LATE | CAPTURE_SAMPLE_BEHIND_HANDLER)) ||
                   (landing & LANDING_RARE);
-    if ((landing & LANDING_SLEEP) || (waited && (landing & LANDING_WAKE))) {
+    if ((landing & (LANDING_SLEEP | LANDING_POLL)) || (waited && (landing & LANDING_WAKE))) {
         return VERDICT_ASLEEP;
     }
     return waited && (landing & LANDING_SHARED_WAKE) ? shared_wake(builder, sample) : VERDICT_OWN;

@@ -10,6 +10,7 @@ from support.labelled import Firmware
 from support.tools import gmonreport
 
 pytestmark = pytest.mark.host
+EXACT = 1 << 20
 SVC, PENDSV, SYSTICK, UART, UNUSED_IRQ, TIMER_IRQ = 11, 14, 15, 16, 17, 18
 
 
@@ -106,6 +107,12 @@ def test_in_an_rtos_only_the_idle_task_sleeps(sleeps):
         capture.sample(sleeps.in_shared_routine, events, context=task, flags=LATE)
     report = sleeps.report(capture)
     assert (report.share("<idle>"), report.share("<masked>")) == approx((0.7, 0.3))
+
+
+@pytest.mark.parametrize("features", [HANDLER_APART, EXACT])
+def test_a_loop_around_a_sleep_that_ends_at_once_is_idle(sleeps, features):
+    places = sleeps.before_poll, sleeps.in_poll, sleeps.at_end_of_poll, sleeps.after_poll
+    assert sleeps.events(*places, features=features) == {"<idle>": 2, "polls": 2}
 
 
 def test_a_scheduler_that_spins_is_idle(sleeps):

@@ -218,6 +218,20 @@ unmasked_after_plain_sleep:
     RETURN
     end plain
 
+    function polls
+before_poll:
+    WORK
+in_poll:
+    WORK
+    JUMP_IF_ZERO after_poll
+    wfi
+    WORK
+at_end_of_poll:
+    JUMP in_poll
+after_poll:
+    RETURN
+    end polls
+
     function critical_section
     CALL enter_critical
     work 8
