@@ -1,67 +1,88 @@
 #include "arcs.h"
 
-#include "arch/interrupts.h"
-
 #ifdef BAREPROF_CALLS
 
-/* Free slots keep searches short and finite. Slot 0 is not among them. */
-#define USABLE_SLOTS (BAREPROF_ARC_SLOTS / 8 * 7 - 1)
+#define HOMES (BAREPROF_ARC_SLOTS / 2)
+
+#define CHECK(name, condition) typedef char bareprof_hooks_rely_on_##name[(condition) ? 1 : -1]
+#define IN_TABLE(member) offsetof(struct bareprof_arcs, member)
+#define IN_SLOT(member) offsetof(struct bareprof_arc, member)
+CHECK(sketch, IN_TABLE(header.sketch) == 0);
+CHECK(sketch_size, BAREPROF_SKETCH_WORDS == 1 << (32 - BAREPROF_SKETCH_SHIFT));
+CHECK(lost, IN_TABLE(header.lost) == BAREPROF_ARCS_LOST);
+CHECK(lost_high, IN_TABLE(header.lost_high) == BAREPROF_ARCS_LOST + BAREPROF_ARC_CARRY);
+CHECK(multiplier, IN_TABLE(header.multiplier) == BAREPROF_ARCS_MULTIPLIER);
+CHECK(slots, IN_TABLE(slots) == BAREPROF_ARCS_FIRST_SLOT);
+CHECK(slot_size, sizeof(struct bareprof_arc) == 1 << BAREPROF_ARC_SIZE_SHIFT);
+CHECK(sum, IN_SLOT(sum) == BAREPROF_ARC_SUM);
+CHECK(caller, IN_SLOT(caller) == BAREPROF_ARC_CALLER);
+CHECK(count, IN_SLOT(count) == BAREPROF_ARC_COUNT);
+CHECK(count_high, IN_SLOT(count_high) == BAREPROF_ARC_COUNT + BAREPROF_ARC_CARRY);
+CHECK(link, IN_SLOT(link) == BAREPROF_ARC_LINK);
+CHECK(last, BAREPROF_LINK_LAST == BAREPROF_ARC_NO_NEXT);
 
 BAREPROF_NAMED volatile struct bareprof_arcs bareprof_arcs __attribute__((aligned(16)));
 
-typedef char bareprof_offset_is_as_hooks_expect
-    [offsetof(struct bareprof_arcs, slots) == BAREPROF_ARC_SLOTS_OFFSET ? 1 : -1];
+/* The upper half's slots below this one are taken, unless the table has been zeroed since. */
+static uint32_t bareprof_next_slot;
 
-/* Adds one to a count whose high word follows it. */
-BAREPROF_INLINE void bareprof_increment(volatile uint32_t *word)
+/* The sum comes last: a hook or a host that sees it finds the caller in place. */
+BAREPROF_INLINE void bareprof_fill(volatile struct bareprof_arc *slot, uint32_t sum,
+                                   uint32_t caller)
 {
-    if (bareprof_add_one(word) == 0) {
-        word[1]++; /* no other call wraps this count before we are done */
+    bareprof_claim_count(&bareprof_arcs.header.used);
+    if (slot != bareprof_arcs.slots) {
+        slot->caller = caller;
+        slot->count = 0; /* a hook that a reset preempted may have left a call here */
+        slot->sum = sum;
     }
 }
 
-/* Besides the calls, this sketches how many different arcs were lost. */
-BAREPROF_NAMED BAREPROF_COLD void bareprof_arcs_lose(uint32_t sum, uint32_t caller)
+/* Returns the index of a slot of the upper half, or BAREPROF_ARC_SLOTS if none is free. */
+BAREPROF_INLINE uint32_t bareprof_claim_upper_slot(void)
 {
-    (void)caller;
-    uint32_t hash = sum * BAREPROF_HASH_MULTIPLIER;
-    hash = (hash ^ hash >> 15) * BAREPROF_HASH_MULTIPLIER;
-    hash ^= hash >> 15;
-    bareprof_arcs.header.sketch[hash >> 29] |= hash & (0 - hash);
-    bareprof_increment(&bareprof_arcs.header.lost);
+    bool zeroed = bareprof_arcs.slots[HOMES].link == BAREPROF_LINK_FREE;
+    uint32_t index = zeroed || bareprof_next_slot < HOMES ? HOMES : bareprof_next_slot;
+    while (index < BAREPROF_ARC_SLOTS && !bareprof_claim_link(&bareprof_arcs.slots[index].link)) {
+        index++;
+    }
+    bareprof_next_slot = index;
+    return index;
 }
 
-#if !defined(__ARM_ARCH_ISA_THUMB) || __ARM_ARCH_ISA_THUMB < 2
-BAREPROF_NAMED BAREPROF_COLD void bareprof_arcs_miss(uint32_t sum, uint32_t caller)
+BAREPROF_INLINE void bareprof_add_arc(uint32_t sum, volatile struct bareprof_arc *last,
+                                      uint32_t caller, uint32_t hash)
 {
-    if (bareprof_control.magic != BAREPROF_MAGIC || bareprof_arcs.header.multiplier == 0) {
+    volatile struct bareprof_arc *slot = &bareprof_arcs.slots[hash >> BAREPROF_HOME_SHIFT];
+    if (bareprof_claim_link(&slot->link)) {
+        bareprof_fill(slot, sum, caller);
         return;
     }
-    volatile struct bareprof_arc *slot = &bareprof_arcs.slots[bareprof_arcs_home(sum)];
-    for (;; slot++) {
-        if (slot == bareprof_arcs.slots || slot == bareprof_arcs.slots + BAREPROF_ARC_SLOTS) {
-            slot = &bareprof_arcs.slots[1];
-        }
-        if (slot->sum == sum && slot->caller == caller) {
-            break;
-        }
-        if (slot->count_high != 0) {
-            continue;
-        }
-        if (bareprof_add_one(&bareprof_arcs.header.used) > USABLE_SLOTS) {
-            bareprof_arcs.header.used = USABLE_SLOTS;
-            bareprof_arcs_lose(sum, caller);
-            return;
-        }
-        /* Whoever preempts a claim passes the slot by, and at worst makes a twin. */
-        if (bareprof_exchange(&slot->count_high, 0, BAREPROF_ARC_TAKEN)) {
-            slot->caller = caller;
-            slot->sum = sum;
-            break;
-        }
+    uint32_t index = bareprof_claim_upper_slot();
+    if (index >= BAREPROF_ARC_SLOTS) {
+        volatile uint32_t *highest = &bareprof_arcs.header.sketch[hash >> BAREPROF_SKETCH_SHIFT];
+        *highest = hash > *highest ? hash : *highest;
+        return;
     }
-    bareprof_increment(&slot->count);
+    slot = &bareprof_arcs.slots[index];
+    bareprof_fill(slot, sum, caller);
+    /* Links lead only upwards, so that no preemption can make a chain into a loop. */
+    if (slot > last && last->link == BAREPROF_LINK_LAST) {
+        last->link = (uint16_t)index;
+    }
 }
-#endif
+
+/* The table may have changed since the hook's search. The arc may then get two slots, which the
+ * host adds up. */
+BAREPROF_NAMED BAREPROF_COLD void bareprof_arcs_make_room(uint32_t sum,
+                                                          volatile struct bareprof_arc *last,
+                                                          uint32_t caller, uint32_t hash)
+{
+    uintptr_t before = bareprof_claims_begin();
+    if (bareprof_arcs.header.multiplier == BAREPROF_ARCS_OPEN) {
+        bareprof_add_arc(sum, last, caller, hash);
+    }
+    bareprof_claims_end(before);
+}
 
 #endif

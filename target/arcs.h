@@ -1,12 +1,36 @@
-/* Call counts: an open-addressed table on (call site, callee), safe under any preemption. A CPU
- * port's hook handles the hits. The rest is bareprof_arcs_miss, which Thumb-2 has in its hook. */
+/* Call counts: a hash table on (call site, callee), laid out as bareprof_format.h says. A CPU's
+ * hook finds an arc and counts the call. For an arc that it does not find, it has
+ * bareprof_arcs_make_room change the table, and then looks again. Assembly includes this too. */
 #ifndef BAREPROF_ARCS_H
 #define BAREPROF_ARCS_H
 
-#include "runtime.h"
+#include "config.h"
 
-/* The hooks have no "is it running" test. A multiplier of 0 sends every call to slot 0, which is
- * never used, and any other value, such as uninitialised RAM holds, stays inside the table. */
+/* Offsets in `bareprof_arcs` and in a slot, for the hooks. arcs.c checks each. */
+#define BAREPROF_ARCS_LOST 32
+#define BAREPROF_ARCS_MULTIPLIER 44
+#define BAREPROF_ARCS_FIRST_SLOT 48
+#define BAREPROF_ARC_SUM 0
+#define BAREPROF_ARC_CALLER 4
+#define BAREPROF_ARC_COUNT 8
+#define BAREPROF_ARC_LINK 14
+#define BAREPROF_ARC_SIZE_SHIFT 4
+#define BAREPROF_ARC_CARRY 4     /* from a count to the 16 bits above it */
+#define BAREPROF_ARC_NO_NEXT 1   /* a link above this leads on */
+#define BAREPROF_SKETCH_SHIFT 29 /* turns a hash into its word of the sketch */
+
+/* Turns a hash into the first slot of its chain, in the lower half of the table. */
+#define BAREPROF_HOME_SHIFT (BAREPROF_HASH_SHIFT(BAREPROF_ARC_SLOTS) + 1)
+
+/* The multiplier while calls are counted. A hit needs no test of it: 0 sends every call to slot 0,
+ * which holds no arc, and any other value, such as uninitialised RAM has, stays inside the table.
+ * Links are followed only under this value, which a table of another size does not have. */
+#define BAREPROF_ARCS_OPEN (0x9e3779b1 + 2 * BAREPROF_ARC_SLOTS)
+
+#ifndef __ASSEMBLER__
+
+#include "arch/claims.h"
+
 struct bareprof_arcs {
     struct bareprof_arcs_header header;
     struct bareprof_arc slots[BAREPROF_ARC_SLOTS];
@@ -14,16 +38,20 @@ struct bareprof_arcs {
 
 extern volatile struct bareprof_arcs bareprof_arcs;
 
-/* The first slot to look at. The search goes upwards, and ends at a slot whose `sum` is 0. */
-BAREPROF_INLINE uint32_t bareprof_arcs_home(uint32_t sum)
+/* Gives the arc a slot, or notes in the sketch that it has none. `last` is the slot at which the
+ * hook's search ended. */
+BAREPROF_UNTRACED void bareprof_arcs_make_room(uint32_t sum, volatile struct bareprof_arc *last,
+                                               uint32_t caller, uint32_t hash);
+
+/* For each sample. A hook cannot note what it has no right to count, so the sampler does. */
+BAREPROF_INLINE void bareprof_arcs_watch(void)
 {
-    return sum * bareprof_arcs.header.multiplier >> BAREPROF_ARC_HASH_SHIFT;
+#if defined(BAREPROF_CALLS) && !defined(BAREPROF_UNPRIVILEGED)
+    if (bareprof_hook_misses_code()) {
+        bareprof_arcs.header.unprivileged = 1;
+    }
+#endif
 }
 
-/* Counts one call in any state of the table: a new arc, a count about to wrap, no room, stopped. */
-BAREPROF_UNTRACED void bareprof_arcs_miss(uint32_t sum, uint32_t caller);
-
-/* Notes a call for which there is no slot. */
-BAREPROF_UNTRACED void bareprof_arcs_lose(uint32_t sum, uint32_t caller);
-
+#endif
 #endif

@@ -30,10 +30,6 @@
     (32 - BAREPROF_ANY_OF(slots, 0xaaaa) - 2 * BAREPROF_ANY_OF(slots, 0xcccc) -                    \
      4 * BAREPROF_ANY_OF(slots, 0xf0f0) - 8 * BAREPROF_ANY_OF(slots, 0xff00) -                     \
      16 * BAREPROF_ANY_OF(slots, 0x10000))
-#define BAREPROF_ARC_HASH_SHIFT BAREPROF_HASH_SHIFT(BAREPROF_ARC_SLOTS)
-
-/* Where the slots start in `bareprof_arcs`, for the hooks. The multiplier is the word before. */
-#define BAREPROF_ARC_SLOTS_OFFSET 48
 
 #if defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 77 /* 'M' */
 #define BAREPROF_CORTEX_M 1

@@ -8,7 +8,7 @@
 BAREPROF_INLINE void bareprof_hooks_enable(bool enable)
 {
 #ifdef BAREPROF_CALLS
-    bareprof_arcs.header.multiplier = enable ? BAREPROF_HASH_MULTIPLIER : 0;
+    bareprof_arcs.header.multiplier = enable ? BAREPROF_ARCS_OPEN : 0;
 #endif
     bareprof_timing_enable(enable);
 }

@@ -5,6 +5,7 @@
 
 #include "arch/interrupts.h"
 #include "arch/sampling.h"
+#include "arcs.h"
 #include "control.h"
 #include "recorder.h"
 #include "schedule.h"
@@ -194,6 +195,7 @@ BAREPROF_NAMED void bareprof_sample(uint32_t pc, uint32_t context, const void *r
 {
     uint32_t late = (uint32_t)bareprof_timer_read_inline();
     uint32_t time = bareprof_timing_suspend();
+    bareprof_arcs_watch();
     if (!bareprof_take_routinely(pc, context, late)) {
         bareprof_take_with_care(pc, context, registers, late);
     }

@@ -121,6 +121,12 @@ static void diagnose_calls(struct builder *builder)
                           facts->lost_calls, facts->arc_slots,
                           MAX(facts->arc_slots_needed, 2 * facts->arc_slots)));
     }
+    if (facts->features & CAPTURE_CALLS_UNPRIVILEGED) {
+        add(profile, PROFILE_CALLS_UNPRIVILEGED,
+            string_copy("Some code ran unprivileged. It was sampled, but its calls were not "
+                        "counted, since it may have no right to the profiler's RAM. If no MPU "
+                        "forbids that, build with UNPRIVILEGED."));
+    }
     if (builder->clobbered_calls > 0) {
         add(profile, PROFILE_CALLERS_UNKNOWN,
             string_format("%" PRIu64

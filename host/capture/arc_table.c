@@ -1,7 +1,10 @@
 #include <math.h>
 
 #include "base/cursor.h"
+#include "capture/format1/arcs.h"
 #include "capture/tables.h"
+
+#define COUNT_BYTES 6
 
 static void arc_table_add(const struct snapshot *snapshot, uint32_t sum, uint32_t caller,
                           uint64_t calls, struct capture *capture)
@@ -13,25 +16,25 @@ static void arc_table_add(const struct snapshot *snapshot, uint32_t sum, uint32_
                              });
 }
 
-/* Flajolet and Martin, "Probabilistic Counting Algorithms for Data Base Applications", 1985. It is
- * within about 30%, and high for a handful, which does no harm in advice about a size. */
-static double distinct_in_sketch(struct cursor *cursor)
+/* Above the highest of n even hashes lies 1 / n of their range. It is within about 40%. */
+static double distinct_below_highest(struct cursor *cursor)
 {
-    unsigned trailing_ones = 0;
+    const double range = exp2(32) / BAREPROF_SKETCH_WORDS;
+    double gaps = 0;
     for (size_t i = 0; i < BAREPROF_SKETCH_WORDS; i++) {
-        for (uint32_t bitmap = cursor_u32(cursor); (bitmap & 1) != 0; bitmap >>= 1) {
-            trailing_ones++;
-        }
+        gaps += 1 - fmod(cursor_u32(cursor), range) / range;
     }
-    return BAREPROF_SKETCH_WORDS / 0.77351 * exp2((double)trailing_ones / BAREPROF_SKETCH_WORDS);
+    return BAREPROF_SKETCH_WORDS * BAREPROF_SKETCH_WORDS / gaps;
 }
 
 bool arc_table_decode(const struct snapshot *snapshot, struct capture *capture, struct error *error)
 {
     const struct buffer *table = &snapshot->tables[BAREPROF_TABLE_ARCS];
     struct cursor cursor = cursor_over(table->data, table->size);
-    double lost_arcs = distinct_in_sketch(&cursor);
-    uint64_t lost_calls = cursor_u64(&cursor);
+    double lost_arcs = snapshot->control.version == 1 ? format1_lost_arcs(&cursor)
+                                                      : distinct_below_highest(&cursor);
+    uint64_t lost_calls = cursor_number(&cursor, COUNT_BYTES);
+    bool unprivileged = cursor_u16(&cursor) != 0;
     cursor_seek(&cursor, sizeof(struct bareprof_arcs_header));
     size_t slots = cursor_left(&cursor) / sizeof(struct bareprof_arc);
     if (slots == 0 || (slots & (slots - 1)) != 0) {
@@ -42,18 +45,19 @@ bool arc_table_decode(const struct snapshot *snapshot, struct capture *capture, 
     for (size_t i = 0; i < slots; i++) {
         uint32_t sum = cursor_u32(&cursor);
         uint32_t caller = cursor_u32(&cursor);
-        uint64_t calls = cursor_u64(&cursor) & ~((uint64_t)BAREPROF_ARC_TAKEN << 32);
+        uint64_t calls = cursor_number(&cursor, COUNT_BYTES);
+        cursor_u16(&cursor); /* the link */
         if (calls != 0 && sum != 0) {
             arc_table_add(snapshot, sum, caller, calls, capture);
         }
     }
 
     struct capture_facts *facts = &capture->facts;
-    facts->features |= CAPTURE_HAS_CALLS;
+    facts->features |= CAPTURE_HAS_CALLS | (unprivileged ? CAPTURE_CALLS_UNPRIVILEGED : 0);
     facts->arc_slots = slots;
     facts->lost_calls = lost_calls;
     if (lost_calls != 0) {
-        /* With room for the estimate's error, and for the slots that always stay free. */
+        /* With room for the estimate's error, and for slots that no hash leads to. */
         double needed = (double)slots + 2 * fmin(lost_arcs, (double)lost_calls);
         facts->arc_slots_needed = (uint64_t)exp2(ceil(log2(needed)));
     }

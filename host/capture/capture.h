@@ -115,6 +115,7 @@ enum capture_feature {
     CAPTURE_STOPPED = 512,     /* the host ended the run, so its length says nothing about speed */
     CAPTURE_HANDLER_APART = 1024,   /* `handler_ticks` lies outside the samples' time, not inside */
     CAPTURE_CALLS_CUT_SHORT = 2048, /* a boot or window ended before its calls were last read */
+    CAPTURE_CALLS_UNPRIVILEGED = 1 << 15, /* some code ran unprivileged, and so uncounted */
 
     /* Counted under QEMU. An event, and a tick of the timings, is one instruction. Nothing is late,
      * and no frame or caller needs checking. */

@@ -21,7 +21,7 @@ static struct buffer *copy_of(struct drain *drain)
     return &drain->window.snapshot.tables[BAREPROF_TABLE_ARCS];
 }
 
-/* With BAREPROF_ARC_TAKEN at the top. */
+/* With the link at the top. Neither ever goes down, and a free slot's tally is 0. */
 static uint64_t tally(const uint8_t *slot)
 {
     struct cursor cursor = cursor_over(slot + offsetof(struct bareprof_arc, count), 8);

@@ -40,6 +40,7 @@ const char *name_of_diagnosis_kind(uint32_t kind)
         [PROFILE_TIMER_TAKEN] = "timer_taken",
         [PROFILE_NOT_INSTRUMENTED] = "not_instrumented",
         [PROFILE_CALLS_LOST] = "calls_lost",
+        [PROFILE_CALLS_UNPRIVILEGED] = "unprivileged",
         [PROFILE_CALLERS_UNKNOWN] = "callers_unknown",
         [PROFILE_TIMINGS_LOST] = "timings_lost",
         [PROFILE_HANDLER_UNTIMED] = "handler_untimed",

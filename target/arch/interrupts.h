@@ -1,5 +1,4 @@
-/* Interrupts: which one runs, masking them, and the atomic updates that need masking only on cores
- * with no exclusives. */
+/* Interrupts: which one runs, and masking them. */
 #ifndef BAREPROF_ARCH_INTERRUPTS_H
 #define BAREPROF_ARCH_INTERRUPTS_H
 
@@ -42,41 +41,6 @@ BAREPROF_INLINE uint32_t bareprof_running_handler(void)
 #else
     extern volatile uint32_t bareprof_context;
     return bareprof_context;
-#endif
-}
-
-#if defined(__GCC_HAVE_SYNC_COMPARE_AND_SWAP_4) && !defined(__ARM_ARCH_6M__)
-#define BAREPROF_HAS_EXCLUSIVES 1
-#endif
-
-/* Returns the word as it is afterwards. */
-BAREPROF_INLINE uint32_t bareprof_add_one(volatile uint32_t *word)
-{
-#ifdef BAREPROF_HAS_EXCLUSIVES
-    return __atomic_add_fetch(word, 1, __ATOMIC_RELAXED);
-#else
-    uintptr_t before = bareprof_mask();
-    uint32_t sum = *word + 1;
-    *word = sum;
-    bareprof_unmask(before);
-    return sum;
-#endif
-}
-
-/* Stores `desired` if the word is `expected`, and says whether it did. */
-BAREPROF_INLINE bool bareprof_exchange(volatile uint32_t *word, uint32_t expected, uint32_t desired)
-{
-#ifdef BAREPROF_HAS_EXCLUSIVES
-    return __atomic_compare_exchange_n(word, &expected, desired, false, __ATOMIC_RELAXED,
-                                       __ATOMIC_RELAXED);
-#else
-    uintptr_t before = bareprof_mask();
-    bool equal = *word == expected;
-    if (equal) {
-        *word = desired;
-    }
-    bareprof_unmask(before);
-    return equal;
 #endif
 }
 

@@ -193,18 +193,23 @@ struct bareprof_arc {
     uint32_t sum;
     uint32_t caller; /* the callee's return address */
     uint32_t count;
-    uint32_t count_high; /* with BAREPROF_ARC_TAKEN */
+    uint16_t count_high;
+    uint16_t link; /* the index of the next slot of its chain, or one of these: */
 };
-#define BAREPROF_ARC_TAKEN 0x80000000u
+#define BAREPROF_LINK_FREE 0u
+#define BAREPROF_LINK_LAST 1u
+
 #define BAREPROF_SKETCH_WORDS 8u
 
-/* The arc table is this header, then a power of two of slots. */
+/* The arc table is this header, then a power of two of slots. Chains start in the lower half, and
+ * go on in the upper half, whose slots are handed out in order. */
 struct bareprof_arcs_header {
-    uint32_t sketch[BAREPROF_SKETCH_WORDS]; /* Flajolet-Martin bitmaps of the arcs that were lost */
+    uint32_t sketch[BAREPROF_SKETCH_WORDS]; /* in each eighth of the hashes, the highest lost one */
     uint32_t lost;                          /* calls that found no slot */
-    uint32_t lost_high;
-    uint32_t used;       /* slots */
-    uint32_t multiplier; /* of the hash; 0 turns every call away */
+    uint16_t lost_high;
+    uint16_t unprivileged; /* 1: a sample found code whose calls are not counted */
+    uint32_t used;         /* slots */
+    uint32_t multiplier;   /* of the hash; 0 turns every call away */
 };
 
 /* ---- Tasks ---- */

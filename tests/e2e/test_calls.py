@@ -33,9 +33,8 @@ ARCS = {
     ("loop_in_ram", "leaf_d"): 100,
     ("fibonacci", "fibonacci"): 464,
     ("end_in_a_call", "never_return"): 1,
-    ("<task>", "task_main"): 1,
-    ("task_main", "task_work"): 1,
 }
+UNPRIVILEGED = {"task_main", "task_work"}
 
 
 def build(board, *flags):
@@ -45,6 +44,10 @@ def build(board, *flags):
 def build_with_long_calls(board, *flags):
     """A function in RAM is then reached through a pointer, which code in RAM might have too."""
     return build_firmware(board, SOURCES, "CALLS HOOKS_IN_RAM", ["-mlong-calls", *flags])
+
+
+def build_for_unprivileged_code(board, *flags):
+    return build_firmware(board, SOURCES, "CALLS UNPRIVILEGED", flags)
 
 
 def build_as_an_ide_would(board, *flags):
@@ -62,6 +65,7 @@ BUILDS = {
     },
     "long calls": (build_with_long_calls, "mps2-an385", "-O2", "-fomit-frame-pointer"),
     "long calls on Thumb-1": (build_with_long_calls, "microbit", "-O2"),
+    "by exclusives": (build_for_unprivileged_code, "mps2-an385", "-O2"),
     "link-time optimisation": (build, "mps2-an385", "-O2", "-flto"),
     "-pg on the link line": (build, "mps2-an385", "-O2", "-pg"),
     "instrumented runtime": (build_as_an_ide_would, "mps2-an385", "-O0"),
@@ -89,7 +93,12 @@ def test_counts_are_those_of_the_source(every_kind):
 def test_every_arc_is_as_qemu_saw_it(every_kind):
     arcs = every_kind.arcs()
     called = {arc: calls for arc, calls in arcs.items() if arc[0] not in ("<interrupt>", "<task>")}
-    assert called == every_kind.truth.counted_arcs()
+    seen = every_kind.truth.counted_arcs()
+    if "unprivileged" in every_kind.report.diagnoses:
+        seen = {arc: calls for arc, calls in seen.items() if arc[1] not in UNPRIVILEGED}
+    else:
+        assert arcs["<task>", "task_main"] == 1
+    assert called == seen
     assert every_kind.report.summary.lost_calls == 0
 
 

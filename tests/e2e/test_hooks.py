@@ -6,6 +6,7 @@ import pytest
 
 from support.firmware import DEMO, build_firmware
 from support.report import load
+from support.symbols import Symbols
 from support.tools import BUILD, ROOT, gmonpull, run
 
 M3 = "mps2-an385"
@@ -36,6 +37,27 @@ def test_hooks_in_ram_are_kept_on_request_and_named_when_taken_out(tmp_path):
     said = run(BUILD / "bin" / "gmonstacks", "--no-table", copy).stderr
     assert re.search("only sampled: send_command, wait_until_ready\\. .*HOOKS_IN_RAM", said)
     assert profile(copy, M3, tmp_path).calls("erase") == 10
+
+
+@pytest.mark.parametrize("board", [M3, "virt-a15", "virt-rv32"])
+def test_a_call_between_an_exclusive_load_and_store(board, tmp_path):
+    report = profile(build_firmware(board, "hooks/exclusive_loop.c", "CALLS"), board, tmp_path)
+    assert report.calls("claim") == 1000
+    assert report.calls("next") - 1000 <= report.summary.samples  # an interrupt costs one more try
+
+
+def test_an_unprivileged_task_is_left_alone_and_the_report_says_so(tmp_path):
+    report = profile(build_firmware(M3, "hooks/unprivileged.c", "CALLS"), M3, tmp_path)
+    assert (report.calls("serve"), report.calls("task_work")) == (100, 0)
+    assert report.share("task_work") > 0.9
+    assert "UNPRIVILEGED" in report.diagnoses["unprivileged"]
+
+
+def test_an_unprivileged_task_with_no_mpu_is_counted_on_request(tmp_path):
+    elf = build_firmware(M3, "hooks/unprivileged.c", "CALLS UNPRIVILEGED")
+    report = profile(Symbols(elf).patched(tmp_path / "app.elf", use_mpu=0), M3, tmp_path)
+    assert (report.calls("serve"), report.calls("task_work")) == (100, 100)
+    assert "unprivileged" not in report.diagnoses
 
 
 def _naked(board, mode, level, compiler, slow=True):

@@ -94,6 +94,15 @@ def test_a_full_histogram_beats_a_dense_one_of_its_size(profile):
     assert run.misplaced_time() < distance(dense_shares(run.truth, 4096), run.truth.shares()) / 3
 
 
+def test_a_full_table_of_arcs_stays_cheap_and_names_a_size_that_will_do(profile):
+    run = profile("duktape", "CALLS ARC_SLOTS 256", "drained", instructions=1)
+    summary = run.report.summary
+    assert run.arcs().total() + summary.lost_calls == run.truth.counted_arcs().total()
+    assert summary.lost_calls > 10000
+    assert run.truth.hook_cost().mean < 45
+    assert 2048 <= summary.arc_slots_needed <= 8192  # it has some 1,400 arcs
+
+
 def test_a_kibibyte_of_ram_gives_samples_and_calls(profile):
     run = profile("libc", SMALLEST, "no-drain", "microbit", 2000, 2e6)
     assert runtime_ram(run.truth.symbols) <= 1024

@@ -1,18 +1,164 @@
-/* __gnu_mcount_nc for Cortex-M and Cortex-A: the hit path of the table in arcs.h.
+/* __gnu_mcount_nc for Cortex-M and Cortex-A: counts a call in the table of arcs.h.
  *
  * An instrumented function runs `push {lr}; bl __gnu_mcount_nc`. The hook must pop that word back
- * into lr, and keep every register but ip and the flags. */
-#include "../../config.h"
+ * into lr, and keep every register but ip and the flags. It counts with interrupts masked, for the
+ * reason that claims.h gives. Unprivileged code may have no right to the table, so for it the hook
+ * returns at once, unless the build has the keyword UNPRIVILEGED. */
+#include "../../arcs.h"
 
 #if defined(__arm__) && defined(BAREPROF_CALLS)
 
-#define SLOTS (bareprof_arcs + BAREPROF_ARC_SLOTS_OFFSET)
-#define SLOTS_END (SLOTS + 16 * BAREPROF_ARC_SLOTS)
-#define COUNT 8
-#define COUNT_HIGH 12
-#define USED_BEFORE_SLOTS 8
-#define TAKEN 0x80000000
-#define MAGIC 0x66725062
+/* A slot is addressed as the table plus its index times its size, so these include the header. */
+#define SUM (BAREPROF_ARCS_FIRST_SLOT + BAREPROF_ARC_SUM)
+#define CALLER (BAREPROF_ARCS_FIRST_SLOT + BAREPROF_ARC_CALLER)
+#define COUNT (BAREPROF_ARCS_FIRST_SLOT + BAREPROF_ARC_COUNT)
+#define LINK (BAREPROF_ARCS_FIRST_SLOT + BAREPROF_ARC_LINK)
+
+#if defined(BAREPROF_UNPRIVILEGED) && !defined(__ARM_ARCH_6M__)
+#define BY_EXCLUSIVES
+#endif
+
+.macro leave_if_unprivileged scratch
+#if defined(BAREPROF_UNPRIVILEGED)
+#elif defined(BAREPROF_CORTEX_M)
+    mrs     \scratch, msp           /* 0 for unprivileged code */
+#if __ARM_ARCH_ISA_THUMB >= 2
+    cbz     \scratch, .Lleave
+#else
+    cmp     \scratch, #0
+    beq     .Lleave
+#endif
+#else
+    mrs     \scratch, cpsr
+    lsls    \scratch, #28           /* 0 in user mode */
+    beq     .Lleave
+#endif
+.endm
+
+/* Adds one to the count at an offset from `base`, and leaves Z set if it has wrapped. */
+.macro increment base, offset, count, scratch
+#if defined(BY_EXCLUSIVES)
+    adds    \base, #\offset
+9:  ldrex   \count, [\base]
+    adds    \count, #1
+    strex   \scratch, \count, [\base]
+    cmp     \scratch, #0
+    bne     9b
+    subs    \base, #\offset
+    cmp     \count, #0
+#else
+#if defined(BAREPROF_CORTEX_M)
+    mrs     \scratch, primask
+    cpsid   i
+#else
+    mrs     \scratch, cpsr
+    cpsid   if
+#endif
+    ldr     \count, [\base, #\offset]
+    adds    \count, #1
+    str     \count, [\base, #\offset]
+#if defined(BAREPROF_CORTEX_M)
+    msr     primask, \scratch
+#else
+    msr     cpsr_c, \scratch
+#endif
+#endif
+.endm
+
+/* No other call wraps the same count before this is done. */
+.macro carry base, offset, scratch
+    ldrh    \scratch, [\base, #\offset + BAREPROF_ARC_CARRY]
+    adds    \scratch, #1
+    strh    \scratch, [\base, #\offset + BAREPROF_ARC_CARRY]
+.endm
+
+/* r0: the sum of caller and callee, r1: a slot, r3: the hash, r4: the table */
+#if __ARM_ARCH_ISA_THUMB >= 2
+#define CALLER_REGISTER ip
+
+.macro enter
+    pop     {ip}
+    .cfi_def_cfa_offset 0
+    push    {r0-r4, lr}
+    .cfi_def_cfa_offset 24
+    .cfi_offset lr, -4
+.endm
+
+.macro add_caller_and_callee
+    add     r0, ip, lr
+.endm
+
+/* Compares the slot of an index with the arc. Leaves Z set, and the caller in lr, if they match. */
+.macro probe index, other
+    add     r1, r4, \index, lsl #BAREPROF_ARC_SIZE_SHIFT
+    ldrd    r2, lr, [r1, #SUM]
+    cmp     r2, r0
+    bne     \other
+    cmp     lr, ip
+.endm
+
+.macro return
+    pop     {r0-r4, pc}
+.endm
+
+.macro make_room
+    mov     r4, ip
+    bl      bareprof_arcs_make_room
+    mov     ip, r4
+    ldr     lr, [sp, #20]
+.endm
+
+#else
+#define CALLER_REGISTER lr
+
+.macro enter
+    mov     ip, lr
+    .cfi_register lr, ip
+    push    {r0-r4}
+    .cfi_def_cfa_offset 24
+    ldr     r0, [sp, #20]
+    mov     lr, r0
+.endm
+
+.macro add_caller_and_callee
+    add     r0, ip
+.endm
+
+.macro probe index, other
+    lsls    r1, \index, #BAREPROF_ARC_SIZE_SHIFT
+    adds    r1, r4
+    ldr     r2, [r1, #SUM]
+    cmp     r2, r0
+    bne     \other
+    ldr     r2, [r1, #CALLER]
+    cmp     r2, lr
+.endm
+
+.macro return
+    .cfi_remember_state
+    pop     {r0-r4}
+    .cfi_def_cfa_offset 4
+    add     sp, #4
+    .cfi_def_cfa_offset 0
+    bx      ip
+    .cfi_restore_state
+.endm
+
+.macro make_room
+    mov     r4, ip
+    .cfi_register lr, r4
+    push    {r3, r4}                /* where a walk of the stack finds the callee */
+    .cfi_def_cfa_offset 32
+    bl      bareprof_arcs_make_room
+    pop     {r3, r4}
+    .cfi_def_cfa_offset 24
+    mov     ip, r4
+    .cfi_register lr, ip
+    ldr     r0, [sp, #20]
+    mov     lr, r0
+.endm
+
+#endif
 
     .syntax unified
     .thumb
@@ -25,173 +171,59 @@
 __gnu_mcount_nc:
     .cfi_startproc
     .cfi_def_cfa_offset 4
+    enter
+    leave_if_unprivileged r1
+.Lsearch:
+    add_caller_and_callee
+    ldr     r4, =bareprof_arcs
+    ldr     r3, [r4, #BAREPROF_ARCS_MULTIPLIER]
+    muls    r3, r0, r3
+    lsrs    r1, r3, #BAREPROF_HOME_SHIFT
+    probe   r1, .Lnot_at_home
+    bne     .Lnot_at_home
+.Lfound:
+    increment r1, COUNT, r2, r3
+    beq     .Lcarry
+    return
+.Lcarry:
+    carry   r1, COUNT, r2
+.Lleave:
+    mov     lr, CALLER_REGISTER
+    return
 
-#if __ARM_ARCH_ISA_THUMB >= 2
-
-/* r0: the sum, r1: the slot, ip: the caller */
-    pop     {ip}
-    .cfi_def_cfa_offset 0
-    push    {r0-r3, lr}
-    .cfi_def_cfa_offset 20
-    .cfi_offset lr, -4
-    add     r0, ip, lr
-    ldr     r1, =SLOTS
-    ldr     r2, [r1, #-4]
+.Lnot_at_home:
+    ldr     r2, =BAREPROF_ARCS_OPEN
     muls    r2, r0, r2
-    lsrs    r2, r2, #BAREPROF_ARC_HASH_SHIFT
-    add     r1, r1, r2, lsl #4
-.Lprobe:
-    ldrex   r3, [r1, #COUNT]        /* before the keys, so that a reset in between fails the store */
-    ldrd    r2, lr, [r1]            /* on a hit, this restores lr as well */
-    cmp     r2, r0
-    it      eq
-    cmpeq   lr, ip
-    bne     .Lother
-    adds    r3, #1
-    strex   r2, r3, [r1, #COUNT]
-    cbnz    r2, .Lpreempted
-    bcs     .Lcarry
-    pop     {r0-r3, pc}
-.Lpreempted:
-    b       .Lprobe
-.Lother:
-    cbz     r2, .Lunused
-.Lnext:
-    adds    r1, #16
-    ldr     r2, =SLOTS_END
-    cmp     r1, r2
-    bne     .Lprobe
-
-/* What follows is bareprof_arcs_miss, in no more stack than a hit takes. r3: the slots */
-.Lunused:
-    ldr     r2, =bareprof_control
-    ldr     r2, [r2]
-    ldr     r3, =MAGIC
     cmp     r2, r3
     bne     .Lleave
-    ldr     r3, =SLOTS
-    ldr     r2, [r3, #-4]
-    cbz     r2, .Lleave
-    subs    r2, r1, r3
-    lsls    r2, r2, #BAREPROF_ARC_HASH_SHIFT - 4
-    it      eq                      /* slot 0, or past the end: go on at slot 1 */
-    moveq   r1, r3
-    beq     .Lnext
-    ldr     r2, [r1, #COUNT_HIGH]
-    cmp     r2, #0
-    bne     .Lnext                  /* another call is claiming it */
-    subs    r3, #USED_BEFORE_SLOTS
-1:  ldrex   r2, [r3]
-    adds    r2, #1
-    cmp     r2, #BAREPROF_ARC_SLOTS / 8 * 7
-    bhs     .Lfull
-    strex   lr, r2, [r3]
-    cmp     lr, #0
-    bne     1b
-2:  ldrex   r2, [r1, #COUNT_HIGH]
-    cmp     r2, #0
-    bne     .Lnext
-    mov     r2, #TAKEN
-    strex   r3, r2, [r1, #COUNT_HIGH]
-    cmp     r3, #0
-    bne     2b
-    str     ip, [r1, #4]
-    str     r0, [r1]
-    b       .Lprobe
-.Lcarry:
-    ldr     r2, [r1, #COUNT_HIGH]   /* no other call wraps this count before we are done */
-    adds    r2, #1
-    str     r2, [r1, #COUNT_HIGH]
+.Lnext:
+    ldrh    r2, [r1, #LINK]
+    cmp     r2, #BAREPROF_ARC_NO_NEXT
+    bls     .Lnot_in_table
+    probe   r2, .Lnext
+    beq     .Lfound
+    b       .Lnext
+
+/* The sketch is empty while there is room, and afterwards rises above each arc that was refused. */
+.Lnot_in_table:
+    lsrs    r2, r3, #BAREPROF_SKETCH_SHIFT
+#if __ARM_ARCH_ISA_THUMB >= 2
+    ldr     r2, [r4, r2, lsl #2]
+#else
+    lsls    r2, #2
+    ldr     r2, [r4, r2]
+#endif
+    cmp     r3, r2
+    bhi     .Lmake_room
+    increment r4, BAREPROF_ARCS_LOST, r2, r3
+    bne     .Lleave
+    carry   r4, BAREPROF_ARCS_LOST, r2
     b       .Lleave
-.Lfull:
-    push    {ip}
-    .cfi_def_cfa_offset 24
-    mov     r1, ip
-    bl      bareprof_arcs_lose
-    pop     {ip}
-    .cfi_def_cfa_offset 20
-.Lleave:
-    clrex
-    mov     lr, ip
-    pop     {r0-r3, pc}
-
-#else
-
-/* r0: the caller, r1: the slot, lr: the sum, ip: where to return */
-    mov     ip, lr
-    .cfi_register lr, ip
-    push    {r0-r3}
-    .cfi_def_cfa_offset 20
-    ldr     r0, [sp, #16]
-    add     lr, r0
-    ldr     r1, =SLOTS - 4
-    ldm     r1!, {r2}
-    mov     r3, lr
-    muls    r2, r3, r2
-    lsrs    r2, r2, #BAREPROF_ARC_HASH_SHIFT
-    lsls    r2, r2, #4
-    adds    r1, r1, r2
-.Lprobe:
-    ldm     r1!, {r2, r3}           /* r1 is now at the count */
-    cmp     r2, lr
-    bne     .Lother
-    cmp     r3, r0
-    bne     .Lother
-#if defined(__ARM_FEATURE_LDREX) || __ARM_ARCH >= 8
-.Lpreempted:
-    ldrex   r2, [r1]
-    adds    r2, #1
-    beq     .Lmiss
-    strex   r3, r2, [r1]
-    cmp     r3, #0
-    bne     .Lpreempted
-#else
-    mrs     r3, primask
-    cpsid   i
-    ldr     r2, [r1]
-    adds    r2, #1
-    beq     .Lwrap
-    str     r2, [r1]
-    msr     primask, r3
-#endif
-.Lreturn:
-    .cfi_remember_state
-    mov     lr, r0
-    pop     {r0-r3}
-    .cfi_def_cfa_offset 4
-    add     sp, #4
-    .cfi_def_cfa_offset 0
-    bx      ip
-    .cfi_restore_state
-#if !defined(__ARM_FEATURE_LDREX) && __ARM_ARCH < 8
-.Lwrap:
-    msr     primask, r3
-    b       .Lmiss
-#endif
-.Lother:
-    cmp     r2, #0
-    beq     .Lmiss
-    adds    r1, #16 - COUNT
-    ldr     r2, =SLOTS_END
-    cmp     r1, r2
-    bne     .Lprobe
-.Lmiss:
-    mov     r1, r0
-    mov     r0, lr
-    mov     lr, ip
-    push    {lr}
-    .cfi_def_cfa_offset 24
-    .cfi_offset lr, -24
-    bl      bareprof_arcs_miss
-    pop     {r0}
-    .cfi_def_cfa_offset 20
-    .cfi_register lr, r0
-    mov     ip, r0
-    .cfi_register lr, ip
-    ldr     r0, [sp, #16]
-    b       .Lreturn
-
-#endif
+.Lmake_room:
+    adds    r1, #BAREPROF_ARCS_FIRST_SLOT
+    mov     r2, CALLER_REGISTER
+    make_room
+    b       .Lsearch
 
     .cfi_endproc
     .ltorg

@@ -1,17 +1,42 @@
-/* _mcount for RISC-V: the hit path of the table in arcs.h.
+/* _mcount for RISC-V: counts a call in the table of arcs.h.
  *
  * It is an ordinary call, made after the prologue. GCC passes the function's return address in a0.
  * clang passes nothing, so there it is read from the frame, which needs -fno-omit-frame-pointer. */
-#include "../../config.h"
+#include "../../arcs.h"
 
 #if defined(__riscv) && defined(BAREPROF_CALLS)
 
 #include "registers.h"
 
-#define SLOTS (bareprof_arcs + BAREPROF_ARC_SLOTS_OFFSET)
-#define SLOTS_END (SLOTS + 16 * BAREPROF_ARC_SLOTS)
-#define CALLER 4
-#define COUNT 8
+/* a0: the sum of caller and callee, a1: a slot, a2: the caller, a3: the hash, t0: the first slot,
+ * t1: the multiplier */
+
+.macro hash_the_sum
+#if defined(__riscv_mul) || defined(__riscv_zmmul)
+    LOW_HALF(mul) a3, a0, t1
+#else
+    beqz    t1, .Lleave             /* the rest takes the multiplier to be that of an open table */
+    mv      a3, a0
+    .set .Lbit, 1
+    .rept 31
+    .if (BAREPROF_ARCS_OPEN >> .Lbit) & 1
+    slli    a4, a0, .Lbit
+    LOW_HALF(add) a3, a3, a4
+    .endif
+    .set .Lbit, .Lbit + 1
+    .endr
+#endif
+.endm
+
+/* Goes on if the slot of the index in a4 holds the arc. */
+.macro probe other
+    slli    a4, a4, BAREPROF_ARC_SIZE_SHIFT
+    add     a1, t0, a4
+    lw      a4, BAREPROF_ARC_SUM(a1)
+    bne     a4, a0, \other
+    lw      a4, BAREPROF_ARC_CALLER(a1)
+    bne     a4, a2, \other
+.endm
 
     .cfi_sections .debug_frame
     .section .text._mcount, "ax", %progbits
@@ -20,58 +45,74 @@
     .type _mcount, %function
 _mcount:
     .cfi_startproc
-
-/* a0: the sum, a1: the caller, a2: the slot */
 #ifdef __clang__
-    lw      a1, -WORD(s0)
+    lw      a2, -WORD(s0)
 #else
-    LOW_HALF(addi) a1, a0, 0
+    LOW_HALF(addi) a2, a0, 0
 #endif
-    LOW_HALF(add) a0, a1, ra
-#ifdef __riscv_mul
-    lla     a2, SLOTS
-    lw      a3, -4(a2)
-    LOW_HALF(mul) a3, a3, a0
-    LOW_HALF(srli) a3, a3, BAREPROF_ARC_HASH_SHIFT
-    slli    a3, a3, 4
-    add     a2, a2, a3
-.Lprobe:
-    lw      a3, (a2)
-    bne     a3, a0, .Lother
-    lw      a4, CALLER(a2)
-    bne     a4, a1, .Lother
+.Lsearch:
+    LOW_HALF(add) a0, a2, ra
+    lla     t0, bareprof_arcs + BAREPROF_ARCS_FIRST_SLOT
+    lw      t1, BAREPROF_ARCS_MULTIPLIER - BAREPROF_ARCS_FIRST_SLOT(t0)
+    hash_the_sum
+    LOW_HALF(srli) a4, a3, BAREPROF_HOME_SHIFT
+    probe   .Lnot_at_home
+.Lfound:
+    addi    a1, a1, BAREPROF_ARC_COUNT
+.Lincrement:                        /* a1: the count */
 #ifdef __riscv_atomic
-    addi    a2, a2, COUNT
     li      a4, 1
-.Lcarry:
-    amoadd.w a3, a4, (a2)
-    LOW_HALF(addi) a3, a3, 1
-    beqz    a3, .Lwrapped
-    ret
-.Lwrapped:
-    addi    a2, a2, 4
-    j       .Lcarry
+    amoadd.w a4, a4, (a1)
+    LOW_HALF(addi) a4, a4, 1
 #else
-    csrrci  a4, mstatus, MSTATUS_MIE
-    andi    a4, a4, MSTATUS_MIE
-    lw      a3, COUNT(a2)
-    LOW_HALF(addi) a3, a3, 1
-    beqz    a3, .Lwrap
-    sw      a3, COUNT(a2)
-    csrs    mstatus, a4
+    csrrci  a5, mstatus, MSTATUS_MIE
+    lw      a4, (a1)
+    LOW_HALF(addi) a4, a4, 1
+    sw      a4, (a1)
+    andi    a5, a5, MSTATUS_MIE
+    csrs    mstatus, a5
+#endif
+    beqz    a4, .Lcarry
     ret
-.Lwrap:
-    csrs    mstatus, a4
-    j       .Lmiss
-#endif
-.Lother:
-    beqz    a3, .Lmiss
-    addi    a2, a2, 16
-    lla     a3, SLOTS_END
-    bne     a2, a3, .Lprobe
-#endif
-.Lmiss:
-    tail    bareprof_arcs_miss
+.Lcarry:                            /* no other call wraps the same count before this is done */
+    lhu     a4, BAREPROF_ARC_CARRY(a1)
+    addi    a4, a4, 1
+    sh      a4, BAREPROF_ARC_CARRY(a1)
+.Lleave:
+    ret
+
+.Lnot_at_home:
+    li      a4, BAREPROF_ARCS_OPEN - 0x100000000    /* as lw extends it */
+    bne     t1, a4, .Lleave
+    li      a5, BAREPROF_ARC_NO_NEXT
+.Lnext:
+    lhu     a4, BAREPROF_ARC_LINK(a1)
+    bleu    a4, a5, .Lnot_in_table
+    probe   .Lnext
+    j       .Lfound
+
+/* The sketch is empty while there is room, and afterwards rises above each arc that was refused. */
+.Lnot_in_table:
+    LOW_HALF(srli) a4, a3, BAREPROF_SKETCH_SHIFT
+    slli    a4, a4, 2
+    add     a4, t0, a4
+    lw      a4, -BAREPROF_ARCS_FIRST_SLOT(a4)
+    bgtu    a3, a4, .Lmake_room
+    addi    a1, t0, BAREPROF_ARCS_LOST - BAREPROF_ARCS_FIRST_SLOT
+    j       .Lincrement
+.Lmake_room:
+    addi    sp, sp, -16
+    .cfi_def_cfa_offset 16
+    STORE   ra, 8(sp)
+    .cfi_offset ra, -8
+    sw      a2, (sp)
+    call    bareprof_arcs_make_room
+    lw      a2, (sp)
+    LOAD    ra, 8(sp)
+    .cfi_restore ra
+    addi    sp, sp, 16
+    .cfi_def_cfa_offset 0
+    j       .Lsearch
     .cfi_endproc
     .size _mcount, . - _mcount
 

@@ -2,14 +2,7 @@
 #include <board.h>
 #include <stdint.h>
 
-#include "../accuracy/scenario.h"
-
-#define MPU_CONTROL REGISTER(0xe000ed94)
-#define MPU_BASE REGISTER(0xe000ed9c)
-#define MPU_ATTRIBUTES REGISTER(0xe000eda0)
-#define ON_WITH_DEFAULT_MAP 5u
-#define REGION_0 0x10u
-#define NO_ACCESS_4_MIB (1u << 28 | 21u << 1 | 1u)
+#include "mpu.h"
 
 static volatile uint32_t sent;
 
@@ -31,7 +24,7 @@ static inline __attribute__((always_inline)) void send_address(void)
 static SEPARATE BOARD_RAMFUNC void erase(void (*wait)(void))
 {
     mask_interrupts();
-    MPU_CONTROL = ON_WITH_DEFAULT_MAP;
+    MPU_CONTROL = MPU_ON_WITH_DEFAULT_MAP;
     __asm__ volatile("dsb\n isb" ::: "memory");
     send_command();
     send_address();
@@ -49,8 +42,7 @@ static SEPARATE void save_settings(void)
 
 int main(void)
 {
-    MPU_BASE = REGION_0;
-    MPU_ATTRIBUTES = NO_ACCESS_4_MIB;
+    mpu_set_region(0, 0, 22, MPU_NO_ACCESS);
     for (int i = 0; i < 10; i++) {
         save_settings();
     }
