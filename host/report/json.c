@@ -40,6 +40,7 @@ static json_t *feature_list(uint64_t features)
         {CAPTURE_HAS_TASKS, "tasks"},    {CAPTURE_HAS_TIMING, "timing"},
         {CAPTURE_EMULATED, "emulated"},  {CAPTURE_BY_PCSR, "pcsr"},
         {CAPTURE_BY_HALTING, "halting"}, {CAPTURE_STOPPED, "stopped"},
+        {CAPTURE_EXACT, "exact"},
     };
     json_t *list = json_array();
     for (size_t i = 0; i < COUNT_OF(known); i++) {
@@ -77,12 +78,59 @@ static json_t *core_list(const struct profile *profile)
     return list;
 }
 
+static json_t *cycles_of(const struct profile *profile, double cycles)
+{
+    return profile_has_cycles(profile) ? json_from_real(cycles) : json_null();
+}
+
+/* These three add what only an exact profile has to a record, and return the record. */
+static json_t *with_run_counts(json_t *record, const struct profile *profile)
+{
+    const struct profile_summary *summary = &profile->summary;
+    if (profile_is_exact(profile)) {
+        const char *cpu = profile_has_cycles(profile)
+                              ? capture_cycle_model_name(summary->facts.cycle_model)
+                              : NULL;
+        json_object_update_new(
+            record, JSON_RECORD({"instructions", json_from_count(summary->work.instructions)},
+                                {"cycles", cycles_of(profile, (double)summary->work.cycles)},
+                                {"cpu", json_from_name(cpu)}));
+    }
+    return record;
+}
+
+static json_t *with_row_counts(json_t *record, const struct profile *profile, uint32_t row)
+{
+    if (profile_is_exact(profile)) {
+        const struct profile_counts *counts = &profile->counts.items[row];
+        json_object_update_new(
+            record,
+            JSON_RECORD({"instructions", json_from_count(counts->own.instructions)},
+                        {"cycles", cycles_of(profile, (double)counts->own.cycles)},
+                        {"total_instructions", json_from_count(counts->total.instructions)},
+                        {"total_cycles", cycles_of(profile, (double)counts->total.cycles)}));
+    }
+    return record;
+}
+
+static json_t *with_call_cycles(json_t *record, const struct profile *profile,
+                                const struct profile_timing *timing)
+{
+    if (profile_is_exact(profile)) {
+        json_object_update_new(
+            record, JSON_RECORD({"minimum_cycles", cycles_of(profile, timing->minimum_cycles)},
+                                {"mean_cycles", cycles_of(profile, timing->mean_cycles)},
+                                {"maximum_cycles", cycles_of(profile, timing->maximum_cycles)}));
+    }
+    return record;
+}
+
 json_t *json_from_summary(const struct profile *profile)
 {
     const struct profile_summary *summary = &profile->summary;
     const struct capture_facts *facts = &summary->facts;
     // clang-format off
-    return JSON_RECORD(
+    json_t *record = JSON_RECORD(
         {"firmware", json_from_name(image_facts(profile->image)->path)},
         {"features", feature_list(facts->features)},
         {"load", summary->events > 0 ? load_of(&summary->load) : json_null()},
@@ -114,6 +162,7 @@ json_t *json_from_summary(const struct profile *profile)
         {"filtered", json_boolean(summary->filtered)},
         {"fault", fault_of(profile)});
     // clang-format on
+    return with_run_counts(record, profile);
 }
 
 static void write_diagnoses(const struct writer *writer)
@@ -133,7 +182,7 @@ static void write_functions(const struct writer *writer)
         struct place place = place_of_row(profile->image, row);
         bool is_code = row->kind == PROFILE_FUNCTION;
         // clang-format off
-        json_stream_put(writer->out, NULL, JSON_RECORD(
+        json_t *record = JSON_RECORD(
             {"name", json_from_name(row->name)},
             {"kind", json_string(name_of_row_kind(row->kind))},
             {"symbol", json_from_name(is_code ? row->symbol : NULL)},
@@ -150,8 +199,9 @@ static void write_functions(const struct writer *writer)
             {"events", json_from_real(row->events)},
             {"calls", json_from_count(row->calls)},
             {"self_calls", json_from_count(row->self_calls)},
-            {"cycle", json_from_index(row->cycle)}));
+            {"cycle", json_from_index(row->cycle)});
         // clang-format on
+        json_stream_put(writer->out, NULL, with_row_counts(record, profile, *index));
     }
 }
 
@@ -227,7 +277,7 @@ static void write_timings(const struct writer *writer)
     VECTOR_FOR_EACH (const struct profile_timing, timing, writer->profile->timings) {
         const char *kind = timing->row == NO_INDEX ? "region" : "function";
         // clang-format off
-        json_stream_put(writer->out, NULL, JSON_RECORD(
+        json_t *record = JSON_RECORD(
             {"name", json_from_name(timing->name)},
             {"kind", json_string(kind)},
             {"function", function_reference(writer, timing->row)},
@@ -236,8 +286,9 @@ static void write_timings(const struct writer *writer)
             {"total", json_from_real(timing->total)},
             {"minimum", json_from_real(timing->minimum)},
             {"mean", json_from_real(timing->mean)},
-            {"maximum", json_from_real(timing->maximum)}));
+            {"maximum", json_from_real(timing->maximum)});
         // clang-format on
+        json_stream_put(writer->out, NULL, with_call_cycles(record, writer->profile, timing));
     }
 }
 

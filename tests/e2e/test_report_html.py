@@ -1,12 +1,16 @@
 """The HTML reports, used in headless Chromium. Any message on its console fails a test."""
 
+import re
+
 import pytest
 from selenium.webdriver import Keys
 
 from support import made_up
+from support.exact import count
+from support.firmware import build_firmware
 from support.made_up import HOSTILE_SHOWN, Scene, Shapes
 from support.synthetic import generate_program, write_profile
-from support.tools import run
+from support.tools import ROOT, run
 
 
 def test_the_overview(page, shapes):
@@ -177,3 +181,18 @@ def test_the_diff(page, tmp_path):
     assert page.rows(".changes")[0][:3] == [HOSTILE_SHOWN["hash"], "+400 ms", "+100.0%"]
     assert len(page.texts("tr.slower")) == 1 and len(page.texts("tr.same")) == 3
     assert page.texts("img, b, script") == []
+
+
+def test_an_exact_profile_has_counts_and_no_intervals(page, tmp_path):
+    elf = build_firmware("mps2-an385", ROOT / "examples" / "demo" / "main.c", enable=None)
+    counted = count(elf, "mps2-an385", tmp_path)
+    in_spin = [at for at in counted.executed if counted.symbols.name_at(at) == "spin"]
+    instructions, cycles = (sum(map(by.get, in_spin)) for by in (counted.executed, counted.cycles))
+    page.load(elf, tmp_path / "gmon.out")
+    page.open("#function=spin")
+    figures = dict(zip(page.texts("#summary dt"), page.texts("#summary .figure")))
+    assert figures["Instructions"] == f"{sum(counted.executed.values()):,}"
+    assert figures["Cycles"] == f"{sum(counted.cycles.values()):,}"
+    facts = page.find("#chosen-facts").text
+    assert f"({instructions:,} instructions, {cycles:,} cycles)" in facts and "2,880 calls" in facts
+    assert not re.search("interval|sample", page.find("main").text, re.IGNORECASE)

@@ -46,7 +46,11 @@ function showEvidence() {
   }
   addFigure("Instructions", formatCount(summary.instructions), "all counted");
   if (summary.cycles > 0) {
-    addFigure("Cycles", formatCount(summary.cycles), "estimated, with no wait states");
+    addFigure(
+      "Cycles",
+      formatCount(summary.cycles),
+      `estimate for a ${summary.cpu}, no wait states`,
+    );
   }
 }
 
@@ -95,7 +99,9 @@ function showFigures() {
   if (summary.measured && !isExact) {
     addFigure("Stacks", formatShare(1 - partOfRun(summary.cut_seconds)), "whole");
   }
-  byId("run").textContent = emulated ? "Under QEMU, time counts instructions, not cycles." : "";
+  byId("run").textContent = emulated
+    ? "Under QEMU, times and shares count instructions, not cycles."
+    : "";
 }
 
 function showNotes() {
@@ -154,6 +160,8 @@ function showTimings() {
     figureColumn("Shortest call", (each) => each.minimum, formatTime),
     figureColumn("Mean call", (each) => each.mean, formatTime),
     figureColumn("Longest call", (each) => each.maximum, formatTime),
+    summary.cycles > 0 &&
+      figureColumn("In cycles", (each) => each.maximum_cycles, formatCount, "Of the longest call"),
   ];
   byId("timings-card").hidden = profile.timings.length === 0;
   new Table(byId("timings"), columns, "Share").show(profile.timings);
