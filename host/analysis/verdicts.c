@@ -5,6 +5,7 @@
 #include "analysis/code_overhead.h"
 #include "analysis/idle_tasks.h"
 #include "analysis/suspects.h"
+#include "base/memory.h"
 
 #define LONGEST_EMPTY_LOOP 4U
 #define DEEPEST_ROUTINE 4U
@@ -124,10 +125,28 @@ static enum verdict judge_sleep(const struct builder *builder, const struct capt
     return waited && (landing & LANDING_SHARED_WAKE) ? shared_wake(builder, sample) : VERDICT_OWN;
 }
 
-/* A runtime of format 1 flagged only long delays, and did not say what had caused them. */
-static enum verdict judge_delay(const struct builder *builder, unsigned landing)
+/* A timer that is still held off when the profile stops has its events charged to that place. */
+static bool stops_profile(const struct builder *builder, uint64_t pc)
 {
-    if (!(builder->capture->facts.features & CAPTURE_HANDLER_APART)) {
+    static const char *const stoppers[] = {"bareprof_stop", "bareprof_reset", "bareprof_set_rate",
+                                           "bareprof_dump", "moncontrol",     "_mcleanup"};
+    const struct capture_facts *facts = &builder->capture->facts;
+    struct instruction call;
+    uint32_t callee =
+        image_call_before(builder->code.image, pc, &call) && call.kind == INSTRUCTION_CALL
+            ? image_function_at(builder->code.image, call.target)
+            : NO_INDEX;
+    bool stops = (facts->features & CAPTURE_FAULTED) && pc == facts->fault_pc;
+    for (size_t i = 0; callee != NO_INDEX && i < COUNT_OF(stoppers); i++) {
+        stops |= strcmp(builder->code.functions[callee].name, stoppers[i]) == 0;
+    }
+    return stops;
+}
+
+/* A runtime of format 1 flagged only long delays, and did not say what had caused them. */
+static enum verdict judge_delay(const struct builder *builder, uint64_t pc, unsigned landing)
+{
+    if (!(builder->capture->facts.features & CAPTURE_HANDLER_APART) || stops_profile(builder, pc)) {
         return VERDICT_MASKED;
     }
     return landing & LANDING_PROFILER ? VERDICT_OVERHEAD
@@ -156,6 +175,7 @@ static bool waited_for_handler(const struct builder *builder, const struct captu
     }
     return (sample->flags & CAPTURE_SAMPLE_PERHAPS_BEHIND) &&
            !(landing & (LANDING_UNMASK | LANDING_PROFILER)) &&
+           !stops_profile(builder, sample->pc) &&
            (builder->wakes_promptly || !(landing & LANDING_SLEEP)) &&
            suspects_of(builder, sample->context)->count > 0;
 }
@@ -175,7 +195,7 @@ enum verdict verdict_of(struct builder *builder, const struct capture_sample *sa
                                                                        : VERDICT_HANDLER;
     }
     if (verdict == VERDICT_OWN && (sample->flags & CAPTURE_SAMPLE_LATE)) {
-        verdict = judge_delay(builder, landing);
+        verdict = judge_delay(builder, sample->pc, landing);
     }
     return verdict == VERDICT_OWN ? judge_place(builder, sample->pc) : verdict;
 }

@@ -194,6 +194,8 @@ bool machine_start(const struct pull *pull, struct qemu_options options, struct 
 {
     options.board = board;
     options.elf_path = pull->options->elf_path;
+    options.also = pull->options->also.items;
+    options.also_count = pull->options->also.count;
     options.extra_arguments = pull->options->extra_arguments.items;
     options.extra_count = pull->options->extra_arguments.count;
     options.output = pull->observer->output;

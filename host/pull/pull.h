@@ -18,6 +18,7 @@ struct pull_options {
     bool stacks;
     bool exact;
     enum capture_cycle_model cpu;
+    VECTOR(const char *) also; /* further ELFs in the same memory */
     VECTOR(const char *) openocd_configs;
     VECTOR(const char *) extra_arguments; /* the words after "--" */
 };

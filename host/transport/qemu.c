@@ -98,6 +98,12 @@ static struct command build_command(const struct qemu *qemu, const char *elf, co
         add_plugin(&command, qemu);
     }
     add_option(&command, "-kernel", string_copy(elf));
+    for (size_t i = 0; i < options->also_count; i++) {
+        struct buffer word = {0};
+        buffer_printf(&word, "loader");
+        append_value(&word, "file", options->also[i]);
+        add_option(&command, "-device", (char *)word.data);
+    }
     VECTOR_PUSH(command.words, string_copy("-S"));
     for (size_t i = 0; i < options->extra_count; i++) {
         VECTOR_PUSH(command.words, string_copy(options->extra_arguments[i]));

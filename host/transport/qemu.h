@@ -14,6 +14,8 @@ struct qemu;
 struct qemu_options {
     const struct board *board;
     const char *elf_path;
+    const char *const *also; /* further ELFs to load */
+    size_t also_count;
     const char *const *extra_arguments;
     size_t extra_count;
 

@@ -19,6 +19,7 @@ enum {
     KEY_GDB,
     KEY_SERIAL,
     KEY_FILE,
+    KEY_ALSO,
     KEY_DURATION,
     KEY_RATE,
     KEY_LIVE,
@@ -44,6 +45,7 @@ static const struct option_row rows[] = {
     {KEY_FILE, "file", OPTION_NEEDS_VALUE, "FILE", "read a log, dump, RAM image or capture"},
 
     {'o', "output", OPTION_NEEDS_VALUE, "FILE", "write FILE and FILE.capture (gmon.out)"},
+    {KEY_ALSO, "also", OPTION_NEEDS_VALUE, "ELF", "a bootloader or ROM; --qemu loads it too"},
     {KEY_DURATION, "duration", OPTION_NEEDS_VALUE, "TIME", "end after TIME: 500ms, 10s, 5min, 1h"},
     {KEY_RATE, "rate", OPTION_NEEDS_VALUE, "HZ", "samples a second, such as 500 or 10k"},
     {KEY_LIVE, "live", OPTION_NO_VALUE, NULL, "show the busiest functions meanwhile"},
@@ -211,6 +213,9 @@ static bool take_option(struct pull_options *options, int key, const char *value
     case 'o':
         options->output = value;
         return value[0] != '\0' || error_set(error, "-o needs the name of a file");
+    case KEY_ALSO:
+        VECTOR_PUSH(options->also, value);
+        return true;
     case KEY_DURATION:
         return parse_duration(value, &options->duration, error);
     case KEY_CPU:
@@ -293,6 +298,7 @@ enum command_line_result command_line_parse(char *const *words, struct pull_opti
 
 void command_line_free(struct pull_options *options)
 {
+    VECTOR_FREE(options->also);
     VECTOR_FREE(options->openocd_configs);
     VECTOR_FREE(options->extra_arguments);
 }

@@ -7,6 +7,7 @@
 #include "cli/gmonpull/destination.h"
 #include "cli/gmonpull/progress.h"
 #include "cli/program.h"
+#include "image/also.h"
 #include "os/clock.h"
 
 #define RATE_TOLERANCE 0.05
@@ -73,10 +74,22 @@ static int gather_and_save(struct pull *pull, struct destination *destination)
     return exit_status(pull->firmware_status);
 }
 
+static struct image *open_images(const struct pull_options *options, struct error *error)
+{
+    struct image *image = image_open(options->elf_path, error);
+    for (size_t i = 0; image != NULL && i < options->also.count; i++) {
+        if (!image_also(image, options->also.items[i], error)) {
+            image_close(image);
+            image = NULL;
+        }
+    }
+    return image;
+}
+
 static int run(const struct pull_options *options)
 {
     struct error error;
-    struct image *image = image_open(options->elf_path, &error);
+    struct image *image = open_images(options, &error);
     if (image == NULL) {
         return program_fail(&error);
     }

@@ -286,6 +286,20 @@ thread_ready:
     RETURN
     end scheduler
 
+    function stops_masked
+    MASK
+    CALL bareprof_stop
+unmasked_never:
+    work 4
+    RETURN
+    end stops_masked
+
+    function bareprof_stop
+    SAVE_AND_MASK
+    RESTORE
+    RETURN
+    end bareprof_stop
+
     function bareprof_hook
     SAVE_AND_MASK
     WORK
