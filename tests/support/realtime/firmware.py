@@ -19,7 +19,7 @@ ORIGIN = "rt_begin"
 
 # Without gmonpull's plugin, QEMU 7.2 lets a core sleep past SysTick's deadline.
 WAKER = ["-plugin", BUILD / "lib" / "bareprof" / "qemu-plugin.so"]
-HANG_SECONDS = 90
+HANG_SECONDS = 40
 
 
 @dataclass

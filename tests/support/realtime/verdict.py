@@ -1,6 +1,7 @@
 """Holds the profile of a generated firmware against the same firmware with no profiler."""
 
 import math
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 from subprocess import TimeoutExpired
@@ -13,7 +14,13 @@ from support.realtime.source import control_frames
 LOAD_TOLERANCE = 0.01
 SECONDS_TOLERANCE = 0.02
 KERNEL_SLACK = 0.003  # hooks make the compiler inline less of the kernel
+DEEPEST_SLEEP_CALL = 4
+AFTER_THE_END = ("rt_finish", "used_bytes", "print", "leave", "port_semihost")
+Z_95 = 1.96
 FAR = 4.5  # standard deviations that chance alone reaches once in 150,000 times
+
+# The timer ends these before its handler can run, so no runtime could keep them asleep.
+MASKED_SLEEPS = ("masked", "hooks", "tickless")
 
 
 @dataclass
@@ -52,7 +59,23 @@ def true_shares(plan: Plan, bare: Run) -> dict[str, float]:
     """{function: its share of all time, sleep included}"""
     whole = bare.frames * plan.frame_seconds * plan.target.instructions_a_second
     counts = bare.truth.instructions()
-    return {name: count / whole for name, count in counts.items() if name != "rt_sleep_wfe"}
+    return {name: count / whole for name, count in counts.items() if name not in AFTER_THE_END}
+
+
+def true_load(plan: Plan, bare: Run) -> float:
+    """The sleep routine and all that it calls are idle time, as an RTOS counts them."""
+    callers: dict[str, Counter[str]] = defaultdict(Counter)
+    for (caller, callee), calls in bare.truth.arcs().items():
+        if caller != callee and not callee.endswith("_handler"):
+            callers[callee][caller] += calls
+
+    def idle_part(name: str, depth: int = 0) -> float:
+        if name.startswith("rt_sleep_") or depth == DEEPEST_SLEEP_CALL or not callers[name]:
+            return name.startswith("rt_sleep_")
+        calls = callers[name]
+        return sum(n * idle_part(caller, depth + 1) for caller, n in calls.items()) / calls.total()
+
+    return sum(share * (1 - idle_part(name)) for name, share in true_shares(plan, bare).items())
 
 
 def _profiled_frames(plan: Plan) -> int:
@@ -63,6 +86,8 @@ def _profiled_frames(plan: Plan) -> int:
 
 def _check_counters(verdict: Verdict, bare: Run, profiled: Run) -> None:
     for name, count in bare.counters.items():
+        if name == "empty_wake_ups" and verdict.plan.sleep in MASKED_SLEEPS:
+            continue
         expected = count * (profiled.frames // bare.frames) % 2**32
         if profiled.counters[name] != expected:
             verdict.faults.append(f"counter {name} is {profiled.counters[name]}, not {expected}")
@@ -84,24 +109,28 @@ def _check_load(verdict: Verdict, true: float, load: SimpleNamespace) -> None:
     verdict.expect("the load", load.share, true, max(LOAD_TOLERANCE, verdict.noise(true)))
 
 
+def _tolerance(verdict: Verdict, true: float, row: SimpleNamespace | None) -> float:
+    """A full histogram merges neighbours. It may be as wrong as the row's interval admits."""
+    margin = 0.0 if row is None else abs(row.share - min(max(true, row.share_low), row.share_high))
+    return max(verdict.noise(true), margin * FAR / Z_95)
+
+
 def _check_shares(verdict: Verdict, true: dict[str, float], profiled: Run) -> None:
-    report, functions = profiled.report, verdict.plan.functions
-    for name in (function.name for function in functions if not function.hidden):
-        verdict.expect(f"{name}'s share", report.share(name), true[name], verdict.noise(true[name]))
-        if report.share(name) > 0:
-            row = report.functions[name]
-            verdict.shares.append(Share(name, true[name], row.share, row.share_low, row.share_high))
+    for name in (function.name for function in verdict.plan.functions if not function.hidden):
+        share, row = profiled.report.share(name), profiled.report.functions.get(name)
+        verdict.expect(f"{name}'s share", share, true[name], _tolerance(verdict, true[name], row))
+        if share > 0:
+            verdict.shares.append(Share(name, true[name], share, row.share_low, row.share_high))
 
 
 def _check_victims(verdict: Verdict, true: dict[str, float], profiled: Run) -> None:
     """Time that the timer cannot see may go to its handler's row, and to no other function's."""
-    plan = verdict.plan
     for name, row in profiled.report.functions.items():
         most = true.get(name, 0)
-        if name.endswith("_handler") and plan.levels.get(name.removesuffix("_handler")) == 0:
-            continue
-        if row.kind == "function" and row.share > most + KERNEL_SLACK + verdict.noise(most):
-            verdict.faults.append(f"{name} was given {row.share:.4f}, and truly has {most:.4f}")
+        is_rival = verdict.plan.levels.get(name.removesuffix("_handler")) == 0
+        if row.kind == "function" and not is_rival:
+            if row.share > most + KERNEL_SLACK + _tolerance(verdict, most, row):
+                verdict.faults.append(f"{name} was given {row.share:.4f}, and truly has {most:.4f}")
 
 
 def judge(plan: Plan, folder: Path) -> Verdict:
@@ -122,7 +151,7 @@ def judge(plan: Plan, folder: Path) -> Verdict:
     seconds = _profiled_frames(plan) * plan.frame_seconds
     verdict.expect("the run's length", summary.seconds, seconds, SECONDS_TOLERANCE * seconds)
     verdict.samples = max(1, round(summary.firmware_events))
-    _check_load(verdict, sum(true.values()), summary.load)
+    _check_load(verdict, true_load(plan, bare), summary.load)
     _check_shares(verdict, true, profiled)
     _check_victims(verdict, true, profiled)
     return verdict
