@@ -9,6 +9,7 @@
 #include "analysis/ranking.h"
 #include "analysis/rows.h"
 #include "analysis/samples.h"
+#include "analysis/stack_use/measure.h"
 #include "analysis/stacks.h"
 #include "analysis/suspects.h"
 #include "analysis/timeline/histories.h"
@@ -41,7 +42,8 @@ static bool build(struct builder *builder, struct error *error)
     ranking_build(builder->profile);
     timings_name(builder);
     diagnoses_add(builder);
-    return !builder->options->timelines || histories_build(builder, error);
+    return (!builder->options->timelines || histories_build(builder, error)) &&
+           (!builder->options->stack_use || stack_uses_build(builder, error));
 }
 
 struct profile *profile_build(const struct image *image, const struct capture *capture,

@@ -111,6 +111,11 @@ char *exact_describe_fault(const struct profile *profile)
                              "the firmware stuck at 0x%08" PRIx64 ", in %s. If that code uses a "
                              "peripheral, the machine may lack it. The profile ends there.",
                              pc, function, target, name_at(profile, target));
+    case CAPTURE_FAULT_OVERFLOW:
+        return string_format("The firmware overflowed its stack%s%s. The profile ends there. The "
+                             "profiler's own interrupt and hooks take stack too; --format "
+                             "stack-use shows what takes how much.",
+                             pc != 0 ? " in " : "", pc != 0 ? function : "");
     default:
         return NULL;
     }

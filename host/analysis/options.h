@@ -28,6 +28,7 @@ struct profile_options {
 
     bool rows_only;    /* spare the memory of `addresses` and `call_sites`, and leave them empty */
     bool timelines;    /* fill `histories`, which reads the debug data */
+    bool stack_use;    /* fill `stack_uses`, which follows all of the code */
     bool mangled;      /* leave C++ names as they are */
     bool by_line;      /* a row a line; calls go to the row of the function's first line */
     bool fold_local;   /* a local function counts as part of the global one before it */

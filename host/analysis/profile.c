@@ -1,5 +1,6 @@
 #include "analysis/profile.h"
 
+#include "analysis/stack_use/stack_use.h"
 #include "analysis/store.h"
 #include "analysis/timeline/history.h"
 #include "base/sort.h"
@@ -9,6 +10,7 @@ void profile_free(struct profile *profile)
     if (profile == NULL) {
         return;
     }
+    stack_uses_free(profile->stack_uses);
     store_free(profile->store);
     VECTOR_FREE(profile->rows);
     VECTOR_FREE(profile->counts);

@@ -236,6 +236,7 @@ struct profile {
     VECTOR(struct profile_timing) timings;      /* by own time, longest first */
     VECTOR(struct profile_diagnosis) diagnoses;
     VECTOR(struct history *) histories; /* see timeline/history.h; the filter leaves them whole */
+    struct stack_uses *stack_uses; /* see stack_use/stack_use.h; NULL unless it was asked for */
 
     struct profile_store *store; /* private to this folder */
 };

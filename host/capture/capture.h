@@ -82,6 +82,18 @@ struct capture_arc {
     uint64_t calls;
 };
 
+#define CAPTURE_MOST_NESTED 256u
+
+/* In an exact capture, the moments at which handlers made a stack deepest. An item is where one
+ * thread or handler stood, and `outer` is an earlier item: what that handler had broken into. */
+struct capture_nesting {
+    uint64_t pc;
+    uint32_t context;
+    uint32_t caller;
+    uint32_t outer;  /* NO_INDEX for a thread */
+    uint32_t parked; /* 1: this is where a main thread last gave up the core */
+};
+
 enum capture_timing_kind {
     CAPTURE_TIMED_FUNCTION, /* `address` is the function */
     CAPTURE_TIMED_REGION,   /* `address` is the region's name, a C string in the ELF */
@@ -131,12 +143,13 @@ enum capture_cycle_model {
     CAPTURE_CYCLE_MODELS
 };
 
-/* What an exact run knows of its fault. */
+/* What is known of a fault. Only an exact run knows the first three. */
 enum capture_fault_kind {
     CAPTURE_FAULT_UNKNOWN,
     CAPTURE_FAULT_LOCK_UP,
     CAPTURE_FAULT_STUCK,     /* a trap at `fault_pc` led to the endless loop at `fault_target` */
     CAPTURE_FAULT_WILD_JUMP, /* from `fault_pc` to `fault_target`, which is 0 if it is not known */
+    CAPTURE_FAULT_OVERFLOW,  /* of a stack; `fault_pc` is 0 if it was lost with the stack */
 };
 
 /* All of one width, so that the file can hold them as a list that later versions extend.
@@ -173,6 +186,7 @@ struct capture {
     VECTOR(struct capture_arc) arcs;
     VECTOR(struct capture_timing) timings;
     VECTOR(struct capture_rival) rivals;
+    VECTOR(struct capture_nesting) nestings;
     VECTOR(struct timeline *) timelines; /* owned */
 
     /* For the add functions. */

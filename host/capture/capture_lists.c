@@ -116,6 +116,22 @@ static bool admit_rival(struct capture *capture, const void *item, size_t index)
     return true;
 }
 
+static const struct capture_field NESTING[] = {
+    FIELD(capture_nesting, pc),    FIELD(capture_nesting, context), FIELD(capture_nesting, caller),
+    FIELD(capture_nesting, outer), FIELD(capture_nesting, parked),
+};
+
+static bool admit_nesting(struct capture *capture, const void *item, size_t index)
+{
+    const struct capture_nesting *nesting = item;
+    if (nesting->context >= capture->contexts.count || !is_frame(capture, nesting->caller) ||
+        (nesting->outer != NO_INDEX && nesting->outer >= index)) {
+        return false;
+    }
+    VECTOR_PUSH(capture->nestings, *nesting);
+    return true;
+}
+
 #define LIST(name, member, described)                                                              \
     .tag = (name), .vector = offsetof(struct capture, member),                                     \
     .item_size = sizeof *MEMBER(capture, member).items, .fields = (described),                     \
@@ -128,6 +144,7 @@ const struct capture_list CAPTURE_LISTS[] = {
     {LIST("arcs", arcs, ARC), .admit = admit_arc, .unordered = true},
     {LIST("timg", timings, TIMING), .admit = admit_timing},
     {LIST("rivl", rivals, RIVAL), .admit = admit_rival, .unordered = true},
+    {LIST("nest", nestings, NESTING), .admit = admit_nesting},
 };
 const size_t CAPTURE_LIST_COUNT = COUNT_OF(CAPTURE_LISTS);
 

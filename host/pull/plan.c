@@ -6,6 +6,7 @@
 #include "base/sort.h"
 #include "base/vector.h"
 #include "image/arch/arch.h"
+#include "image/frame_sizes.h"
 
 #define FIRST_EXCEPTION 2U /* after the stack pointer and the reset */
 #define MOST_EXCEPTIONS 512U
@@ -107,6 +108,24 @@ static uint32_t put_vectors(const struct image *image, struct buffer *bytes)
     return count;
 }
 
+static void put_frame(void *bytes, uint64_t address, uint32_t size)
+{
+    buffer_append(bytes, &(struct plan_frame){address, size}, sizeof(struct plan_frame));
+}
+
+/* Code whose frames cannot be followed has none, and no report of its stacks either. */
+static uint64_t put_frames(const struct image *image, struct buffer *bytes)
+{
+    struct error ignored;
+    size_t before = bytes->size;
+    struct frame_sizes *sizes = frame_sizes_create(image, &ignored);
+    if (sizes != NULL) {
+        frame_sizes_each_change(sizes, put_frame, bytes);
+    }
+    frame_sizes_destroy(sizes);
+    return (bytes->size - before) / sizeof(struct plan_frame);
+}
+
 void plan_encode(const struct image *image, struct plan_header header, struct buffer *bytes)
 {
     struct buffer lists = {0};
@@ -117,6 +136,7 @@ void plan_encode(const struct image *image, struct plan_header header, struct bu
     header.function_count = put_functions(image, &lists, &code);
     header.mode_count = put_modes(image, &lists);
     header.vector_count = put_vectors(image, &lists);
+    header.frame_count = put_frames(image, &lists);
     buffer_append(bytes, &header, sizeof header);
     buffer_append(bytes, lists.data, lists.size);
     buffer_append(bytes, code.data, code.size);

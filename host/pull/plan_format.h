@@ -1,6 +1,7 @@
 /* What gmonpull tells the plugin in qemu/plugin about a firmware, and the files that they exchange
  * in one folder. Both are built together and run on one machine, so the structs are written as they
- * are: the header, the functions, the modes, the vectors, and then the functions' code. */
+ * are: the header, the functions, the modes, the vectors, the frames, and then the functions' code.
+ */
 #ifndef PULL_PLAN_FORMAT_H
 #define PULL_PLAN_FORMAT_H
 
@@ -25,6 +26,7 @@ struct plan_header {
     uint32_t function_count;   /* by address */
     uint32_t mode_count;       /* by address, from 0 */
     uint32_t vector_count;     /* in any order */
+    uint64_t frame_count;      /* by address */
     uint64_t duration;         /* in instructions' time; 0 for no end */
     double checkpoint_seconds; /* of the host's time, at least, between checkpoints */
 };
@@ -48,6 +50,12 @@ struct plan_function {
 struct plan_mode {
     uint64_t address;
     uint64_t set;
+};
+
+/* From here up to the next one, the running function has this much on the stack. */
+struct plan_frame {
+    uint64_t address;
+    uint64_t bytes;
 };
 
 /* A handler that is known beforehand. The plugin learns of others as they are entered. */

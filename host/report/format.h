@@ -12,6 +12,7 @@ struct budget;
 struct gprof_options;
 struct profile;
 struct source_search;
+struct stack_limit;
 
 struct placement_options {
     uint64_t bytes;       /* of RAM; 0 if none was given */
@@ -27,6 +28,8 @@ struct report_options {
     const struct gprof_options *gprof;   /* for the layouts in gprof/ */
     const struct budget *budgets;
     size_t budget_count;
+    const struct stack_limit *stack_limits;
+    size_t stack_limit_count;
     struct placement_options placement;
 };
 

@@ -28,6 +28,11 @@ static struct block *create(uint64_t start, const uint32_t *bits, size_t length)
                                        (uint16_t)cycles_of(block->ends_in, address, bits[i])};
         block->cycles += block->instructions[i].cycles;
         block->harmless &= block->last.harmless;
+        uint32_t frame_bytes = program_frame_bytes(address);
+        if (frame_bytes > block->frame_bytes) {
+            block->frame_bytes = frame_bytes;
+            block->deepest = block->instructions[i].offset;
+        }
         block->end += block->last.size;
     }
     block->refill = (uint8_t)cycles_to_refill(&block->last, bits[length - 1]);

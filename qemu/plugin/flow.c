@@ -5,6 +5,7 @@
 
 #include "calls.h"
 #include "cycles.h"
+#include "nestings.h"
 #include "run.h"
 #include "tasks.h"
 
@@ -75,6 +76,7 @@ static void enter_handler(const struct block *next)
         program_learn_vector(next->start);
         tree_forget_steps_to(next->start);
     }
+    nestings_settle();
     tasks_before_handler();
 
     struct capture_context context = {.kind = CAPTURE_HANDLER,
@@ -147,6 +149,7 @@ static void leave_handler(void)
 
     machine.at->refills += cycles_to_leave_handler();
     machine.clock.cycles += cycles_to_leave_handler();
+    nestings_settle();
     calls_unwind_to(base);
     task_set_clock(handler.start);
     task->restored = handler.restored;

@@ -56,6 +56,10 @@ struct machine {
     struct task *task;
     struct core *core;
     unsigned cpu;
+
+    /* Since a handler last began or ended: the deepest block, and what would be deeper; or 0. */
+    uint32_t deeper_bytes;
+    const struct visit *deepest;
 };
 
 extern struct machine machine;

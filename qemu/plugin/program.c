@@ -13,6 +13,7 @@ struct program program;
 
 static struct buffer file;
 static const struct plan_mode *modes;
+static const struct plan_frame *frames;
 static struct index_map vectors;
 static struct function outside = {
     .address = UINT64_MAX, .roles = ROLE_OUTSIDE, .family = &outside, .surveyed = true};
@@ -47,6 +48,7 @@ bool program_load(const char *path, struct error *error)
     const struct plan_function *listed = take_array(&cursor, plan->function_count, sizeof *listed);
     modes = take_array(&cursor, plan->mode_count, sizeof *modes);
     const struct plan_vector *known = take_array(&cursor, plan->vector_count, sizeof *known);
+    frames = take_array(&cursor, plan->frame_count, sizeof *frames);
     if (cursor.overrun) {
         return error_set(error, "%s: cut short", path);
     }
@@ -100,6 +102,12 @@ enum plan_instruction_set program_set_at(uint64_t address)
 {
     size_t count = sorted_count_up_to(modes, program.plan.mode_count, sizeof *modes, address);
     return (enum plan_instruction_set)modes[count - 1].set;
+}
+
+uint32_t program_frame_bytes(uint64_t address)
+{
+    size_t count = sorted_count_up_to(frames, program.plan.frame_count, sizeof *frames, address);
+    return count > 0 ? (uint32_t)frames[count - 1].bytes : 0;
 }
 
 uint32_t program_bits_at(const struct function *function, uint64_t address)

@@ -52,6 +52,9 @@ struct function *program_function_at(uint64_t address);
 
 enum plan_instruction_set program_set_at(uint64_t address);
 
+/* What the running function has on the stack before the instruction there. */
+uint32_t program_frame_bytes(uint64_t address);
+
 /* The four bytes there as a number, with zeros for those that lie outside of the function. */
 uint32_t program_bits_at(const struct function *function, uint64_t address);
 

@@ -7,6 +7,7 @@
 #include "base/sort.h"
 #include "capture/capture_file.h"
 #include "cycles.h"
+#include "nestings.h"
 #include "tree.h"
 
 #define RECENT_SAMPLES 65536U
@@ -143,6 +144,7 @@ void results_write(const char *folder, const char *name, const struct capture_fa
     capture_merge(&capture, &tree.places);
     capture.facts = *facts;
     add_visits(&capture);
+    nestings_write(&capture);
     add_arcs(&capture);
     add_timings(&capture);
 

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "calls.h"
 #include "flow.h"
+#include "nestings.h"
 #include "results.h"
 #include "sleep.h"
 #include "tasks.h"
@@ -47,6 +48,7 @@ static void settle(void)
         machine.at = tree_visit(machine.at->node, block_cut(machine.at->block, executed));
     }
     machine.at->runs++;
+    nestings_note(machine.at);
     machine.clock.cycles += machine.at->cycles;
 }
 
@@ -191,6 +193,7 @@ void run_on_block(unsigned cpu, void *block)
     }
     *machine.executed = 0;
     at->runs++;
+    nestings_note(at);
     machine.clock.instructions += at->length;
     machine.clock.cycles += at->cycles;
 

@@ -7,6 +7,7 @@
 
 #include "base/memory.h"
 #include "calls.h"
+#include "nestings.h"
 
 #define MOST_TASKS 1024U /* beyond them, the one that has waited longest is forgotten */
 #define MOST_NAMESAKES                                                                             \
@@ -52,6 +53,7 @@ struct task *tasks_create(void)
 
 void tasks_suspend(void)
 {
+    nestings_suspend();
     machine.task->at = machine.at;
     machine.task->stopped = task_clock();
 }

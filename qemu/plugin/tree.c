@@ -99,8 +99,10 @@ uint32_t tree_cut_root(uint32_t context)
 }
 
 /* Gives the node for a call that is new under its stack. */
-static uint32_t place_call(uint32_t parent, uint64_t site, struct function *callee, bool *folded)
+static uint32_t place_call(const struct visit *from, struct function *callee, bool *folded)
 {
+    uint32_t parent = from->node;
+    uint64_t site = from->block->end;
     uint32_t outer_call = NO_INDEX;
     bool recursive = false;
     for (uint32_t at = parent; at != NO_INDEX; at = tree.nodes.items[at].parent) {
@@ -126,7 +128,11 @@ static uint32_t place_call(uint32_t parent, uint64_t site, struct function *call
             return first;
         }
     }
+    enum branch branch = from->block->last.branch;
+    bool keeps_frame = branch == BRANCH_CALL || branch == BRANCH_INDIRECT_CALL;
+    uint32_t frame_bytes = keeps_frame ? program_frame_bytes(block_last_address(from->block)) : 0;
     return add_node((struct node){callee, parent, caller.context, .depth = caller.depth + 1,
+                                  .stack_bytes = caller.stack_bytes + frame_bytes,
                                   .recursive = recursive},
                     site, CAPTURE_FRAME_CALL);
 }
@@ -145,7 +151,7 @@ struct link *tree_link(const struct visit *from, const struct block *callee)
                      !(from->block->ends_in->roles & PLAN_FRAGMENT);
     link.is_arc = !continues && !(function->roles & PLAN_VENEER);
     link.timed = link.is_arc ? timed_family(function) : NULL;
-    link.node = place_call(from->node, site, function, &link.folded);
+    link.node = place_call(from, function, &link.folded);
     return fill_link(link);
 }
 
@@ -156,6 +162,7 @@ struct visit *tree_visit(uint32_t node, const struct block *block)
     if (index == tree.visits.count) {
         struct visit *visit = allocate(sizeof *visit);
         *visit = (struct visit){block->length, block->cycles, .block = block, .node = node};
+        visit->stack_bytes = tree.nodes.items[node].stack_bytes + block->frame_bytes;
         visit->returns =
             block->last.branch == BRANCH_RETURN && !(block->ends_in->roles & PLAN_SWITCHER);
         VECTOR_PUSH(tree.visits, visit);

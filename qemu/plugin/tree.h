@@ -12,7 +12,8 @@ struct node {
     uint32_t context;
     uint32_t frame; /* in `tree.places`: the call that led here */
     uint32_t depth;
-    bool recursive; /* its family is further out on the stack too */
+    uint32_t stack_bytes; /* of its callers */
+    bool recursive;       /* its family is further out on the stack too */
 };
 
 /* The calls from one place, under one stack, to one address. */
@@ -45,6 +46,7 @@ struct step {
 struct visit {
     uint32_t length; /* these two as in the block, to have them at hand */
     uint32_t cycles;
+    uint32_t stack_bytes; /* at its deepest, within its thread or handler */
     uint64_t runs;
     uint64_t refills; /* cycles, of the last instruction when it branched */
     struct step steps[2];

@@ -59,6 +59,7 @@ struct architecture {
     const struct convention *convention;
     bool unwinds; /* the decoders tell all that a call frame depends on */
     bool cortex_m;
+    bool banked_stacks; /* each mode of the CPU has a stack pointer of its own */
 
     /* Memories that are not adjacent start in different blocks of this size, on nearly all chips.
      */

@@ -26,6 +26,7 @@ static const struct architecture cortex_a = {
     .thumb = &thumb,
     .convention = &cortex_a_convention,
     .unwinds = true,
+    .banked_stacks = true,
     .memory_block = 0x40000000,
 };
 
