@@ -4,13 +4,16 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/string_map.h"
+
+#define ROUNDING 1e-12 /* of a figure, which is no change */
 
 /* One run, on the scale of the comparison. */
 struct run {
     const struct profile *profile;
     double scale;
     double sampled; /* the seconds that were shared out by samples */
-    double step;    /* the seconds of one timer event */
+    double step;    /* the seconds of one timer event; 0 if nothing was left to chance */
 };
 
 /* How many standard deviations are exceeded, either way, with this probability. */
@@ -40,9 +43,9 @@ static uint64_t count_of(const struct profile *profile, const char *name)
     return 0;
 }
 
-static bool measure_run(const struct diff *diff, const struct profile *profile, struct run *run,
-                        struct error *error)
+static bool find_scale(struct diff *diff, enum diff_side side, struct error *error)
 {
+    const struct profile *profile = diff->profiles[side];
     const struct profile_summary *summary = &profile->summary;
     const char *path = image_facts(profile->image)->path;
     if (summary->events <= 0 || summary->seconds <= 0) {
@@ -62,13 +65,34 @@ static bool measure_run(const struct diff *diff, const struct profile *profile, 
             return error_set(
                 error,
                 "the profile of %s has no exact count of '%s'; --per takes run, second, "
-                "or a function or region that CALLS or TIMING counted without losses",
+                "or a function or region that --exact, CALLS or TIMING counted without losses",
                 path, diff->unit);
         }
     }
-    double sampled = summary->seconds - summary->handler_seconds;
-    *run = (struct run){profile, 1 / units, sampled / units, sampled / units / summary->events};
+    diff->scales[side] = 1 / units;
     return true;
+}
+
+static struct run run_of(const struct diff *diff, enum diff_side side)
+{
+    const struct profile *profile = diff->profiles[side];
+    double scale = diff->scales[side];
+    double sampled = (profile->summary.seconds - profile->summary.handler_seconds) * scale;
+    return (struct run){profile, scale, sampled,
+                        profile_is_exact(profile) ? 0 : sampled / profile->summary.events};
+}
+
+static double cost_of(const struct diff *diff, enum diff_side side, struct profile_work work)
+{
+    return (double)(diff->measure == DIFF_CYCLES ? work.cycles : work.instructions) *
+           diff->scales[side];
+}
+
+double diff_cost_with_callees(const struct diff *diff, enum diff_side side, uint32_t row)
+{
+    const struct profile *profile = diff->profiles[side];
+    return diff->measure == DIFF_SECONDS ? profile->rows.items[row].total * diff->scales[side]
+                                         : cost_of(diff, side, profile->counts.items[row].total);
 }
 
 /* Of `seconds` in this run: binomial, and one event more or less at the ends of the run. */
@@ -81,7 +105,7 @@ static double sampling_variance(const struct run *run, double seconds)
 static double merging_variance(const struct run *run, const struct profile_row *row)
 {
     const struct profile_summary *summary = &run->profile->summary;
-    if (row->self <= 0) {
+    if (row->self <= 0 || run->step == 0) {
         return 0;
     }
     double extra = row->variance - row->share * (1 - row->share) / summary->firmware_events;
@@ -89,27 +113,32 @@ static double merging_variance(const struct run *run, const struct profile_row *
 }
 
 /* Without the address that tells namesakes apart, which differs between builds. */
-static char *stable_name(const char *name)
+static size_t stable_length(const char *name)
 {
     const char *address = strstr(name, " (0x");
-    return string_copy_length(name, address != NULL ? (size_t)(address - name) : strlen(name));
+    return address != NULL ? (size_t)(address - name) : strlen(name);
 }
 
-static void add_rows(struct diff *diff, enum diff_side side, const struct run *run)
+static void add_rows(struct diff *diff, enum diff_side side)
 {
-    const struct profile *profile = run->profile;
+    struct run run = run_of(diff, side);
+    const struct profile *profile = diff->profiles[side];
     VECTOR_FOR_EACH (const uint32_t, index, profile->ranking) {
         const struct profile_row *from = &profile->rows.items[*index];
         struct diff_row row = {0};
-        row.seconds[side] = from->self * run->scale;
-        row.variance[side] = merging_variance(run, from);
+        row.seconds[side] = from->self * run.scale;
+        row.cost[side] = diff->measure == DIFF_SECONDS
+                             ? row.seconds[side]
+                             : cost_of(diff, side, profile->counts.items[*index].busy);
+        row.variance[side] = merging_variance(&run, from);
         row.calls[side] =
-            diff->has_calls ? (double)(from->calls + from->self_calls) * run->scale : 0;
+            diff->has_calls ? (double)(from->calls + from->self_calls) * run.scale : 0;
         if (from->kind == PROFILE_IDLE) {
             diff->total.variance[side] += row.variance[side];
         } else if (row.seconds[side] > 0 || row.calls[side] > 0) {
-            row.name = stable_name(from->name);
+            row.name = string_copy_length(from->name, stable_length(from->name));
             diff->total.seconds[side] += row.seconds[side];
+            diff->total.cost[side] += row.cost[side];
             diff->total.calls[side] += row.calls[side];
             VECTOR_PUSH(diff->rows, row);
         }
@@ -133,6 +162,7 @@ static void join_namesakes(struct diff *diff)
         struct diff_row *same = &diff->rows.items[kept - 1];
         for (size_t side = 0; side < DIFF_SIDES; side++) {
             same->seconds[side] += row->seconds[side];
+            same->cost[side] += row->cost[side];
             same->variance[side] += row->variance[side];
             same->calls[side] += row->calls[side];
         }
@@ -141,9 +171,21 @@ static void join_namesakes(struct diff *diff)
     diff->rows.count = kept;
 }
 
-static void judge(const struct diff *diff, const struct run runs[DIFF_SIDES], double deviations,
-                  struct diff_row *row)
+static void mark_new_functions(struct diff *diff)
 {
+    struct string_map old_names = {0};
+    VECTOR_FOR_EACH (const struct profile_row, row, diff->profiles[DIFF_OLD]->rows) {
+        string_map_intern(&old_names, row->name, stable_length(row->name), 0);
+    }
+    VECTOR_FOR_EACH (struct diff_row, row, diff->rows) {
+        row->is_new = string_map_find(&old_names, row->name, strlen(row->name)) == NO_INDEX;
+    }
+    string_map_free(&old_names);
+}
+
+static void judge(const struct diff *diff, double deviations, struct diff_row *row)
+{
+    const struct run runs[] = {run_of(diff, DIFF_OLD), run_of(diff, DIFF_NEW)};
     double variance = 0;
     double calls_variance = 0;
     for (size_t side = 0; side < DIFF_SIDES; side++) {
@@ -156,13 +198,19 @@ static void judge(const struct diff *diff, const struct run runs[DIFF_SIDES], do
         variance += row->variance[side];
         calls_variance += row->calls[side] * runs[side].scale;
     }
-    row->change = row->seconds[DIFF_NEW] - row->seconds[DIFF_OLD];
+    row->change = row->cost[DIFF_NEW] - row->cost[DIFF_OLD];
     row->noise = deviations * sqrt(variance);
-    row->time_changed = fabs(row->change) > row->noise;
+    row->time_changed = fabs(row->change) > fmax(row->noise, ROUNDING * row->cost[DIFF_OLD]);
+    row->change = row->time_changed || row->noise > 0 ? row->change : 0;
 
     /* Counts are exact, but a run that is cut off anywhere holds a few more or less. */
     double calls_noise = diff->basis == DIFF_PER_RUN ? 0 : deviations * sqrt(calls_variance);
     row->calls_changed = fabs(row->calls[DIFF_NEW] - row->calls[DIFF_OLD]) > calls_noise;
+}
+
+void diff_judge(const struct diff *diff, bool sampled, struct diff_row *row)
+{
+    judge(diff, sampled ? normal_limit(DIFF_FALSE_ALARM) : 0, row);
 }
 
 static int compare_changes(const void *left, const void *right)
@@ -192,6 +240,15 @@ static enum diff_basis choose_basis(const struct diff *diff, const char *per)
     return strcmp(per, "second") == 0 ? DIFF_PER_SECOND : DIFF_PER_CALL;
 }
 
+static enum diff_measure choose_measure(const struct profile *older, const struct profile *newer)
+{
+    if (!profile_is_exact(older) || !profile_is_exact(newer)) {
+        return DIFF_SECONDS;
+    }
+    bool same_core = older->summary.facts.cycle_model == newer->summary.facts.cycle_model;
+    return same_core && profile_has_cycles(older) ? DIFF_CYCLES : DIFF_INSTRUCTIONS;
+}
+
 static double headroom_of(const struct diff *diff)
 {
     const struct profile_summary *older = &diff->profiles[DIFF_OLD]->summary;
@@ -207,24 +264,25 @@ bool diff_build(const struct profile *older, const struct profile *newer, const 
 {
     *diff = (struct diff){.profiles = {older, newer}, .unit = per};
     diff->basis = choose_basis(diff, per);
+    diff->measure = choose_measure(older, newer);
     diff->has_calls = older->summary.calls > 0 && newer->summary.calls > 0;
     diff->headroom = headroom_of(diff);
 
-    struct run runs[DIFF_SIDES];
     for (enum diff_side side = 0; side < DIFF_SIDES; side++) {
-        if (!measure_run(diff, diff->profiles[side], &runs[side], error)) {
+        if (!find_scale(diff, side, error)) {
             return false;
         }
-        add_rows(diff, side, &runs[side]);
+        add_rows(diff, side);
     }
     join_namesakes(diff);
-    judge(diff, runs, normal_limit(DIFF_FALSE_ALARM), &diff->total);
+    mark_new_functions(diff);
+    diff_judge(diff, true, &diff->total);
 
     /* Among many functions some stray far by chance, so each must pass a stricter test
      * (Bonferroni). */
     double deviations = normal_limit(DIFF_FALSE_ALARM / (double)MAX(diff->rows.count, 1));
     VECTOR_FOR_EACH (struct diff_row, row, diff->rows) {
-        judge(diff, runs, deviations, row);
+        judge(diff, deviations, row);
     }
     VECTOR_SORT(diff->rows, compare_changes);
     return true;
@@ -236,11 +294,6 @@ void diff_free(struct diff *diff)
         free(row->name);
     }
     VECTOR_FREE(diff->rows);
-}
-
-bool diff_exceeds(const struct diff *diff, double limit)
-{
-    return diff->total.time_changed && diff->total.change > limit * diff->total.seconds[DIFF_OLD];
 }
 
 const struct diff_row *diff_culprit(const struct diff *diff)

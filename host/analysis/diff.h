@@ -15,6 +15,13 @@ enum diff_basis {
     DIFF_PER_CALL,   /* each call of `unit` is the same work */
 };
 
+/* What costs are given in. Two exact profiles are compared in counts, and have no noise. */
+enum diff_measure {
+    DIFF_SECONDS,
+    DIFF_INSTRUCTIONS,
+    DIFF_CYCLES, /* if both have them for the same core */
+};
+
 enum diff_side {
     DIFF_OLD,
     DIFF_NEW,
@@ -24,19 +31,23 @@ enum diff_side {
 struct diff_row {
     char *name;
     double seconds[DIFF_SIDES];
+    double cost[DIFF_SIDES]; /* in the diff's measure, as are `change` and `noise` */
     double variance[DIFF_SIDES];
     double calls[DIFF_SIDES];
-    double change; /* in seconds; above 0 is slower */
+    double change; /* above 0 is slower */
     double noise;  /* a change up to this size may be chance */
     bool time_changed;
     bool calls_changed;
+    bool is_new; /* the old ELF has no such function */
 };
 
 struct diff {
     const struct profile *profiles[DIFF_SIDES];
     enum diff_basis basis;
     const char *unit;
-    bool has_calls; /* both runs counted them */
+    enum diff_measure measure;
+    double scales[DIFF_SIDES]; /* from a whole run to one unit of the basis */
+    bool has_calls;            /* both runs counted them */
 
     /* The fraction by which the total can rise at most. Per second, only idle time can be used up.
      */
@@ -53,8 +64,10 @@ bool diff_build(const struct profile *older, const struct profile *newer, const 
                 struct diff *diff, struct error *error);
 void diff_free(struct diff *diff);
 
-/* Whether the total grew by more than the fraction `limit`, and by more than noise. */
-bool diff_exceeds(const struct diff *diff, double limit);
+double diff_cost_with_callees(const struct diff *diff, enum diff_side side, uint32_t row);
+
+/* Works out the change of any figure from its costs, and its noise if it comes from samples. */
+void diff_judge(const struct diff *diff, bool sampled, struct diff_row *row);
 
 /* The function that gained most time, of those beyond noise if there are any; or NULL. */
 const struct diff_row *diff_culprit(const struct diff *diff);

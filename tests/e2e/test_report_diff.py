@@ -17,7 +17,7 @@ from support.tools import gmonpull, gmonreport
 pytestmark = pytest.mark.host
 BOARD = "mps2-an385"
 GATE = ("--fail-above", "5%")
-GATE_FAILED = 3
+GATE_FAILED, CANNOT_TELL = 3, 4
 STOPPED = 512
 
 
@@ -91,10 +91,21 @@ def test_a_loop_that_waits_can_be_left_out(shapes, diff):
     assert "+10.0%" in diff(old, new, *GATE, "-Pmain", status=GATE_FAILED).stderr
 
 
-def test_a_rise_within_the_noise_passes_with_a_note(shapes, diff):
-    old = run_of(shapes, STOPPED, hash=40, idle=960)
-    new = run_of(shapes, STOPPED, hash=48, idle=952)
-    assert "noise is larger than the limit" in diff(old, new, *GATE).stdout
+def test_noise_above_the_limit_has_a_status_of_its_own(shapes, diff):
+    old = run_of(shapes, STOPPED, hash=1000, idle=9000)
+    new = run_of(shapes, STOPPED, hash=1030, idle=8970)
+    done = diff(old, new, "--fail-above=1%", status=CANNOT_TELL)
+    assert "the gate cannot tell: the noise" in done.stderr and "cannot tell" in done.stdout
+    diff(old, new, "--fail-above=20%")
+    diff(old, run_of(shapes, STOPPED, hash=500, idle=9500), "--fail-above=1%")
+    diff(old, run_of(shapes, STOPPED, hash=1500, idle=8500), "--fail-above=1%", status=GATE_FAILED)
+
+
+def test_a_limit_for_a_function_needs_its_callees_or_its_calls(shapes, diff):
+    flat = run_of(shapes, hash=100)
+    assert "STACKS" in diff(flat, flat, "--fail-above=hash=1%", status=1).stderr
+    assert "TIMING" in diff(flat, flat, "--fail-longest=hash=1%", status=1).stderr
+    assert "control=2%" in diff(flat, flat, "--fail-longest=1%", status=2).stderr
 
 
 def test_one_more_call_is_a_change(shapes, diff):
@@ -131,7 +142,7 @@ def test_runs_that_say_nothing_about_speed_are_refused(shapes, diff):
     assert "fault" in diff(good, run_of(shapes, FAULTED, hash=9), *GATE, status=1).stderr
 
 
-@pytest.mark.parametrize("limit", ["0.05", "five", "-5%", "nan%", "%", "5%x"])
+@pytest.mark.parametrize("limit", ["0.05", "five", "-5%", "nan%", "%", "5%x", "=5%", "hash="])
 def test_a_limit_must_be_a_percentage(shapes, diff, limit):
     same = run_of(shapes, hash=100)
     assert "such as 5%" in diff(same, same, f"--fail-above={limit}", status=2).stderr

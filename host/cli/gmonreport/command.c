@@ -236,8 +236,11 @@ static bool take_other(struct command *command, int key, const char *value, stru
         command->earlier.elf = value;
         return true;
     case OPTION_FAIL_ABOVE:
-        command->fail_above = value;
-        return true;
+    case OPTION_FAIL_LONGEST:
+        VECTOR_PUSH(command->gates, (struct gate){0});
+        return gate_parse(key == OPTION_FAIL_ABOVE ? "--fail-above" : "--fail-longest", value,
+                          key == OPTION_FAIL_LONGEST,
+                          &command->gates.items[command->gates.count - 1], error);
     case OPTION_PER:
         command->per = value;
         return true;
@@ -313,8 +316,9 @@ static bool finish(struct command *command, struct error *error)
         return false;
     }
     if (command->earlier.elf == NULL) {
-        return (command->fail_above == NULL && command->per == NULL) ||
-               error_set(error, "--fail-above and --per need --diff OLD.elf OLD.out");
+        return (command->gates.count == 0 && command->per == NULL) ||
+               error_set(error,
+                         "--fail-longest, --fail-above and --per need --diff OLD.elf OLD.out");
     }
     if (command->sum || command->file_info || command->symbol_list != NULL) {
         return error_set(error, "--diff does not go with -s, -i or -S");
@@ -369,6 +373,10 @@ void command_free(struct command *command)
     VECTOR_FREE(command->earlier.profiles);
     VECTOR_FREE(command->also);
     VECTOR_FREE(command->contexts);
+    VECTOR_FOR_EACH (struct gate, gate, command->gates) {
+        free(gate->name);
+    }
+    VECTOR_FREE(command->gates);
     VECTOR_FREE(command->budgets);
     VECTOR_FREE(command->prefix_maps);
     words_free(&command->folders);

@@ -2,6 +2,7 @@
 #ifndef CLI_GMONREPORT_COMMAND_H
 #define CLI_GMONREPORT_COMMAND_H
 
+#include "analysis/gate.h"
 #include "analysis/options.h"
 #include "analysis/timeline/budget.h"
 #include "cli/gmonreport/words.h"
@@ -26,8 +27,7 @@ struct command {
     enum command_action action;
     struct build_paths current;
     struct build_paths earlier; /* no ELF without --diff */
-    const char *format;         /* these five are NULL if not given */
-    const char *fail_above;
+    const char *format;         /* these four are NULL if not given */
     const char *per;
     const char *output;
     const char *symbol_list;
@@ -39,6 +39,7 @@ struct command {
 
     struct profile_options analysis; /* the switches only */
     text_list contexts;
+    VECTOR(struct gate) gates;
     VECTOR(struct budget) budgets;
     struct placement_options placement;
     struct symspec_list dropped_callers; /* pairs, with the next */

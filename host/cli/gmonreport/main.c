@@ -61,8 +61,10 @@ static bool choose_format(struct job *job, struct error *error)
 {
     const struct command *command = &job->command;
     if (command->earlier.elf != NULL) {
-        return diff_request_parse(&job->diff, command->format, command->output, command->per,
-                                  command->fail_above, error);
+        job->diff =
+            (struct diff_request){diff_format_choose(command->format, command->output, error),
+                                  command->per, command->gates.items, command->gates.count};
+        return job->diff.format != NULL;
     }
     if (command->format != NULL) {
         job->format = report_format_named(command->format, error);
@@ -172,10 +174,13 @@ static void free_build(struct build *build)
 static bool make_diff(struct job *job, struct error *error)
 {
     struct command *command = &job->command;
-    return load_build(&job->current, &command->current, command, error) &&
-           load_build(&job->earlier, &command->earlier, command, error) &&
-           diff_report_write(&job->text, job->earlier.profile, job->current.profile, &job->diff,
-                             &job->options, &job->complaint, error);
+    enum gate_verdict verdict = GATE_PASSED;
+    bool ok = load_build(&job->current, &command->current, command, error) &&
+              load_build(&job->earlier, &command->earlier, command, error) &&
+              diff_report_write(&job->text, job->earlier.profile, job->current.profile, &job->diff,
+                                &job->options, &verdict, &job->complaint, error);
+    job->cannot_tell = verdict == GATE_CANNOT_TELL;
+    return ok;
 }
 
 static int fail(const struct job *job, const struct error *error)

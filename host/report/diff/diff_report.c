@@ -85,12 +85,35 @@ static json_t *json_from_change(const struct diff *diff, const struct diff_row *
         {"name", json_from_name(row->name)},
         {"old_seconds", json_from_real(row->seconds[DIFF_OLD])},
         {"new_seconds", json_from_real(row->seconds[DIFF_NEW])},
+        {"old_cost", json_from_real(row->cost[DIFF_OLD])},
+        {"new_cost", json_from_real(row->cost[DIFF_NEW])},
         {"noise_seconds", json_from_real(row->noise)},
         {"time_changed", json_boolean(row->time_changed)},
         {"old_calls", json_from_real(diff->has_calls ? row->calls[DIFF_OLD] : NAN)},
         {"new_calls", json_from_real(diff->has_calls ? row->calls[DIFF_NEW] : NAN)},
         {"calls_changed", json_boolean(row->calls_changed)});
     // clang-format on
+}
+
+static void write_gates(struct buffer *out, const struct findings *findings)
+{
+    static const char *const kinds[] = {"total", "function", "longest_call"};
+    static const char *const verdicts[] = {"passed", "cannot_tell", "failed"};
+    json_stream_open(out, "gates", '[');
+    for (size_t i = 0; i < findings->request->gate_count; i++) {
+        const struct gate *gate = &findings->request->gates[i];
+        const struct diff_row *figures = &findings->figures[i];
+        // clang-format off
+        json_stream_put(out, NULL, JSON_RECORD(
+            {"kind", json_string(kinds[gate->kind])},
+            {"name", json_from_name(gate->name)},
+            {"limit", json_from_real(gate->limit)},
+            {"old_cost", json_from_real(figures->cost[DIFF_OLD])},
+            {"new_cost", json_from_real(figures->cost[DIFF_NEW])},
+            {"verdict", json_string(verdicts[gate_judge(gate, figures)])}));
+        // clang-format on
+    }
+    json_stream_close(out, ']');
 }
 
 static void write_json(struct buffer *out, const struct findings *findings,
@@ -106,6 +129,8 @@ static void write_json(struct buffer *out, const struct findings *findings,
     json_stream_put(out, "new", json_from_summary(diff->profiles[DIFF_NEW]));
     json_stream_put(out, "per", json_from_name(diff->basis == DIFF_PER_CALL ? diff->unit : per));
     json_stream_put(out, "failed", json_boolean(findings->failed));
+    json_stream_put(out, "measure", json_string(findings_measure(diff)));
+    write_gates(out, findings);
     json_stream_put(out, "total", json_from_change(diff, &diff->total));
     json_stream_open(out, "functions", '[');
     VECTOR_FOR_EACH (const struct diff_row, row, diff->rows) {
@@ -127,7 +152,8 @@ static const struct diff_format {
     {"json", {".json"}, write_json},
 };
 
-static const struct diff_format *find_format(const char *name, const char *path)
+const struct diff_format *diff_format_choose(const char *name, const char *path,
+                                             struct error *error)
 {
     for (const struct diff_format *format = formats; format < formats + COUNT_OF(formats);
          format++) {
@@ -137,33 +163,16 @@ static const struct diff_format *find_format(const char *name, const char *path)
             return format;
         }
     }
+    if (name != NULL) {
+        error_set(error, "a diff has no format '%s'; choose from text, markdown, html, json", name);
+    }
     return name == NULL ? formats : NULL;
 }
 
-bool diff_request_parse(struct diff_request *request, const char *format, const char *path,
-                        const char *per, const char *fail_above, struct error *error)
+static bool check_gate_can_fail(const struct diff *diff, const struct gate *gate,
+                                struct error *error)
 {
-    *request = (struct diff_request){find_format(format, path), per, fail_above != NULL, 0};
-    if (request->format == NULL) {
-        return error_set(error, "a diff has no format '%s'; choose from text, markdown, html, json",
-                         format);
-    }
-    if (fail_above != NULL) {
-        char *end;
-        request->limit = strtod(fail_above, &end) / 100;
-        /* A bare 0.05 could mean either 5% or 0.05%. */
-        if (end == fail_above || strcmp(end, "%") != 0 ||
-            !(request->limit >= 0 && request->limit < INFINITY)) {
-            return error_set(error, "--fail-above takes a percentage such as 5%%, not '%s'",
-                             fail_above);
-        }
-    }
-    return true;
-}
-
-static bool check_gate_can_fail(const struct diff *diff, double limit, struct error *error)
-{
-    return diff->headroom > fmax(limit, LITTLE_HEADROOM) ||
+    return gate->kind != GATE_TOTAL || diff->headroom > fmax(gate->limit, LITTLE_HEADROOM) ||
            error_set(error,
                      "the gate could never fail: the old run was stopped by the clock and had too "
                      "little idle time to lose. Let the firmware exit after a fixed job, name a "
@@ -173,21 +182,27 @@ static bool check_gate_can_fail(const struct diff *diff, double limit, struct er
 
 bool diff_report_write(struct buffer *out, const struct profile *older, const struct profile *newer,
                        const struct diff_request *request, const struct report_options *options,
-                       struct buffer *complaint, struct error *error)
+                       enum gate_verdict *verdict, struct buffer *complaint, struct error *error)
 {
     struct diff diff;
-    bool built = diff_build(older, newer, request->per, &diff, error) &&
-                 (!request->gated || check_gate_can_fail(&diff, request->limit, error));
+    struct diff_row *figures = memory_allocate(request->gate_count, sizeof *figures);
+    bool built = diff_build(older, newer, request->per, &diff, error);
+    for (size_t i = 0; built && i < request->gate_count; i++) {
+        built = check_gate_can_fail(&diff, &request->gates[i], error) &&
+                gate_measure(&diff, &request->gates[i], &figures[i], error);
+    }
     if (built) {
         struct findings findings;
-        findings_build(&findings, &diff, request);
+        findings_build(&findings, &diff, request, figures);
         request->format->write(out, &findings, options);
-        if (findings.failed) {
+        *verdict = findings.verdict;
+        if (findings.verdict != GATE_PASSED) {
             text_put_string(complaint, "the gate ");
             finding_put(complaint, findings_verdict(&findings), text_put_string);
         }
         VECTOR_FREE(findings.lines);
     }
+    free(figures);
     diff_free(&diff);
     return built;
 }

@@ -2,23 +2,24 @@
 #ifndef REPORT_DIFF_DIFF_REPORT_H
 #define REPORT_DIFF_DIFF_REPORT_H
 
+#include "analysis/gate.h"
 #include "report/format.h"
 
 struct diff_request {
     const struct diff_format *format;
     const char *per; /* see diff_build */
-    bool gated;
-    double limit; /* a fraction of the old total */
+    const struct gate *gates;
+    size_t gate_count;
 };
 
-/* From the words of the command line, each of which may be NULL. Without a format's name, the
- * ending of `path` chooses. Errors are the user's. */
-bool diff_request_parse(struct diff_request *request, const char *format, const char *path,
-                        const char *per, const char *fail_above, struct error *error);
+/* Either may be NULL. Without a format's name, the ending of `path` chooses. */
+const struct diff_format *diff_format_choose(const char *name, const char *path,
+                                             struct error *error);
 
-/* If the gate fails, the report is still whole, and `complaint` gets a sentence that says why. */
+/* `verdict` is the worst of the gates'. Unless they passed, `complaint` gets a sentence that says
+ * why, and the report is still whole. */
 bool diff_report_write(struct buffer *out, const struct profile *older, const struct profile *newer,
                        const struct diff_request *request, const struct report_options *options,
-                       struct buffer *complaint, struct error *error);
+                       enum gate_verdict *verdict, struct buffer *complaint, struct error *error);
 
 #endif

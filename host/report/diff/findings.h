@@ -13,21 +13,27 @@ struct finding {
     const char *label;
     const char *name; /* or NULL; it stands between the two texts */
     char before[240];
-    char after[80];
+    char after[200];
 };
 
 struct findings {
     const struct diff *diff;
     const struct diff_request *request;
+    const struct diff_row *figures; /* for each gate */
+    enum gate_verdict verdict;      /* the worst */
+    size_t verdict_line;
     bool failed;
     const char *headline; /* "Slower", "Faster" or "No change" */
     VECTOR(struct finding) lines;
 };
 
 void findings_build(struct findings *findings, const struct diff *diff,
-                    const struct diff_request *request);
+                    const struct diff_request *request, const struct diff_row *figures);
 
-/* The line that gives the gate's verdict, if there is a gate. */
+/* "seconds", "instructions" or "cycles" */
+const char *findings_measure(const struct diff *diff);
+
+/* The line that gives the worst verdict, if there is a gate. */
 const struct finding *findings_verdict(const struct findings *findings);
 void finding_put(struct buffer *out, const struct finding *finding,
                  void (*put_name)(struct buffer *out, const char *name));
