@@ -20,7 +20,7 @@ TEST_PACKAGES=(
     git ccache libcmocka-dev python3-pytest python3-pytest-xdist
     clang lld llvm libclang-rt-dev gcc-mingw-w64-x86-64-win32 picolibc-arm-none-eabi
     duktape-dev libstb-dev libxxhash-dev
-    openocd graphviz valgrind strace time golang-go chromium chromium-driver python3-selenium
+    openocd graphviz jq valgrind strace time golang-go chromium chromium-driver python3-selenium
     dpkg-dev file mandoc zsh
     clang-format clang-tidy shellcheck shfmt black flake8 nodejs npm
 )

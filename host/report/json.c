@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/call_tree.h"
+#include "analysis/losses.h"
 #include "analysis/prune.h"
 #include "base/memory.h"
 #include "base/sort.h"
@@ -150,6 +151,8 @@ json_t *json_from_summary(const struct profile *profile)
         {"cut_seconds", json_from_real(summary->cut_seconds)},
         {"calls", json_from_count(summary->calls)},
         {"lost_calls", json_from_count(facts->lost_calls)},
+        {"calls_complete", json_boolean(!losses_in_calls(facts))},
+        {"lost_events", json_from_count(facts->lost_events)},
         {"arc_slots", json_from_count(facts->arc_slots)},
         {"arc_slots_needed", json_from_count(facts->arc_slots_needed)},
         {"sample_table_bytes", json_from_count(facts->sample_table_bytes)},
@@ -174,6 +177,12 @@ static void write_diagnoses(const struct writer *writer)
     }
 }
 
+static const char *image_of(const struct profile *profile, const struct profile_row *row)
+{
+    const char *added = image_also_at(profile->image, row->address);
+    return added != NULL ? added : image_facts(profile->image)->path;
+}
+
 static void write_functions(const struct writer *writer)
 {
     const struct profile *profile = writer->profile;
@@ -187,6 +196,7 @@ static void write_functions(const struct writer *writer)
             {"kind", json_string(name_of_row_kind(row->kind))},
             {"symbol", json_from_name(is_code ? row->symbol : NULL)},
             {"address", is_code ? json_from_address(row->address) : json_null()},
+            {"image", json_from_name(is_code ? image_of(profile, row) : NULL)},
             {"size", is_code ? json_from_count(row->size) : json_null()},
             {"file", json_from_name(place.path)},
             {"line", place.line > 0 ? json_integer(place.line) : json_null()},

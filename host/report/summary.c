@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "analysis/losses.h"
 #include "analysis/profile.h"
 #include "base/memory.h"
 #include "report/exact.h"
@@ -156,7 +157,7 @@ static void write_graph(struct lines *lines, const struct profile *profile)
 {
     const struct profile_summary *summary = &profile->summary;
     if (summary->calls > 0) {
-        buffer_printf(&lines->text, "%s%s", summary->facts.lost_calls > 0 ? "at least " : "",
+        buffer_printf(&lines->text, "%s%s", losses_in_calls(&summary->facts) ? "at least " : "",
                       text_count(summary->calls).text);
         end_line(lines, "Calls");
     }
@@ -170,15 +171,32 @@ static void write_graph(struct lines *lines, const struct profile *profile)
     }
 }
 
+static struct buffer *next_loss(struct lines *lines)
+{
+    text_put_string(&lines->text, lines->text.size > 0 ? "; " : "");
+    return &lines->text;
+}
+
 static void write_losses(struct lines *lines, const struct capture_facts *facts)
 {
     uint64_t untimed = facts->timing_lost_slots + facts->timing_lost_depth;
+    if (facts->lost_events > 0) {
+        buffer_printf(next_loss(lines), "%s samples never read, and left out of the duration",
+                      text_count(facts->lost_events).text);
+    }
+    if (losses_in_time(facts)) {
+        text_put_string(next_loss(lines),
+                        "the timer may have wrapped, so masked time is a lower bound");
+    }
     if (facts->lost_calls > 0) {
-        buffer_printf(&lines->text, "%s calls not counted, so counts are lower bounds%s",
-                      text_count(facts->lost_calls).text, untimed > 0 ? "; " : "");
+        buffer_printf(next_loss(lines), "%s calls not counted, so counts are lower bounds",
+                      text_count(facts->lost_calls).text);
+    } else if (losses_in_calls(facts)) {
+        text_put_string(next_loss(lines),
+                        "the calls just before a reset, so counts are lower bounds");
     }
     if (untimed > 0) {
-        buffer_printf(&lines->text, "%s calls not timed", text_count(untimed).text);
+        buffer_printf(next_loss(lines), "%s calls not timed", text_count(untimed).text);
     }
     if (lines->text.size == 0) {
         text_put_string(&lines->text, "none");

@@ -67,6 +67,8 @@ def test_each_function_says_which_image_it_is_in(app, boot, capture):
         "app_in_ram": 7,
         "app_tick": 8,
     }
+    assert report.functions["main (boot.elf)"].image == str(boot.elf)
+    assert report.functions["main"].image == str(app.elf)
     assert set(report.contexts) == {"main", "app_tick"}
 
 

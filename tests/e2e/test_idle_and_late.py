@@ -276,3 +276,19 @@ def test_one_core_can_be_chosen(kernel):
 def test_a_fault_before_the_first_sample_does_not_blame_the_timer(kernel):
     report = kernel.report(Capture(features=made.FAULTED, fault_pc=kernel.work))
     assert list(report.diagnoses) == ["faulted"]
+
+
+@pytest.mark.parametrize(
+    "facts, loss",
+    [
+        ({"longest_late_ticks": 1000, "timer_range_ticks": 65536}, "none"),
+        ({"longest_late_ticks": 30000, "timer_range_ticks": 65536}, "the timer may have wrapped"),
+        ({"lost_events": 1200}, "1,200 samples never read"),
+        ({"features": made.CALLS_CUT_SHORT}, "the calls just before a reset"),
+    ],
+)
+def test_each_loss_is_stated(kernel, facts, loss):
+    capture = Capture(sample_table_bytes=4096, **facts)
+    capture.sample(kernel.work, 100)
+    assert kernel.report(capture).summary.calls_complete == ("reset" not in loss)
+    assert f"\nLosses    {loss}" in gmonreport(kernel.elf, kernel.path).stdout

@@ -9,13 +9,15 @@ import struct
 import zlib
 
 CALLS, STACKS, TASKS, TIMING, FAULTED, TIMER_TAKEN = 1, 2, 4, 8, 16, 256
-HANDLER_APART = 1024
+HANDLER_APART, CALLS_CUT_SHORT = 1024, 2048
 LATE, MERGED, BEHIND_HANDLER, PERHAPS_BEHIND = 1, 2, 4, 8
 MAIN_THREAD, HANDLER, TASK = range(3)
 CALL, INTERRUPTED, CUT = range(3)
 NONE = 0xFFFFFFFF
 FACTS = """features firmware_id timer_hz period handler_ticks fault_pc sample_table_bytes arc_slots
     lost_calls arc_slots_needed timing_hz timing_hook_ticks timing_lost_slots timing_lost_depth
+    cycle_model fault_kind fault_target folded_calls lost_events longest_late_ticks
+    timer_range_ticks
 """.split()
 
 

@@ -4,6 +4,7 @@
  * would otherwise list the function once for each file. */
 #include <inttypes.h>
 
+#include "analysis/losses.h"
 #include "base/memory.h"
 #include "report/export/export.h"
 #include "report/places.h"
@@ -132,7 +133,7 @@ static void write_header(struct buffer *out, const struct profile *profile)
     if (summary->measured || summary->uncounted_seconds > 0) {
         text_put_string(out, "desc: Calls: 1 where they were not counted\n");
     }
-    if (summary->facts.lost_calls > 0) {
+    if (losses_in_calls(&summary->facts)) {
         text_put_string(out, "desc: Call counts: lower bounds\n");
     }
     text_put_string(out, "positions: line\nevent: ns : Time in nanoseconds\nevents: ns\n\n");

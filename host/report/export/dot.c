@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "analysis/losses.h"
 #include "analysis/profile.h"
 #include "base/memory.h"
 #include "report/export/export.h"
@@ -97,7 +98,7 @@ static void write_title(struct buffer *out, const struct profile *profile,
                       profile->summary.measured ? "measured from stacks"
                                                 : "estimated from call counts");
     }
-    if (profile->summary.facts.lost_calls > 0) {
+    if (losses_in_calls(&profile->summary.facts)) {
         text_put_string(out, "; call counts are lower bounds");
     }
     if (nodes->chosen.count < nodes->offered || edge_count < profile->edges.count) {

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/losses.h"
 #include "base/memory.h"
 #include "report/gprof/columns.h"
 #include "report/source_text.h"
@@ -51,7 +52,7 @@ struct listing listing_start(struct buffer *out, const struct profile *profile,
     listing.own = summary->facts.firmware_id != 0;
     listing.decimals = choose_decimals(summary->firmware_seconds, listing.sample_seconds,
                                        listing.own ? FIVE_DIGITS : THREE_DIGITS);
-    listing.lower_bounds = summary->facts.lost_calls > 0;
+    listing.lower_bounds = losses_in_calls(&summary->facts);
     return listing;
 }
 
@@ -97,9 +98,10 @@ void listing_put_preface(const struct listing *listing)
 
 void listing_put_lower_bounds(const struct listing *listing)
 {
+    uint64_t lost = listing->profile->summary.facts.lost_calls;
     if (listing->lower_bounds) {
         buffer_printf(listing->out, "Every call count is a lower bound (>=): %s calls were lost.\n",
-                      text_count(listing->profile->summary.facts.lost_calls).text);
+                      lost > 0 ? text_count(lost).text : "some");
     }
 }
 
