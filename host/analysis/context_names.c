@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "analysis/store.h"
+#include "bareprof_format.h"
 #include "base/memory.h"
 
 static char *handler_number_name(const struct image *image, uint64_t number)
@@ -12,6 +13,9 @@ static char *handler_number_name(const struct image *image, uint64_t number)
         [6] = "UsageFault", [7] = "SecureFault", [11] = "SVCall",   [12] = "DebugMonitor",
         [14] = "PendSV",    [15] = "SysTick",
     };
+    if (number == BAREPROF_CONTEXT_OTHER_HANDLER) {
+        return string_copy("other handlers");
+    }
     if (!image_facts(image)->cortex_m) {
         return string_format("IRQ %" PRIu64, number - 1);
     }

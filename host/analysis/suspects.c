@@ -8,23 +8,34 @@
 #define CORTEX_M_SYSTICK 15U
 #define LONGEST_STUB 10U /* instructions, with an unoptimized frame and a hook */
 
+/* A default handler may report the interrupt that nobody expected, but does not come back. */
+static bool returns(struct code_reader *reader, uint32_t function)
+{
+    bool found = false;
+    image_decode(reader->image, function, SIZE_MAX, &reader->scratch);
+    VECTOR_FOR_EACH (const struct instruction, instruction, reader->scratch.list) {
+        found |= instruction->kind == INSTRUCTION_RETURN ||
+                 instruction->kind == INSTRUCTION_INTERRUPT_RETURN;
+    }
+    return found;
+}
+
 /* Start-up code defines the system's handlers, which are always enabled, as an empty function or an
  * endless loop. */
-static bool is_stub(struct code_reader *reader, uint32_t function)
+static bool does_work(struct code_reader *reader, uint32_t function)
 {
+    bool may_end = returns(reader, function);
+    bool works = false;
     image_decode(reader->image, function, LONGEST_STUB + 1, &reader->scratch);
-    bool stub = reader->scratch.list.count <= LONGEST_STUB;
-    bool returns = false;
-    bool loops = false;
     VECTOR_FOR_EACH (const struct instruction, instruction, reader->scratch.list) {
         uint8_t kind = instruction->kind;
-        bool leaves = kind == INSTRUCTION_CALL || code_leaves_function(reader, instruction);
-        stub &= kind != INSTRUCTION_INDIRECT_CALL && kind != INSTRUCTION_INDIRECT_JUMP &&
-                (!leaves || (code_target_flags(reader, instruction) & IMAGE_FUNCTION_RUNTIME));
-        returns |= kind == INSTRUCTION_RETURN;
-        loops |= kind == INSTRUCTION_JUMP && !leaves;
+        bool leaves = kind == INSTRUCTION_CALL || kind == INSTRUCTION_INDIRECT_CALL ||
+                      kind == INSTRUCTION_INDIRECT_JUMP ||
+                      code_leaves_function(reader, instruction);
+        works |= leaves ? !(code_target_flags(reader, instruction) & IMAGE_FUNCTION_RUNTIME)
+                        : kind == INSTRUCTION_JUMP && may_end;
     }
-    return stub && !(returns && loops);
+    return works || reader->scratch.list.count > LONGEST_STUB;
 }
 
 /* The vectors in the ELF say nothing about an interrupt that is routed while the firmware runs. */
@@ -47,9 +58,13 @@ static bool is_suspect(struct code_reader *reader, uint32_t number, bool routed)
     if (function == NO_INDEX) {
         return !system;
     }
-    bool may_be_unused = shared ? system || !routed : system && number != CORTEX_M_SYSTICK;
-    return !(reader->functions[function].flags & IMAGE_FUNCTION_RUNTIME) &&
-           !(may_be_unused && is_stub(reader, function));
+    if (reader->functions[function].flags & IMAGE_FUNCTION_RUNTIME) {
+        return false;
+    }
+    if (!shared) {
+        return !system || number == CORTEX_M_SYSTICK || does_work(reader, function);
+    }
+    return !system && (routed || (does_work(reader, function) && returns(reader, function)));
 }
 
 static int compare_numbers(const void *left, const void *right)
