@@ -17,7 +17,7 @@ FORMATS = (
 )
 
 # Each ends when the browser has drawn the frame that follows.
-PAINTED = "requestAnimationFrame(() => setTimeout(() => arguments[0](performance.now() - start)))"
+PAINTED = "requestAnimationFrame(() => setTimeout(arguments[0]))"
 TYPE = "const box = document.querySelector('{}'); box.value = '{}'; box.oninput({{target: box}})"
 ACTIONS = {
     "Search the flame graph": TYPE.format("#search", "fn1"),
@@ -44,16 +44,23 @@ def time_formats(size, folder):
 
 
 def time_page(page, actions):
+    """The CPU time of the page's thread until each result is drawn."""
+
+    def spent():
+        metrics = browser.execute_cdp_cmd("Performance.getMetrics", {})["metrics"]
+        return next(each["value"] for each in metrics if each["name"] == "ThreadTime")
+
     times = {name: [] for name in ("Open", *actions)}
-    with start_browser() as browser:
-        for _ in range(RUNS):
-            browser.get("about:blank")
+    for _ in range(RUNS):
+        with start_browser() as browser:
+            browser.execute_cdp_cmd("Performance.enable", {})
             browser.get(page.as_uri())
-            times["Open"].append(browser.execute_async_script(f"const start = 0; {PAINTED}"))
-            for name, action in actions.items():
-                script = f"const start = performance.now(); {action}; {PAINTED}"
-                times[name].append(browser.execute_async_script(script))
-    return [(name, f"{statistics.median(each):.0f} ms") for name, each in times.items()]
+            before = 0
+            for name, action in ({"Open": ""} | actions).items():
+                browser.execute_async_script(f"{action}; {PAINTED}")
+                times[name].append(spent() - before)
+                before += times[name][-1]
+    return [(name, f"{1000 * statistics.median(each):.0f} ms") for name, each in times.items()]
 
 
 def main():
@@ -66,7 +73,7 @@ def main():
         )
         headings = [word for size in SIZES for word in (f"{size:,} functions", "Output")]
         print_table(["Format", *headings], [(key, *small[key], *large[key]) for key in small])
-        print(f"The page of {SIZES[-1]:,} functions in headless Chromium: wall time until drawn.\n")
+        print(f"The page of {SIZES[-1]:,} functions in headless Chromium: CPU time until drawn.\n")
         print_table(["Action", "Time"], time_page(folder / "report.html", ACTIONS))
 
 

@@ -51,7 +51,7 @@ def main():
         )
         headings = [word for size in SIZES for word in (f"{size:,} events", "Output")]
         print_table(["Format", *headings], [(n, *a, *b) for n, a, b in zip(FORMATS, small, large)])
-        print(f"The page of {SIZES[0]:,} events in headless Chromium: wall time until drawn.\n")
+        print(f"The page of {SIZES[0]:,} events in headless Chromium: CPU time until drawn.\n")
         print_table(["Action", "Time"], time_page(folder / f"{SIZES[0]}.html", ACTIONS))
 
         program = generate_program(2000)

@@ -3,6 +3,7 @@
 import collections
 import json
 import math
+import random
 import re
 
 import pytest
@@ -92,6 +93,28 @@ def test_a_simulated_scheduler(figures, shapes, seed, outages):
         on_core = collections.Counter(name for name, _ in truth.ticks[: truth.line.time])
         for name, ticks in on_core.items():
             assert found[name]["on_core"] * 1e6 == pytest.approx(ticks)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_events_in_any_order_still_add_up(report, figures, shapes, seed):
+    rng = random.Random(seed)
+    line = Recording(shapes)
+    subjects = [None, line.task(b"a"), line.task(b"b"), line.handler(SYSTICK), line.handler(TIMER)]
+    subjects += [line.named(kind, b"n%d" % kind) for kind in (t.REGION, t.LABEL, t.OBJECT)]
+    subjects += [line.subject(t.FUNCTION, shapes.starts["hash"]), line.subject(t.CONTEXT, 0)]
+    places = [None, line.at("tick"), line.at("main draw hash", subjects[1]), line.place(2)]
+    weights = [rng.choice([0, 1, 20]) for _ in range(t.GAP)] + [seed % 2, seed % 3 / 4, 0.1]
+    for kind in rng.choices(range(t.TRIGGER + 1), weights, k=3000):
+        subject = rng.choice(places if kind in (t.MASK, t.UNMASK, t.SAMPLE) else subjects)
+        line.add(line.time + rng.choice([0, 0, 1, 50]), kind, subject, rng.randrange(9))
+    found = figures(line)
+    on_core = sum(track["on_core"] or 0 for track in found["tracks"])
+    gaps = [gap["seconds"] for gap in found["gaps"] if gap["start"] < found["end"]]
+    assert on_core + sum(gaps) == pytest.approx(found["end"] - found["start"])
+    for worst in filter(None, (track["worst"] for track in found["tracks"])):
+        assert sum(part["seconds"] for part in worst["parts"]) == pytest.approx(worst["seconds"])
+    for kind in "timeline", "perfetto", "html":
+        report(line, "--format", kind)
 
 
 def test_period_and_jitter(figures, shapes):
