@@ -22,7 +22,7 @@ const hasTime = () => scope.seconds > 0;
 const hasCalls = () => scope.whole && summary.calls > 0;
 const hasGraph = () => (scope.whole ? profile.edges.length > 0 : scope.tree.origin === "measured");
 const allCalls = (each) => each.calls + each.self_calls;
-const formatCalls = (calls) => (summary.lost_calls > 0 ? "≥ " : "") + formatCount(calls);
+const formatCalls = (calls) => (summary.calls_complete ? "" : "≥ ") + formatCount(calls);
 
 export function functionLink({ name, kind }) {
   const className = kind === "function" ? "name" : "name pseudo";

@@ -87,11 +87,11 @@ function showFigures() {
   } else {
     addFigure("Samples", "none", "");
   }
-  if (summary.lost_calls > 0) {
+  if (!summary.calls_complete) {
     addFigure(
       "Calls",
       `≥ ${formatCount(summary.calls)}`,
-      `${formatCount(summary.lost_calls)} lost`,
+      `${summary.lost_calls > 0 ? formatCount(summary.lost_calls) : "some"} lost`,
     );
   } else if (summary.calls > 0) {
     addFigure("Calls", formatCount(summary.calls), fromRuntime ? "none lost" : "");
