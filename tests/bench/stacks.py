@@ -9,6 +9,7 @@ from support.firmware import build_firmware
 from support.markdown import print_table
 from support.stacks import pull_and_judge, read_samples, true_stacks, unwinding_cost
 from support.symbols import Symbols
+from support.truth import pull_with_truth
 from support.workloads import FLAGS, FOLDER, build_workload
 
 GOAL_PERIOD = 64_000  # instructions: 1 kHz at 64 MHz
@@ -34,7 +35,7 @@ def build(workload, board, folder):
 
 def correctness_rows(folder):
     for cpu, board in CPUS.items():
-        for workload in ("duktape", "libc"):
+        for workload in ["duktape", "libc"] + ["stb", "xxhash"] * (board == M3):
             verdict, truth = pull_and_judge(*build(workload, board, folder), folder, every=8000)
             code = truth.symbols.code_bytes()
             table = truth.symbols["bareprof_unwind_table"].size
@@ -44,11 +45,27 @@ def correctness_rows(folder):
                 f"{verdict.total:,}",
                 f"{verdict.share_right:.2%} / {verdict.cut.total()} / {verdict.wrong.total()}",
                 f"{verdict.mean_depth:.1f}",
-                f"{unwinding_cost(truth) / verdict.mean_depth:.0f}",
+                f"{unwinding_cost(truth):.0f}",
                 f"{truth.sample_cost.mean:,.0f} / {truth.sample_cost.worst:,}",
                 f"{truth.sample_cost.mean / GOAL_PERIOD:.2%}",
                 f"{table:,} ({table / code:.1%})",
             ]
+
+
+def worst_case_rows(folder):
+    for depth in (8, 16, 32, 64):
+        keywords = f"STACKS STACK_DEPTH {depth} STACK_BYTES 4096"
+        elf = build_firmware("microbit", "stacks/maze.c", keywords)
+        truths = (
+            pull_with_truth(elf, "microbit", folder, "--rate", "200", *options)
+            for options in ([], ["--no-drain"])
+        )
+        hosted, alone = truths
+        walk = hosted.call_cost("bareprof_stack_take").worst
+        yield [
+            depth,
+            *(f"{worst:,}" for worst in (walk, hosted.sample_cost.worst, alone.sample_cost.worst)),
+        ]
 
 
 def shares(stacks, symbols):
@@ -86,15 +103,25 @@ def full_table_rows(folder):
 with tempfile.TemporaryDirectory() as name:
     print(
         "Each sample is compared, address by address, with the true stack at that instruction."
-        " Costs are instructions: a frame's is the walk's, and a sample's is the whole interrupt's."
-        " Overhead is at one sample in 64,000 instructions. Duktape is too large for the micro:bit,"
-        " so its Cortex-M0 build runs on the Cortex-M3 board. The goals, on Cortex-M3: 60 a frame,"
-        " 2% overhead, and a table of 5% of the code.\n"
+        " Costs are instructions with a host attached. A sample's is the whole interrupt's, with the"
+        " walk. Overhead is at one sample in 64,000 instructions, which is 1 kHz at 64 MHz. Duktape"
+        " is too large for the micro:bit, so its Cortex-M0 build runs on the Cortex-M3 board. The"
+        " walk was tuned on Duktape alone.\n"
     )
     print_table(
-        ["CPU", "Workload", "Samples", "Right / cut / wrong", "Frames", "A frame"]
+        ["CPU", "Workload", "Samples", "Right / cut / wrong", "Frames", "The walk"]
         + ["A sample, mean / worst", "Overhead", "Table bytes"],
         correctness_rows(Path(name)),
+    )
+    print(
+        "On ARMv6-M the timer's handler cannot let other interrupts in, so its longest run is their"
+        " longest delay. `STACK_DEPTH` bounds it. These are the most instructions that a sample took"
+        " on the micro:bit, in `tests/firmware/stacks/maze.c`, where every stack is new and too deep"
+        " and nearly every return address has to be looked up.\n"
+    )
+    print_table(
+        ["`STACK_DEPTH`", "The walk", "A sample, host attached", "A sample, no host"],
+        worst_case_rows(Path(name)),
     )
     print(
         "Duktape on Cortex-M3 with `--no-drain`, against the true stacks of the same samples. The"
