@@ -10,6 +10,7 @@
 #include "report/html/page.h"
 #include "report/json.h"
 #include "report/samples.h"
+#include "report/stack_use.h"
 #include "report/summary.h"
 #include "report/timeline/timeline.h"
 #include "report/timing.h"
@@ -57,6 +58,8 @@ const struct report_format report_formats[] = {
         {".trace.json"}, REPORT_NEEDS_TIMELINES, perfetto_write},
     {"json", "the whole profile, for scripts",
         {".json"}, REPORT_NEEDS_LINES | REPORT_NEEDS_TIMELINES, json_write},
+    {"stack-use", "the deepest stack of each task and handler, and its worst case",
+        {0}, 0, stack_use_write},
     {"placement", "the code to run from RAM; as FILE.ld, for a linker script",
         {".ld"}, 0, placement_write},
     {"llvm-profile", "for clang's -fprofile-sample-use",

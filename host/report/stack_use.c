@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "report/terminal.h"
 
-#define LABEL_COLUMNS 13
+#define LABEL_COLUMNS 14
 #define MOST_NAMES 8 /* of one kind of obstacle, on a terminal */
 
 static void put_paragraph(struct buffer *out, const struct report_options *options,
@@ -76,6 +76,7 @@ static void write_obstacles(struct buffer *out, const struct stack_use *use,
         [STACK_POINTER_CALL] = "Calls through pointers in ",
         [STACK_MISSING_CODE] = "Calls of code that the ELF lacks in ",
         [STACK_HANDLER_NESTS] = "Interrupts may nest in ",
+        [STACK_HANDLER_APART] = "The CPU may change to this stack in ",
     };
     const struct stack_obstacle *obstacles = use->obstacles.items;
     for (size_t first = 0, end = 0; first < use->obstacles.count; first = end) {

@@ -103,10 +103,10 @@ def full_table_rows(folder):
 with tempfile.TemporaryDirectory() as name:
     print(
         "Each sample is compared, address by address, with the true stack at that instruction."
-        " Costs are instructions with a host attached. A sample's is the whole interrupt's, with the"
-        " walk. Overhead is at one sample in 64,000 instructions, which is 1 kHz at 64 MHz. Duktape"
-        " is too large for the micro:bit, so its Cortex-M0 build runs on the Cortex-M3 board. The"
-        " walk was tuned on Duktape alone.\n"
+        " Costs are instructions with a host attached. A sample's is the whole interrupt's, with"
+        " the walk. Overhead is at one sample in 64,000 instructions, which is 1 kHz at 64 MHz."
+        " Duktape is too large for the micro:bit, so its Cortex-M0 build runs on the Cortex-M3"
+        " board. The walk was tuned on Duktape alone.\n"
     )
     print_table(
         ["CPU", "Workload", "Samples", "Right / cut / wrong", "Frames", "The walk"]
@@ -114,10 +114,10 @@ with tempfile.TemporaryDirectory() as name:
         correctness_rows(Path(name)),
     )
     print(
-        "On ARMv6-M the timer's handler cannot let other interrupts in, so its longest run is their"
-        " longest delay. `STACK_DEPTH` bounds it. These are the most instructions that a sample took"
-        " on the micro:bit, in `tests/firmware/stacks/maze.c`, where every stack is new and too deep"
-        " and nearly every return address has to be looked up.\n"
+        "On ARMv6-M the timer's handler cannot let other interrupts in, so its longest run is"
+        " their longest delay. `STACK_DEPTH` bounds it. These are the most instructions that a"
+        " sample took on the micro:bit, in `tests/firmware/stacks/maze.c`, where every stack is"
+        " new and too deep, and nearly every return address has to be looked up.\n"
     )
     print_table(
         ["`STACK_DEPTH`", "The walk", "A sample, host attached", "A sample, no host"],

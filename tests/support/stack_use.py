@@ -30,5 +30,5 @@ def stack_uses(elf: Path, gmon: Path, *options: str) -> dict[str, Use]:
         for deepest, worst, name in re.findall(r"(?m)^ *([-\d,+]+) +([-\d,+]+) +(.+)$", text)
     }
     for name, body in re.findall(r"(?m)^(\S.*)\n((?:  [A-Z].*\n(?:   .*\n)*)+)", text):
-        uses[name].details = dict(re.findall(r"(?m)^  (\w+ ?\w*)  +(.*(?:\n   .*)*)", body))
+        uses[name].details = dict(re.findall(r"(?m)^  (\w+(?: \w+)?)  +(.*(?:\n   .*)*)", body))
     return uses

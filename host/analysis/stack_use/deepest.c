@@ -266,6 +266,7 @@ static void measure_samples(struct search *search)
         owner->floats = owner->floats ||
                         (measure->cortex_m && frame_uses_floats_at(measure->sizes, sample->pc));
     }
+    measure_share_floats(measure);
     for (uint32_t i = 0; i < capture->contexts.count; i++) {
         if (bests[i].sample != NULL) {
             search->levels.count = 0;

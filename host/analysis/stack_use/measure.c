@@ -29,6 +29,17 @@ void stack_path_add(struct stack_path *path, struct stack_step step)
     VECTOR_PUSH(path->steps, step);
 }
 
+void measure_share_floats(struct measure *measure)
+{
+    bool floats = false;
+    VECTOR_FOR_EACH (const struct owner, owner, measure->owners) {
+        floats |= owner->floats && !owner->use.is_handler && !measure->process_stacks;
+    }
+    VECTOR_FOR_EACH (struct owner, owner, measure->owners) {
+        owner->floats |= floats && !owner->use.is_handler;
+    }
+}
+
 struct stack_step stack_exception_frame(uint64_t depth, bool floats)
 {
     uint64_t bytes = floats ? FLOAT_FRAME_BYTES : EXCEPTION_FRAME_BYTES;

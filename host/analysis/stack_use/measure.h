@@ -37,6 +37,9 @@ void measure_worst(struct measure *measure);
 const char *measure_name_at(const struct measure *measure, uint64_t address);
 void stack_path_add(struct stack_path *path, struct stack_step step);
 
+/* Threads that switch by a call, and not in a handler, pass their floating-point state on. */
+void measure_share_floats(struct measure *measure);
+
 /* What a Cortex-M pushes on a stack of this depth, with the word that may align it. */
 struct stack_step stack_exception_frame(uint64_t depth, bool floats);
 

@@ -23,6 +23,7 @@ enum stack_obstacle_kind {
     STACK_POINTER_CALL,
     STACK_MISSING_CODE,
     STACK_HANDLER_NESTS, /* it may interrupt itself */
+    STACK_HANDLER_APART, /* it may change to this stack */
     STACK_OBSTACLE_KINDS
 };
 

@@ -53,6 +53,12 @@ static void add_handlers(const struct measure *measure, struct owner *stack)
         if (!handler->use.is_handler || handler->core != stack->core) {
             continue;
         }
+        if (measure->handlers_apart) {
+            stack->inexact = true;
+            VECTOR_PUSH(stack->use.obstacles,
+                        (struct stack_obstacle){handler->use.name, STACK_HANDLER_APART});
+            continue;
+        }
         if (measure->cortex_m) {
             stack_path_add(&stack->use.worst,
                            stack_exception_frame(stack->use.worst.bytes, floats));
@@ -104,11 +110,12 @@ void measure_worst(struct measure *measure)
     VECTOR_FOR_EACH (struct owner, owner, measure->owners) {
         bound_own_code(measure, owner);
     }
+    measure_share_floats(measure);
     VECTOR_FOR_EACH (struct owner, owner, measure->owners) {
         bool in_use = owner->use.worst.steps.count + owner->use.deepest.steps.count > 0;
         if (in_use && owner->kind == CAPTURE_TASK && measure->process_stacks) {
             add_context_switch(measure, owner);
-        } else if (in_use && !owner->use.is_handler && !measure->handlers_apart) {
+        } else if (in_use && !owner->use.is_handler) {
             add_handlers(measure, owner);
         }
     }

@@ -249,6 +249,10 @@ static bool take_other(struct command *command, int key, const char *value, stru
     case OPTION_LINK_MAP:
         command->placement.link_map = value;
         return true;
+    case OPTION_STACK_LIMIT:
+        VECTOR_PUSH(command->stack_limits, (struct stack_limit){0});
+        return stack_limit_parse(
+            value, &command->stack_limits.items[command->stack_limits.count - 1], error);
     case OPTION_BUDGET:
         VECTOR_PUSH(command->budgets, (struct budget){0});
         return budget_parse(value, &command->budgets.items[command->budgets.count - 1], error);
@@ -309,8 +313,9 @@ static bool finish(struct command *command, struct error *error)
     }
     add_folders(&command->folders, getenv("GPROF_PATH"));
     command->analysis.by_line = command->gprof.by_line;
-    if (command->budgets.count > 0 && (command->earlier.elf != NULL || command->file_info)) {
-        return error_set(error, "--budget does not go with --diff or -i");
+    if (command->budgets.count + command->stack_limits.count > 0 &&
+        (command->earlier.elf != NULL || command->file_info)) {
+        return error_set(error, "--budget and --stack-limit do not go with --diff or -i");
     }
     if (!finish_placement(command, error)) {
         return false;
@@ -378,6 +383,7 @@ void command_free(struct command *command)
     }
     VECTOR_FREE(command->gates);
     VECTOR_FREE(command->budgets);
+    VECTOR_FREE(command->stack_limits);
     VECTOR_FREE(command->prefix_maps);
     words_free(&command->folders);
     words_free(&command->words);

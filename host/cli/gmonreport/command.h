@@ -4,6 +4,7 @@
 
 #include "analysis/gate.h"
 #include "analysis/options.h"
+#include "analysis/stack_use/stack_use.h"
 #include "analysis/timeline/budget.h"
 #include "cli/gmonreport/words.h"
 #include "report/gprof/gprof.h"
@@ -41,6 +42,7 @@ struct command {
     text_list contexts;
     VECTOR(struct gate) gates;
     VECTOR(struct budget) budgets;
+    VECTOR(struct stack_limit) stack_limits;
     struct placement_options placement;
     struct symspec_list dropped_callers; /* pairs, with the next */
     struct symspec_list dropped_callees;

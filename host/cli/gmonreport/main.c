@@ -11,6 +11,7 @@
 #include "os/clock.h"
 #include "os/terminal.h"
 #include "report/diff/diff_report.h"
+#include "report/stack_use.h"
 #include "report/timeline/timeline.h"
 
 #define SUM_PATH "gmon.sum"
@@ -32,7 +33,7 @@ struct job {
     struct report_options options;
     struct output output;
     struct buffer text;      /* what has not yet gone to the output */
-    struct buffer complaint; /* of --fail-above or --budget */
+    struct buffer complaint; /* of --fail-above, --budget or --stack-limit */
     bool cannot_tell;
 };
 
@@ -74,6 +75,9 @@ static bool choose_format(struct job *job, struct error *error)
     if (job->format == NULL && command->budgets.count > 0) {
         job->format = report_format_named("timeline", error);
     }
+    if (job->format == NULL && command->stack_limits.count > 0) {
+        job->format = report_format_named("stack-use", error);
+    }
     job->format = job->format != NULL ? job->format : &report_formats[0];
     return true;
 }
@@ -94,6 +98,8 @@ static bool choose_output(struct job *job, struct error *error)
     job->options.budgets = command->budgets.items;
     job->options.budget_count = command->budgets.count;
     job->options.placement = command->placement;
+    job->options.stack_limits = command->stack_limits.items;
+    job->options.stack_limit_count = command->stack_limits.count;
     command->gprof.input = &job->current.inputs.facts;
     command->gprof.warn = program_say;
     command->gprof.drain = output_drain;
@@ -125,6 +131,22 @@ static bool check_budgets(struct job *job, struct error *error)
     return true;
 }
 
+/* A limit or a budget that is broken counts for more than another that cannot be checked. */
+static bool check_stack_limits(struct job *job, struct error *error)
+{
+    bool over_budget = job->complaint.size > 0 && !job->cannot_tell;
+    enum stack_verdict verdict;
+    if (!stack_use_check_limits(job->current.profile, &job->options, &verdict, &job->complaint,
+                                error)) {
+        job->cannot_tell = true;
+        return false;
+    }
+    if (verdict != STACK_WITHIN_LIMIT) {
+        job->cannot_tell = verdict == STACK_CANNOT_TELL && !over_budget;
+    }
+    return true;
+}
+
 static bool make_report(struct job *job, struct error *error)
 {
     struct command *command = &job->command;
@@ -133,6 +155,8 @@ static bool make_report(struct job *job, struct error *error)
         (job->format->write == gprof_write && !(command->gprof.wanted & GPROF_ANNOTATED));
     command->analysis.timelines =
         (job->format->traits & REPORT_NEEDS_TIMELINES) || command->budgets.count > 0;
+    command->analysis.stack_use =
+        job->format->write == stack_use_write || command->stack_limits.count > 0;
     if (!inputs_read(&job->current.inputs, &command->current, command, error) ||
         (command->sum && !inputs_save_sum(&job->current.inputs, SUM_PATH, error))) {
         return false;
@@ -142,7 +166,7 @@ static bool make_report(struct job *job, struct error *error)
         return true;
     }
     if (command->sum && command->gprof.wanted == 0 && command->format == NULL &&
-        command->output == NULL && command->budgets.count == 0) {
+        command->output == NULL && command->budgets.count + command->stack_limits.count == 0) {
         return true;
     }
     if ((job->format->traits & REPORT_NEEDS_LINES) &&
@@ -151,6 +175,7 @@ static bool make_report(struct job *job, struct error *error)
     }
     job->current.profile = analyse(&job->current.inputs, command, error);
     return job->current.profile != NULL && check_budgets(job, error) &&
+           check_stack_limits(job, error) &&
            job->format->write(&job->text, job->current.profile, &job->options, error);
 }
 

@@ -25,6 +25,7 @@ const struct option_row option_table[] = {
      "likewise, for a function's longest call"},
     {OPTION_PER, "per", NEEDS("UNIT"), "with --diff, per run, second or FUNCTION call"},
     {OPTION_BUDGET, "budget", NEEDS("NAME=TIME"), "fail if a pass in the timeline takes longer"},
+    {OPTION_STACK_LIMIT, "stack-limit", NEEDS("NAME=BYTES"), "fail if a stack was deeper"},
     {OPTION_BYTES, "bytes", NEEDS("SIZE"), "for placement, the RAM to fill, such as 8k"},
     {OPTION_LINK_MAP, "link-map", NEEDS("FILE"), "for placement, the linker's map (ELF.map)"},
     {OPTION_PREFIX_MAP, "prefix-map", NEEDS("OLD=NEW"), "sources built in OLD are now in NEW"},

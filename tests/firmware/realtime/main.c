@@ -48,10 +48,6 @@ void rt_finish(void)
 {
     port_disable();
     bareprof_stop();
-    print("rt main_stack", 0, used_bytes(stack_bottom, stack_top));
-    for (unsigned at = 0; at <= RT_THREADS; at++) {
-        print("rt stack", at, used_bytes(rt_stacks[at], rt_stacks[at] + RT_STACK_WORDS));
-    }
     for (unsigned job = 0; job < RT_JOBS; job++) {
         print("rt done", job, rt_jobs[job].done);
         print("rt sum", job, rt_jobs[job].sum);
@@ -61,6 +57,10 @@ void rt_finish(void)
     print("rt empty_wake_ups", 0, rt_counters.empty_wake_ups);
     print("rt worst_latency", 0, rt_counters.worst_latency);
     print("rt clock_khz", 0, port_clock_khz);
+    print("rt main_stack", 0, used_bytes(stack_bottom, stack_top));
+    for (unsigned at = 0; at <= RT_THREADS; at++) {
+        print("rt stack", at, used_bytes(rt_stacks[at], rt_stacks[at] + RT_STACK_WORDS));
+    }
     _mcleanup();
     leave(0);
 }

@@ -2,6 +2,7 @@
 #include "kernel.h"
 
 #define IDLE (&tasks[RT_THREADS])
+#define FIRST_CONTEXT_WORDS 17
 
 struct rt_task *volatile rt_running;
 __attribute__((section(".stacks"), aligned(16))) uint32_t rt_stacks[RT_THREADS + 1][RT_STACK_WORDS];
@@ -97,6 +98,9 @@ void rt_start_threads(void)
 {
     for (unsigned at = 0; at <= RT_THREADS && rt_plan.threading != RT_SUPERLOOP; at++) {
         uint32_t *top = rt_stacks[at] + RT_STACK_WORDS;
+        for (volatile uint32_t *word = top - FIRST_CONTEXT_WORDS; word < top; word++) {
+            *word = 0; /* or a register would start out with the paint, and be pushed unseen */
+        }
         void (*entry)(void) = at < RT_THREADS ? thread_main : idle_main;
         tasks[at].sp =
             (rt_plan.threading == RT_FIBRES ? port_new_fibre : port_new_task)(top, entry);
