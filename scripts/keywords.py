@@ -100,17 +100,17 @@ def page(table: list[Keyword]) -> str:
     return text
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def publish(description: str, files: dict[str, str]) -> None:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--check", action="store_true", help="write nothing; fail if one is stale")
     check_only = parser.parse_args().check
-    table = list(read_table())
-    for name, text in ("target/keywords.h", header(table)), ("docs/keywords.md", page(table)):
+    for name, text in files.items():
         if not check_only:
             (ROOT / name).write_text(text)
         elif (ROOT / name).read_text() != text:
-            sys.exit(f"{name} does not match target/keywords.txt. Run scripts/keywords.py.")
+            sys.exit(f"{name} does not match its table. Run {sys.argv[0]}.")
 
 
 if __name__ == "__main__":
-    main()
+    rows = list(read_table())
+    publish(__doc__, {"target/keywords.h": header(rows), "docs/keywords.md": page(rows)})

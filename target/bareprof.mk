@@ -1,6 +1,6 @@
 # bareprof in a Makefile. Set these, include this file, and use what it defines:
 #
-#   BAREPROF        bareprof_enable's keywords, as in: CALLS RATE=2000 TIMER=STM32 TIMER_IRQ=50
+#   BAREPROF        bareprof_enable's keywords, as in: CALLS RATE=2000 CHIP=STM32F407VG
 #                   or OFF, to build without the profiler
 #   BAREPROF_BUILD  the folder for the runtime's objects (build/bareprof)
 #
@@ -30,6 +30,7 @@ else
 bareprof_rows = $(shell sed -n 's/^\([A-Z][A-Z0-9_]*\) |[^|]*| $(1).*/\1/p' $(bareprof_dir)/keywords.txt)
 bareprof_choices := \
     $(shell sed -n 's/^\([A-Z][A-Z0-9_]*\) \([A-Z0-9_]*\) |.*/\1=\2/p' $(bareprof_dir)/keywords.txt)
+bareprof_choices += $(shell sed -n 's/^  *\([A-Z0-9]*\) .*/TIMER=\1/p' $(bareprof_dir)/chips/chips.txt)
 bareprof_given = $(call bareprof_has,$(addsuffix $(2),$(call bareprof_rows,$(1))))
 
 bareprof_plain := $(call bareprof_given,switch) $(call bareprof_given,[0-9t],=%)
@@ -39,9 +40,20 @@ bareprof_headers := $(call bareprof_given,header,=%)
 bareprof_lists := $(call bareprof_has,$(addsuffix =%,$(filter-out TIMING_FILES,$(call bareprof_rows,list))))
 bareprof_chosen := $(call bareprof_has,$(bareprof_choices))
 bareprof_unknown := $(filter-out $(bareprof_plain) $(bareprof_on) $(bareprof_off) \
-    $(bareprof_headers) $(bareprof_lists) $(bareprof_chosen),$(BAREPROF))
+    $(bareprof_headers) $(bareprof_lists) $(bareprof_chosen) CHIP=%,$(BAREPROF))
 ifneq ($(bareprof_unknown),)
 $(error BAREPROF has the unknown keyword '$(firstword $(bareprof_unknown))')
+endif
+
+ifneq ($(call bareprof_has,CHIP=%),)
+bareprof_chip := $(shell awk -v 'part=$(call bareprof_value,CHIP)' -f $(bareprof_dir)/chips/find.awk \
+    $(bareprof_dir)/chips/chips.txt)
+ifeq ($(firstword $(bareprof_chip)),unknown)
+$(error CHIP '$(call bareprof_value,CHIP)' is unknown. The nearest are \
+    $(filter-out unknown,$(bareprof_chip)). For another chip, choose a TIMER, or write the three \
+    functions of a timer driver: docs/porting.md)
+endif
+bareprof_chosen += CHIP=$(bareprof_chip)
 endif
 
 bareprof_settings := $(bareprof_plain) $(subst =ON,,$(bareprof_on)) \

@@ -22,6 +22,10 @@
 #undef BAREPROF_TIMING
 #endif
 
+#ifndef BAREPROF_OFF
+#include "chips/preset.h"
+#endif
+
 #include "keywords.h"
 
 /* 32 - log2(slots), in arithmetic that C and both assemblers agree on. */

@@ -10,6 +10,7 @@
 #include "recorder.h"
 #include "schedule.h"
 #include "semihost/launch.h"
+#include "timers/cpu_clock.h"
 #include "timing/timing.h"
 #ifdef BAREPROF_TASKS
 #include "tasks/tasks.h"
@@ -116,6 +117,9 @@ BAREPROF_INLINE void bareprof_do_chores(void)
     sampler->routine_events = unusual ? 0 : sampler->chores_at - events - 1;
     if (due) {
         bareprof_obey();
+        if (bareprof_cpu_clock_changed() && sampler->state == BAREPROF_SAMPLER_WORKING) {
+            bareprof_sampler_start();
+        }
     }
 }
 

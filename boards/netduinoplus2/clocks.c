@@ -1,8 +1,10 @@
 /* Takes the STM32F405 from its 16 MHz internal oscillator to 168 MHz, the speed that QEMU models.
  */
-#include "clocks.h"
+#include <stdint.h>
+
 #include "startup/startup.h"
 
+#define RCC_CR (*(volatile uint32_t *)0x40023800u)
 #define RCC_PLLCFGR (*(volatile uint32_t *)0x40023804u)
 #define RCC_CFGR (*(volatile uint32_t *)0x40023808u)
 #define RCC_APB1ENR (*(volatile uint32_t *)0x40023840u)
@@ -23,17 +25,17 @@
 
 void board_init_clocks(void)
 {
-    if (BOARD_EMULATED) {
-        return;
+    if (RCC_CR == 0) {
+        return; /* On a chip, some oscillator is always on. QEMU models none. */
     }
-    BOARD_RCC_CR |= CR_HSE_ON;
-    while (!(BOARD_RCC_CR & CR_HSE_READY)) {
+    RCC_CR |= CR_HSE_ON;
+    while (!(RCC_CR & CR_HSE_READY)) {
     }
     RCC_PLLCFGR = PLLCFGR_168_MHZ;
-    BOARD_RCC_CR |= CR_PLL_ON;
+    RCC_CR |= CR_PLL_ON;
     FLASH_ACR = ACR_5_WAITS_CACHED;
     RCC_CFGR = CFGR_APB1_BY_4 | CFGR_APB2_BY_2;
-    while (!(BOARD_RCC_CR & CR_PLL_READY)) {
+    while (!(RCC_CR & CR_PLL_READY)) {
     }
     RCC_CFGR |= CFGR_USE_PLL;
     while (!(RCC_CFGR & CFGR_USING_PLL)) {

@@ -1,12 +1,11 @@
-/* RISC-V's machine timer, in a CLINT at BAREPROF_TIMER_BASE. One that the application has already
- * enabled is left alone. */
+/* RISC-V's machine timer. One that the application has already enabled is left alone. */
 #include "driver.h"
 
 #if defined(BAREPROF_TIMER_CLINT) && !defined(BAREPROF_OFF)
 
 #include "clint.h"
 
-#define TIME_HIGH TIMER_REGISTER(0xbffc)
+#define TIME_HIGH CLINT_TIME[1]
 #define MIE_TIMER 0x80u
 
 static bool bareprof_owned;

@@ -4,14 +4,28 @@
 
 #include "driver.h"
 
-#define CLINT_TIME_LOW TIMER_REGISTER(0xbff8)
+#if !defined(BAREPROF_TIMER_BASE) &&                                                               \
+    !(defined(BAREPROF_TIMER_TIME) && defined(BAREPROF_TIMER_COMPARE))
+#error "BAREPROF_TIMER_CLINT needs BAREPROF_TIMER_BASE, or BAREPROF_TIMER_TIME and _COMPARE"
+#endif
+
+/* Unless the build says otherwise, the registers lie as in SiFive's CLINT. */
+#ifndef BAREPROF_TIMER_TIME
+#define BAREPROF_TIMER_TIME ((uintptr_t)(BAREPROF_TIMER_BASE) + 0xbff8)
+#endif
+#define CLINT_TIME ((volatile uint32_t *)(uintptr_t)(BAREPROF_TIMER_TIME))
+#define CLINT_TIME_LOW CLINT_TIME[0]
 
 /* This hart's compare register, which holds the deadline. */
 BAREPROF_INLINE volatile uint64_t *bareprof_compare(void)
 {
+#ifdef BAREPROF_TIMER_COMPARE
+    return (volatile uint64_t *)(uintptr_t)(BAREPROF_TIMER_COMPARE);
+#else
     uintptr_t hart;
     __asm__("csrr %0, mhartid" : "=r"(hart));
     return (volatile uint64_t *)((uintptr_t)(BAREPROF_TIMER_BASE) + 0x4000) + hart;
+#endif
 }
 
 BAREPROF_INLINE int32_t bareprof_timer_read_inline(void)

@@ -1,5 +1,5 @@
 /* SysTick on the processor's clock, for firmware that has no other use for it. */
-#include "driver.h"
+#include "cpu_clock.h"
 
 #if defined(BAREPROF_TIMER_SYSTICK) && !defined(BAREPROF_OFF)
 
@@ -32,7 +32,11 @@ void bareprof_timer_start(struct bareprof_timer *timer)
         return;
     }
     bareprof_claim_exception(BAREPROF_SYSTICK_EXCEPTION);
+#ifdef BAREPROF_FOLLOWS_CPU_CLOCK
+    timer->hz = bareprof_cpu_hz();
+#else
     timer->hz = BAREPROF_TIMER_HZ;
+#endif
     timer->longest = WIDEST / 2;
     bareprof_owned = true;
     bareprof_base = bareprof_least = 0;

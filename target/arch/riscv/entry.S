@@ -9,7 +9,11 @@
 #define FRAME_BYTES (20 * WORD)
 #define SCRATCH (4 * WORD)          /* below it is a struct bareprof_registers */
 
-    .section .text.bareprof_timer_handler, "ax", %progbits
+#ifndef BAREPROF_ENTRY_SECTION
+#define BAREPROF_ENTRY_SECTION .text.bareprof_timer_handler
+#endif
+
+    .section BAREPROF_ENTRY_SECTION, "ax", %progbits
     .p2align 2
     .global bareprof_timer_handler
     .type bareprof_timer_handler, %function

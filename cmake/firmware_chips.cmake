@@ -1,0 +1,43 @@
+# Looks CHIP up in target/chips/chips.txt. The runtime's preprocessor does the rest.
+
+# The names of all the chips' timers.
+function(_bareprof_chip_timers result root)
+  file(STRINGS ${root}/target/chips/chips.txt timers REGEX "^ ")
+  list(TRANSFORM timers REPLACE "^ +([^ ]+) .*" "\\1")
+  list(REMOVE_DUPLICATES timers)
+  set(${result} ${timers} PARENT_SCOPE)
+endfunction()
+
+# The rows that share the most of their start with the part number.
+function(_bareprof_near_chips result part)
+  string(LENGTH "${part}" length)
+  set(near "")
+  while(NOT near)
+    string(SUBSTRING "${part}" 0 ${length} start)
+    set(near ${ARGN})
+    list(FILTER near INCLUDE REGEX "^${start}")
+    math(EXPR length "${length} - 1")
+  endwhile()
+  list(JOIN near ", " near)
+  set(${result} "${near}" PARENT_SCOPE)
+endfunction()
+
+function(_bareprof_find_chip result root given)
+  string(TOUPPER "${given}" part)
+  string(REGEX REPLACE "[^A-Z0-9]" "" part "${part}")
+  file(STRINGS ${root}/target/chips/chips.txt rows REGEX "^[A-Z]")
+  set(names "")
+  foreach(row ${rows})
+    string(REGEX MATCH "^([^ ]+) [|][^|]*[|][^|]*[|] ([^|]*) [|]" row "${row}")
+    set(name ${CMAKE_MATCH_1})
+    string(REPLACE " " "|" patterns "${CMAKE_MATCH_2}")
+    if(part MATCHES "^(${patterns})")
+      set(${result} ${name} PARENT_SCOPE)
+      return()
+    endif()
+    list(APPEND names ${name})
+  endforeach()
+  _bareprof_near_chips(near "${part}" ${names})
+  message(FATAL_ERROR "bareprof_enable: CHIP '${given}' is unknown. The nearest are ${near}. For "
+    "another chip, choose a TIMER, or write the three functions of a timer driver: docs/porting.md.")
+endfunction()

@@ -1,0 +1,23 @@
+/* A timer that runs from the CPU's clock has no fixed rate. With no TIMER_HZ, its driver works the
+ * rate out at each start, and the sampler starts it again when the CPU's clock has changed. */
+#ifndef BAREPROF_TIMERS_CPU_CLOCK_H
+#define BAREPROF_TIMERS_CPU_CLOCK_H
+
+#include "driver.h"
+
+#if (defined(BAREPROF_TIMER_STM32) || defined(BAREPROF_TIMER_SYSTICK)) &&                          \
+    !defined(BAREPROF_TIMER_HZ)
+#define BAREPROF_FOLLOWS_CPU_CLOCK 1
+
+/* The CPU's rate now, and whether it differs from what this last returned. */
+BAREPROF_UNTRACED uint32_t bareprof_cpu_hz(void);
+BAREPROF_UNTRACED bool bareprof_cpu_clock_changed(void);
+
+/* The rate of a running up-counter of at least 16 bits, or 0 if it stands still. */
+BAREPROF_UNTRACED uint32_t bareprof_measure_hz(const volatile uint32_t *counter);
+
+#else
+#define bareprof_cpu_clock_changed() false
+#endif
+
+#endif

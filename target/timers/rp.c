@@ -1,0 +1,89 @@
+/* One alarm of the microsecond timer of an RP2040 or RP2350. The count is only read, so the other
+ * alarms stay the application's. */
+#include "driver.h"
+
+#if defined(BAREPROF_TIMER_RP) && !defined(BAREPROF_OFF)
+
+#include "../chips/bits.h"
+
+#define ALARM_NUMBER (BAREPROF_TIMER_IRQ % 4u)
+#define OUR_BIT (1u << ALARM_NUMBER)
+
+/* A write to these aliases of a register sets or clears bits, and leaves the others alone. */
+#define SET_ALIAS 0x2000u
+#define CLEAR_ALIAS 0x3000u
+
+#ifdef BAREPROF_CHIP_RP2350
+#define INTERRUPTS 0x3cu
+#else
+#define INTERRUPTS 0x34u
+#endif
+#define ALARM TIMER_REGISTER(0x10 + 4 * ALARM_NUMBER)
+#define ARMED TIMER_REGISTER(0x20)
+#define TIME TIMER_REGISTER(0x28)
+#define CLEAR_INTERRUPT TIMER_REGISTER(INTERRUPTS)
+#define ENABLED_INTERRUPTS TIMER_REGISTER(INTERRUPTS + 4)
+#define ENABLE_INTERRUPT TIMER_REGISTER(INTERRUPTS + 4 + SET_ALIAS)
+#define DISABLE_INTERRUPT TIMER_REGISTER(INTERRUPTS + 4 + CLEAR_ALIAS)
+#define RESET_DONE 8u /* from the register of resets */
+
+/* The Pico SDK's list of alarms in use, if the firmware has one. */
+extern bool hardware_alarm_is_claimed(unsigned alarm) __attribute__((weak));
+extern void hardware_alarm_claim(unsigned alarm) __attribute__((weak));
+
+static bool bareprof_owned;
+static uint32_t bareprof_deadline;
+
+BAREPROF_INLINE void bareprof_end_reset(struct bareprof_bit reset)
+{
+    *(volatile uint32_t *)(reset.address + CLEAR_ALIAS) = 1u << reset.number;
+    while ((*(volatile uint32_t *)(reset.address + RESET_DONE) >> reset.number & 1) == 0) {
+    }
+}
+
+BAREPROF_INLINE bool bareprof_claim_alarm(void)
+{
+    bareprof_end_reset(bareprof_bits.clock);
+    if (((ARMED | ENABLED_INTERRUPTS) & OUR_BIT) != 0) {
+        return false;
+    }
+    if (hardware_alarm_claim && hardware_alarm_is_claimed) {
+        if (hardware_alarm_is_claimed(ALARM_NUMBER)) {
+            return false;
+        }
+        hardware_alarm_claim(ALARM_NUMBER);
+    }
+    return true;
+}
+
+void bareprof_timer_start(struct bareprof_timer *timer)
+{
+    bareprof_owned = bareprof_owned || bareprof_claim_alarm();
+    if (!bareprof_owned) {
+        timer->hz = 0;
+        return;
+    }
+    bareprof_deadline = TIME;
+    ENABLE_INTERRUPT = OUR_BIT;
+    bareprof_irq_enable(BAREPROF_TIMER_IRQ);
+    timer->hz = 1000000;
+    timer->longest = INT32_MAX;
+}
+
+int32_t bareprof_timer_advance(uint32_t ticks)
+{
+    CLEAR_INTERRUPT = OUR_BIT;
+    ALARM = bareprof_deadline += ticks;
+    return (int32_t)(TIME - bareprof_deadline);
+}
+
+void bareprof_timer_stop(void)
+{
+    if (bareprof_owned) {
+        DISABLE_INTERRUPT = OUR_BIT;
+        ARMED = OUR_BIT;
+        CLEAR_INTERRUPT = OUR_BIT;
+    }
+}
+
+#endif

@@ -1,0 +1,59 @@
+/* Start-up code in a vendor's manner: weak handlers by name, and SystemCoreClock. The build gives
+ * the name and number of one timer's vector, as the chip's manual has them. */
+#include <bareprof.h>
+#include <bareprof_format.h>
+
+#ifndef VECTOR
+#define VECTOR TIM5_IRQHandler
+#define VECTOR_IRQ 50
+#endif
+
+extern uint32_t data_load[], data_start[], data_end[], bss_start[], bss_end[];
+extern void stack_top(void);
+int main(void);
+
+uint32_t SystemCoreClock = BOARD_CPU_HZ;
+
+static void Default_Handler(void)
+{
+    for (;;) {
+    }
+}
+
+void SysTick_Handler(void) __attribute__((weak, alias("Default_Handler")));
+void VECTOR(void) __attribute__((weak, alias("Default_Handler")));
+__attribute__((weak)) void before_profiling(void)
+{
+}
+
+/* A host that has no breakpoints joins some time after the start, and begins a fresh profile. */
+static void wait_for_host(void)
+{
+#ifdef WAIT_FOR_HOST
+    extern volatile struct bareprof_control bareprof_control;
+    while (bareprof_control.mode != BAREPROF_TO_RING) {
+    }
+#endif
+}
+
+void Reset_Handler(void)
+{
+    const uint32_t *from = data_load;
+    for (volatile uint32_t *word = data_start; word < data_end; word++) {
+        *word = *from++;
+    }
+    for (volatile uint32_t *word = bss_start; word < bss_end; word++) {
+        *word = 0;
+    }
+    before_profiling();
+    bareprof_start();
+    wait_for_host();
+    main();
+    bareprof_stop();
+    Default_Handler();
+}
+
+__attribute__((section(".vectors"), used)) static void (*const vectors[])(void) = {
+    stack_top,       Reset_Handler,          Default_Handler,
+    Default_Handler, [15] = SysTick_Handler, [16 + VECTOR_IRQ] = VECTOR,
+};
