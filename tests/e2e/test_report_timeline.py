@@ -15,6 +15,8 @@ from support.schedules import SYSTICK, TIMER, Recording, Simulation, inversion
 from support.tools import gmonreport
 from support.trace_reader import read_trace
 
+pytestmark = pytest.mark.host
+
 WORST = (
     "cycle took 3.38 ms at 1.200010 s: 109 us running, "
     "3.10 ms waiting for fs_mutex while logger ran hash, 170 us in IRQ 28."
