@@ -38,6 +38,32 @@ static bool write_memory(void *context, uint64_t address, const void *data, size
     return gdb_remote_write(&((struct gdb *)context)->remote, address, data, size, error);
 }
 
+static bool resume(struct debug_link *link, struct error *error)
+{
+    struct gdb *gdb = link->memory.context;
+    link->state = DEBUG_RUNNING;
+    return gdb_remote_send(&gdb->remote, "c", error);
+}
+
+/* QEMU 10 reports no stop of a target that runs on from a semihosting call. So it is told to halt
+ * after the call, and is then resumed in the usual way. */
+static bool serve_call(struct gdb *gdb, enum debug_state state, struct error *error)
+{
+    if (!gdb_console_serve(&gdb->remote, gdb->console, gdb->link.emulated, error)) {
+        return false;
+    }
+    if (!gdb->link.emulated) {
+        return true;
+    }
+    enum stream_status status =
+        gdb_remote_receive(&gdb->remote, clock_now() + DEBUG_REPLY_SECONDS, error);
+    if (status != STREAM_DATA) {
+        return status == STREAM_TIMEOUT && gdb_remote_fail(&gdb->remote, error);
+    }
+    gdb->link.state = DEBUG_HELD;
+    return state == DEBUG_HELD || resume(&gdb->link, error);
+}
+
 /* Takes a packet from a running target. A stop puts the link in the state given. */
 static bool take_event(struct gdb *gdb, enum debug_state state, struct error *error)
 {
@@ -45,7 +71,7 @@ static bool take_event(struct gdb *gdb, enum debug_state state, struct error *er
     if (gdb_is_stop(event)) {
         gdb->link.state = state;
     } else if (event[0] == 'F') {
-        return gdb_console_serve(&gdb->remote, gdb->console, error);
+        return serve_call(gdb, state, error);
     } else if (gdb_is_exit(event) || event[0] == 'E') {
         error_set(error, "it no longer has the target ('%.24s')", event);
         return gdb_remote_fail(&gdb->remote, error);
@@ -92,13 +118,6 @@ static bool halt(struct debug_link *link, struct error *error)
         }
     }
     return true;
-}
-
-static bool resume(struct debug_link *link, struct error *error)
-{
-    struct gdb *gdb = link->memory.context;
-    link->state = DEBUG_RUNNING;
-    return gdb_remote_send(&gdb->remote, "c", error);
 }
 
 /* Appends one file of the target description, or as much of it as the server gives. */
@@ -221,18 +240,28 @@ static void close_link(struct debug_link *link)
 /* Black Magic has no target until it has scanned for one. */
 static bool scan_and_attach(struct gdb *gdb, struct error *error)
 {
-    static const char scan[] = "swdp_scan";
-    struct buffer command = {0};
-    gdb_put_hex(&command, scan, strlen(scan));
-    const char *reply = gdb_remote_ask(&gdb->remote, error, "qRcmd,%s", (const char *)command.data);
-    buffer_free(&command);
-    reply = reply != NULL ? gdb_remote_ask(&gdb->remote, error, "vAttach;1") : NULL;
+    struct buffer targets = {0};
+    bool scanned = gdb_remote_monitor(&gdb->remote, "swdp_scan", &targets, error);
+    buffer_free(&targets);
+    const char *reply = scanned ? gdb_remote_ask(&gdb->remote, error, "vAttach;1") : NULL;
     if (reply != NULL && !gdb_is_stop(reply)) {
         error_set(error, "it finds no target. Check the wiring and the board's power");
         return gdb_remote_fail(&gdb->remote, error);
     }
     gdb->detach_resumes = true;
     return reply != NULL;
+}
+
+/* Only QEMU tells. Our connection makes a plain "paused"; a breakpoint or -S adds a reason. */
+static bool ask_why_paused(struct gdb *gdb, struct error *error)
+{
+    struct buffer status = {0};
+    bool ok = gdb_remote_monitor(&gdb->remote, "info status", &status, error);
+    if (strstr((const char *)status.data, "paused (") != NULL) {
+        gdb->link.state = DEBUG_STOPPED;
+    }
+    buffer_free(&status);
+    return ok;
 }
 
 static bool attach(struct gdb *gdb, struct error *error)
@@ -246,12 +275,11 @@ static bool attach(struct gdb *gdb, struct error *error)
         return scan_and_attach(gdb, error);
     }
 
-    /* Only QEMU tells: it announces a stop when our connection is what halted the target. */
     reply = gdb_remote_ask(&gdb->remote, error, "qqemu.sstepbits");
     if (reply != NULL && strncmp(reply, "ENABLE=", 7) == 0) {
         gdb->detach_resumes = true;
         gdb->link.emulated = true;
-        gdb->link.state = gdb->remote.saw_stray_stop ? DEBUG_HELD : DEBUG_STOPPED;
+        return ask_why_paused(gdb, error);
     }
     return reply != NULL;
 }

@@ -5,9 +5,10 @@
 
 #include "transport/gdb_remote.h"
 
-/* Answers the `F` packet that was just received, which lets the target run on. */
+/* Answers the `F` packet that was just received, which lets the target run on. With `then_halt`
+ * it stops instead, as on an interrupt. */
 bool gdb_console_serve(struct gdb_remote *remote,
-                       void (*console)(FILE *stream, const char *data, size_t size),
+                       void (*console)(FILE *stream, const char *data, size_t size), bool then_halt,
                        struct error *error);
 
 #endif

@@ -14,6 +14,7 @@ enum {
     LARGEST_PACKET = 0x2000, /* keeps a slow probe's reply inside the time limit */
     WRITE_HEADER_BYTES = 32,
     MOST_REPEATS = 4,
+    MOST_MONITOR_BYTES = 4096,
 };
 
 bool gdb_remote_fail(struct gdb_remote *remote, struct error *error)
@@ -63,6 +64,15 @@ static bool recover(struct gdb_remote *remote, enum gdb_token token, unsigned re
     return !remote->acknowledging || put(remote, remote->sent.data, remote->sent.size, error);
 }
 
+static void keep_console_text(struct gdb_remote *remote)
+{
+    char text[256];
+    if (remote->monitor_text != NULL && remote->monitor_text->size < MOST_MONITOR_BYTES) {
+        size_t size = gdb_parse_hex(gdb_remote_reply(remote) + 1, text, sizeof text);
+        buffer_append(remote->monitor_text, text, size);
+    }
+}
+
 enum stream_status gdb_remote_receive(struct gdb_remote *remote, double deadline,
                                       struct error *error)
 {
@@ -76,6 +86,7 @@ enum stream_status gdb_remote_receive(struct gdb_remote *remote, double deadline
             if (!gdb_is_console_text(gdb_remote_reply(remote))) {
                 return STREAM_DATA;
             }
+            keep_console_text(remote);
         } else if (token != GDB_INCOMPLETE) {
             if (!recover(remote, token, ++repeats, error)) {
                 return STREAM_CLOSED;
@@ -108,7 +119,6 @@ static const char *exchange(struct gdb_remote *remote, const char *request, stru
         if (wants_stop || !gdb_is_stop(gdb_remote_reply(remote))) {
             return gdb_remote_reply(remote);
         }
-        remote->saw_stray_stop = true;
         if (clock_now() > deadline) {
             error_set(error, "no answer in time");
             break;
@@ -128,6 +138,19 @@ const char *gdb_remote_ask(struct gdb_remote *remote, struct error *error, const
     vsnprintf(request, sizeof request, format, arguments);
     va_end(arguments);
     return exchange(remote, request, error);
+}
+
+bool gdb_remote_monitor(struct gdb_remote *remote, const char *command, struct buffer *text,
+                        struct error *error)
+{
+    struct buffer digits = {0};
+    gdb_put_hex(&digits, command, strlen(command));
+    buffer_extend(text, 0);
+    remote->monitor_text = text;
+    bool ok = gdb_remote_ask(remote, error, "qRcmd,%s", (const char *)digits.data) != NULL;
+    remote->monitor_text = NULL;
+    buffer_free(&digits);
+    return ok;
 }
 
 static bool refuse(const char *action, uint64_t address, const char *reply, struct error *error)

@@ -12,8 +12,8 @@ struct gdb_remote {
     bool *broken;
     bool acknowledging;
     bool offers_non_stop;
-    bool saw_stray_stop; /* one that answered no question */
-    size_t packet_bytes; /* the most that the server takes */
+    struct buffer *monitor_text; /* if set, gets the console text that arrives */
+    size_t packet_bytes;         /* the most that the server takes */
     struct buffer input;
     struct buffer sent; /* the last packet, in case it is refused */
     struct buffer payload;
@@ -40,6 +40,10 @@ const char *gdb_remote_reply(const struct gdb_remote *remote);
 /* Sends a packet and returns the reply, or NULL. Only `?` and vAttach are answered by a stop. */
 const char *gdb_remote_ask(struct gdb_remote *remote, struct error *error, const char *format, ...)
     PRINTF_LIKE(3);
+
+/* Runs a `monitor` command, and appends what it prints. False only if the connection fails. */
+bool gdb_remote_monitor(struct gdb_remote *remote, const char *command, struct buffer *text,
+                        struct error *error);
 
 bool gdb_remote_read(struct gdb_remote *remote, uint64_t address, void *data, size_t size,
                      struct error *error);

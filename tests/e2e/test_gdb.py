@@ -1,5 +1,6 @@
 """Pulls from the runtime through GDB servers: QEMU's, OpenOCD's, and the manners of others."""
 
+import contextlib
 import socket
 
 import pytest
@@ -9,6 +10,7 @@ from support.debug_servers import REAL_TIME, openocd, qemu_gdb, virtual_probe
 from support.report import load
 from support.rounds import M0, M3, RATE, assert_as_found, assert_whole_rounds, ending, firmware
 from support.scripted_servers import SERVERS, PacketSocket, Quirks, QuirkyServer, packet, serving
+from support.symbols import Symbols
 from support.tools import gmonpull
 
 
@@ -16,24 +18,33 @@ def pull(elf, address, gmon, *options, **keywords):
     return gmonpull(elf, "--gdb", address, "-o", gmon, *options, **keywords)
 
 
-def is_running(address):
-    """QEMU announces a stop only if a connection is what halts it."""
-    host, port = address.split(":")
-    with socket.create_connection((host, int(port)), timeout=30) as connection:
-        connection.sendall(packet(b"qAttached"))
-        return PacketSocket(connection).receive().startswith(b"T02")
+@contextlib.contextmanager
+def watched_qemu(board, elf, folder):
+    """Gives the address of QEMU's stub, and a function that says whether the machine runs."""
+    path = folder / "monitor"
+
+    def is_running():
+        with socket.socket(socket.AF_UNIX) as monitor:
+            monitor.connect(str(path))
+            monitor.sendall(b"info status\n")
+            lines = monitor.makefile("rb")
+            return b"running" in next(line for line in lines if b"VM status" in line)
+
+    monitor = ["-monitor", f"unix:{path},server=on,wait=off"]
+    with qemu_gdb(board, elf, *monitor, icount=REAL_TIME) as address:
+        yield address, is_running
 
 
 @pytest.mark.parametrize("board", [M3, M0])
 def test_qemu_runs_on_after_each_pull(board, gmon):
     elf = firmware(board)
-    with qemu_gdb(board, elf, icount=REAL_TIME) as address:
+    with watched_qemu(board, elf, gmon.parent) as (address, is_running):
         for rate in (RATE, 2000):
             pull(elf, address, gmon, "--duration", "300ms", "--rate", rate)
             report = load(elf, gmon)
             assert_whole_rounds(report)
             assert round(report.summary.rate_hz) == rate
-        assert is_running(address)
+        assert is_running()
 
 
 def test_from_reset_to_exit_with_semihosting(tmp_path, gmon):
@@ -65,13 +76,17 @@ def test_stacks_are_drained_too(gmon):
     assert report.total_share("one_round") > 0.98
 
 
-def test_a_halted_qemu_is_read_as_it_stands(gmon):
-    with qemu_gdb(M3, firmware(), icount=REAL_TIME) as address:
-        pull(firmware(), address, gmon, "--duration", "200ms", "--no-drain")
-        assert is_running(address)  # and now no longer
-        assert "halted at" in pull(firmware(), address, gmon).stderr
-        assert not is_running(address)
-    assert_whole_rounds(load(firmware(), gmon), stretches=2)  # the first pull paused it to read
+def test_qemu_at_a_breakpoint_is_read_as_it_stands(tmp_path, gmon):
+    elf = ending(tmp_path, "break", 500)
+    with qemu_gdb(M3, elf, at_reset=True, icount=REAL_TIME) as address:
+        with socket.create_connection(("127.0.0.1", int(address.split(":")[1]))) as connection:
+            debugger = PacketSocket(connection)
+            for request in (b"Z1,%x,2" % Symbols(elf)["failed_assertion"].address, b"c"):
+                connection.sendall(packet(request))
+                debugger.receive()
+        for _ in range(2):
+            assert "halted at" in pull(elf, address, gmon).stderr
+            assert load(elf, gmon).calls("hot") == 1500
 
 
 def test_openocds_gdb_port_with_few_halts(gmon):
@@ -84,10 +99,10 @@ def test_openocds_gdb_port_with_few_halts(gmon):
 
 
 def test_ctrl_c_saves_and_resumes(gmon):
-    with qemu_gdb(M3, firmware(), icount=REAL_TIME) as address:
+    with watched_qemu(M3, firmware(), gmon.parent) as (address, is_running):
         with rounds.gathering(firmware(), "--gdb", address, "-o", gmon) as run:
             rounds.interrupt(run)
-        assert is_running(address)
+        assert is_running()
     assert_whole_rounds(load(firmware(), gmon))
 
 

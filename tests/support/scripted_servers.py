@@ -108,7 +108,9 @@ class QuirkyServer:
         self._scanned = self._awaited = self._non_stop = self.running = False
         self._continued = 0
         self._acknowledging = True
-        assert self._qemu.receive().startswith(b"T02")
+        connection.sendall(packet(b"qAttached"))
+        while self._qemu.receive().startswith(b"T"):  # QEMU 7.2 announces that we have halted it
+            pass
         self._resume()
 
     def _ask(self, request):
