@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 #ifndef _WIN32
 #include <sys/mman.h>
 #endif
@@ -35,78 +36,84 @@ static bool too_large(const char *path, uint64_t limit, struct error *error)
                      path, in_mib ? limit >> 20 : limit, in_mib ? "MiB" : "bytes");
 }
 
-/* Returns the descriptor, or -1. The size is 0 unless the file is a regular one. */
-static uv_file open_within(const char *path, uint64_t limit, size_t *size, struct error *error)
+/* The size is 0 unless the file is a regular one. */
+static bool open_within(struct file_reader *reader, uv_file file, size_t *size, struct error *error)
 {
-    uv_file file = FS(open, path, UV_FS_O_RDONLY, 0);
+    reader->descriptor = file;
     if (file < 0) {
-        loop_error(error, path, file);
-        return -1;
+        return loop_error(error, reader->path, file);
     }
     uv_fs_t request;
     bool regular = uv_fs_fstat(NULL, &request, file, NULL) == 0 &&
                    (request.statbuf.st_mode & S_IFMT) == S_IFREG;
-    if (regular && request.statbuf.st_size > limit) {
-        FS(close, file);
-        too_large(path, limit, error);
-        return -1;
-    }
     *size = regular ? (size_t)request.statbuf.st_size : 0;
-    return file;
+    return !regular || request.statbuf.st_size <= reader->limit ||
+           too_large(reader->path, reader->limit, error);
 }
 
-static bool read_all(uv_file file, const char *path, uint64_t limit, struct buffer *bytes,
-                     struct error *error)
+bool file_reader_open(struct file_reader *reader, const char *path, uint64_t limit,
+                      struct error *error)
 {
-    size_t start = bytes->size;
+    *reader = (struct file_reader){.path = path, .limit = limit};
+    uv_file file = strcmp(path, "-") == 0 ? 0 : FS(open, path, UV_FS_O_RDONLY, 0);
+    return open_within(reader, file, &(size_t){0}, error);
+}
+
+bool file_reader_take(struct file_reader *reader, size_t least, struct buffer *bytes,
+                      struct error *error)
+{
     uv_buf_t piece;
     loop_allocate(NULL, 0, &piece);
     buffer_extend(bytes, 0);
-    for (;;) {
-        int size = FS(read, file, &piece, 1, -1);
-        if (size <= 0) {
-            return size == 0 || size == UV_EOF || loop_error(error, path, size);
+    for (size_t start = bytes->size; !reader->ended && bytes->size - start < least;) {
+        int size = FS(read, reader->descriptor, &piece, 1, -1);
+        if (size < 0 && size != UV_EOF) {
+            return loop_error(error, reader->path, size);
         }
-        if (bytes->size - start + (size_t)size > limit) {
-            return too_large(path, limit, error);
+        reader->ended = size <= 0;
+        reader->taken += (uint64_t)MAX(size, 0);
+        if (reader->taken > reader->limit) {
+            return too_large(reader->path, reader->limit, error);
         }
-        buffer_append(bytes, piece.base, (size_t)size);
+        buffer_append(bytes, piece.base, (size_t)MAX(size, 0));
+    }
+    return true;
+}
+
+void file_reader_close(struct file_reader *reader)
+{
+    if (reader->descriptor > 0) {
+        FS(close, reader->descriptor);
     }
 }
 
 bool file_read(const char *path, uint64_t limit, struct buffer *bytes, struct error *error)
 {
-    size_t size;
-    uv_file file = open_within(path, limit, &size, error);
-    if (file < 0) {
-        return false;
-    }
-    bool ok = read_all(file, path, limit, bytes, error);
-    FS(close, file);
+    struct file_reader reader = {.path = path, .limit = limit};
+    bool ok = open_within(&reader, FS(open, path, UV_FS_O_RDONLY, 0), &(size_t){0}, error) &&
+              file_reader_take(&reader, SIZE_MAX, bytes, error);
+    file_reader_close(&reader);
     return ok;
 }
 
 bool file_view_open(struct file_view *view, const char *path, uint64_t limit, struct error *error)
 {
     *view = (struct file_view){0};
-    size_t size;
-    uv_file file = open_within(path, limit, &size, error);
-    if (file < 0) {
-        return false;
-    }
+    struct file_reader reader = {.path = path, .limit = limit};
+    size_t size = 0;
+    bool ok = open_within(&reader, FS(open, path, UV_FS_O_RDONLY, 0), &size, error);
 #ifndef _WIN32
-    void *data = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
+    void *data = ok ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, reader.descriptor, 0) : MAP_FAILED;
     if (data != MAP_FAILED) {
         *view = (struct file_view){.data = data, .size = size, .mapped = true};
     }
 #endif
-    bool ok = true;
-    if (!view->mapped) {
+    if (ok && !view->mapped) {
         struct buffer bytes = {0};
-        ok = read_all(file, path, limit, &bytes, error);
+        ok = file_reader_take(&reader, SIZE_MAX, &bytes, error);
         *view = (struct file_view){.data = bytes.data, .size = bytes.size};
     }
-    FS(close, file);
+    file_reader_close(&reader);
     if (!ok) {
         file_view_close(view);
     }

@@ -24,6 +24,24 @@ bool file_same(const char *first, const char *second);
 /* Appends a whole file, or all that a pipe gives. More than `limit` bytes are refused. */
 bool file_read(const char *path, uint64_t limit, struct buffer *bytes, struct error *error);
 
+/* file_read in steps, for a file that need not be in memory all at once. "-" is the standard input.
+ * Close the reader whatever the result. */
+struct file_reader {
+    const char *path;
+    uint64_t limit;
+    uint64_t taken;
+    int descriptor;
+    bool ended;
+};
+
+bool file_reader_open(struct file_reader *reader, const char *path, uint64_t limit,
+                      struct error *error);
+void file_reader_close(struct file_reader *reader);
+
+/* Appends at least so many bytes, or all that are left. */
+bool file_reader_take(struct file_reader *reader, size_t least, struct buffer *bytes,
+                      struct error *error);
+
 /* Like file_read, but mapped where the system can, so that only what is used costs memory. No NUL
  * follows the data. A zeroed view may be closed. */
 struct file_view {

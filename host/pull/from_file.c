@@ -11,19 +11,55 @@
 
 #define FILE_LIMIT ((uint64_t)2 << 30)
 
-static bool read_capture(struct pull *pull, const struct file_view *file, struct error *error)
+enum {
+    PIECE_BYTES = 1 << 20,
+    MARK_BYTES = 64, /* a control block is known by no more than these */
+
+    /* A pipe cannot be read again, so this much is held back in case it turns out to be RAM. */
+    HELD_BYTES = 8 << 20,
+};
+
+/* Logs and dumps may be long, so they are read in pieces. */
+struct input {
+    struct file_reader reader;
+    struct buffer held;
+    bool unreadable; /* then the error has the file's name already */
+};
+
+static bool take(struct input *input, size_t least, struct error *error)
 {
-    return capture_file_decode(file->data, file->size, &pull->capture, error) &&
+    input->unreadable = !file_reader_take(&input->reader, least, &input->held, error);
+    return !input->unreadable;
+}
+
+static bool read_capture(struct pull *pull, struct input *input, struct error *error)
+{
+    return take(input, SIZE_MAX, error) &&
+           capture_file_decode(input->held.data, input->held.size, &pull->capture, error) &&
            firmware_check_id(pull->image, pull->capture.facts.firmware_id, UINT64_MAX, error);
 }
 
-static bool read_records(struct pull *pull, const struct file_view *file, struct error *error)
+static bool feed_packets(struct input *input, struct dump_reader *reader, struct error *error)
+{
+    while (input->held.size > 0) {
+        if (!dump_reader_feed(reader, input->held.data, input->held.size, error)) {
+            return false;
+        }
+        input->held.size = 0;
+        if (!take(input, PIECE_BYTES, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_records(struct pull *pull, struct input *input, struct error *error)
 {
     struct dump_reader reader;
     dump_reader_init(&reader, pull_check(pull));
     const struct recording *recording = &reader.recording;
     bool ok =
-        dump_reader_feed(&reader, file->data, file->size, error) &&
+        feed_packets(input, &reader, error) &&
         (recording->dumps + recording->refused > 0 || error_set(error, "the dump is cut short")) &&
         pull_gather(pull, recording, error);
     if (ok) {
@@ -53,10 +89,10 @@ static bool check_total(const struct bareprof_control *control, const struct cap
                      held, counted);
 }
 
-static bool read_ram(struct pull *pull, const struct file_view *file, struct error *error)
+static bool decode_ram(struct pull *pull, const void *data, size_t size, struct error *error)
 {
     struct snapshot snapshot = {0};
-    bool ok = ram_dump_read(file->data, file->size, pull->control_address, &snapshot, error) &&
+    bool ok = ram_dump_read(data, size, pull->control_address, &snapshot, error) &&
               firmware_check_control(pull->image, &snapshot.control, error) &&
               window_of_snapshot(&snapshot, &pull->capture, error) &&
               check_total(&snapshot.control, &pull->capture, error);
@@ -64,66 +100,109 @@ static bool read_ram(struct pull *pull, const struct file_view *file, struct err
     return ok;
 }
 
-static bool starts_with(const struct file_view *file, const char *text)
+static bool read_ram(struct pull *pull, struct input *input, struct error *error)
 {
-    return file->size >= strlen(text) && memcmp(file->data, text, strlen(text)) == 0;
+    const char *path = input->reader.path;
+    if (strcmp(path, "-") == 0 || !file_is_regular(path)) {
+        return take(input, SIZE_MAX, error) &&
+               decode_ram(pull, input->held.data, input->held.size, error);
+    }
+    struct file_view whole;
+    input->unreadable = !file_view_open(&whole, path, FILE_LIMIT, error);
+    bool ok = !input->unreadable && decode_ram(pull, whole.data, whole.size, error);
+    file_view_close(&whole);
+    return ok;
 }
 
-static bool explain_no_profile(const struct file_view *file, struct error *error)
+static bool starts_with(const struct buffer *bytes, const char *text)
 {
-    if (file->size == 0) {
-        return error_set(error, "the file is empty");
-    }
-    if (starts_with(file, "gmon")) {
-        return error_set(error, "already a gmon.out; give it to gmonreport");
-    }
-    if (starts_with(file, ":0") || starts_with(file, ":1") || starts_with(file, "S0")) {
-        return error_set(error, "no profile is in it; if it is RAM as Intel HEX or S-records, "
-                                "convert it with objcopy -O binary");
-    }
-    return error_set(error, "no profile is in it: a log needs the " BAREPROF_LINE_PREFIX
-                            " lines of bareprof_dump(), and a RAM image must be raw binary, taken "
-                            "after bareprof_start()");
+    return bytes->size >= strlen(text) && memcmp(bytes->data, text, strlen(text)) == 0;
 }
 
-static bool read_log(struct pull *pull, const struct file_view *file, struct error *error)
+/* What to say if nothing is found in a file that starts so. */
+static const char *reason_for_no_profile(const struct buffer *start)
 {
+    if (start->size == 0) {
+        return "the file is empty";
+    }
+    if (starts_with(start, "gmon")) {
+        return "already a gmon.out; give it to gmonreport";
+    }
+    if (starts_with(start, ":0") || starts_with(start, ":1") || starts_with(start, "S0")) {
+        return "no profile is in it; if it is RAM as Intel HEX or S-records, convert it with "
+               "objcopy -O binary";
+    }
+    return "no profile is in it: a log needs the " BAREPROF_LINE_PREFIX
+           " lines of bareprof_dump(), and a RAM image must be raw binary, taken after "
+           "bareprof_start()";
+}
+
+/* Reads to the end, unless a control block shows that this is RAM. That comes first, since RAM may
+ * hold lines of text that were on their way out. */
+static bool feed_log(struct input *input, struct console_log *log, bool *is_ram,
+                     struct error *error)
+{
+    struct buffer *held = &input->held;
+    bool may_be_ram = !starts_with(held, "gmon");
+    for (size_t searched = 0;;) {
+        *is_ram = may_be_ram && ram_dump_recognize(held->data + searched, held->size - searched);
+        if (*is_ram) {
+            return true;
+        }
+        if (input->reader.ended) {
+            console_log_feed(log, held->data, held->size);
+            console_log_finish(log);
+            return true;
+        }
+        if (held->size >= 2 * HELD_BYTES) {
+            console_log_feed(log, held->data, HELD_BYTES);
+            buffer_consume(held, HELD_BYTES);
+        }
+        searched = held->size - MIN(held->size, MARK_BYTES);
+        if (!take(input, PIECE_BYTES, error)) {
+            return false;
+        }
+    }
+}
+
+static bool read_log_or_ram(struct pull *pull, struct input *input, struct error *error)
+{
+    const char *reason = reason_for_no_profile(&input->held);
     struct console_log log;
     console_log_init(&log, pull_check(pull));
-    console_log_feed(&log, file->data, file->size);
-    console_log_finish(&log);
-    bool ok = console_log_found_any(&log) ? console_gather(pull, &log, error)
-                                          : explain_no_profile(file, error);
+    bool is_ram;
+    bool ok = feed_log(input, &log, &is_ram, error) &&
+              (is_ram                        ? read_ram(pull, input, error)
+               : console_log_found_any(&log) ? console_gather(pull, &log, error)
+                                             : error_set(error, "%s", reason));
     console_log_free(&log);
     return ok;
 }
 
-static bool read_any(struct pull *pull, const struct file_view *file, struct error *error)
+static bool read_any(struct pull *pull, struct input *input, struct error *error)
 {
-    if (capture_file_recognize(file->data, file->size)) {
-        return read_capture(pull, file, error);
-    }
-    if (!pull_require_runtime(pull, error)) {
+    const struct buffer *start = &input->held;
+    if (!take(input, PIECE_BYTES, error)) {
         return false;
     }
-    if (dump_recognize(file->data, file->size)) {
-        return read_records(pull, file, error);
+    if (capture_file_recognize(start->data, start->size)) {
+        return read_capture(pull, input, error);
     }
-    /* Before the log, since RAM may hold lines of text that were on their way out. */
-    if (!starts_with(file, "gmon") && ram_dump_recognize(file->data, file->size)) {
-        return read_ram(pull, file, error);
-    }
-    return read_log(pull, file, error);
+    return pull_require_runtime(pull, error) &&
+           (dump_recognize(start->data, start->size) ? read_records(pull, input, error)
+                                                     : read_log_or_ram(pull, input, error));
 }
 
 bool pull_from_file(struct pull *pull, struct error *error)
 {
     const char *path = pull->options->argument;
-    struct file_view file;
-    if (!file_view_open(&file, path, FILE_LIMIT, error)) {
-        return false;
+    struct input input = {0};
+    input.unreadable = !file_reader_open(&input.reader, path, FILE_LIMIT, error);
+    pull->gathered = !input.unreadable && read_any(pull, &input, error);
+    if (!pull->gathered && !input.unreadable) {
+        error_prefix(error, "%s", path);
     }
-    pull->gathered = read_any(pull, &file, error) || error_prefix(error, "%s", path);
-    file_view_close(&file);
+    file_reader_close(&input.reader);
+    buffer_free(&input.held);
     return pull->gathered;
 }

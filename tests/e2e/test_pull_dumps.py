@@ -6,6 +6,7 @@ import pty
 import re
 import resource
 import signal
+import subprocess
 import termios
 from types import SimpleNamespace
 
@@ -73,6 +74,25 @@ def test_a_dump_made_under_gmonpull_is_whole(tmp_path):
 def test_a_pipe(made, tmp_path):
     gmonpull(made.elf, "--file", "/dev/stdin", cwd=tmp_path, input=made.log.decode())
     assert (tmp_path / "gmon.out").read_bytes() == made.gmon
+
+
+def test_a_long_log_takes_little_memory(made, tmp_path):
+    """256 MiB of other text, with one dump split by it."""
+    noise = b"[ 12.345] motor: nothing to report\n" * 30000
+    first, rest = made.log.split(made.lines[2], 1)
+    command = ["/usr/bin/time", "-f", "%M", GMONPULL, made.elf, "--file", "-"]
+    with started(*command, stdin=subprocess.PIPE, cwd=tmp_path) as process:
+        for piece in (first, *[noise] * 256, made.lines[2], rest):
+            process.stdin.write(piece)
+        kibibytes = int(finish(process).split()[-1])
+    assert kibibytes < 128 << 10 and (tmp_path / "gmon.out").read_bytes() == made.gmon
+
+
+def test_ram_far_into_a_pipe(made, tmp_path):
+    with started(GMONPULL, made.elf, "--file", "-", stdin=subprocess.PIPE, cwd=tmp_path) as process:
+        process.stdin.write(bytes(20 << 20) + made.ram)
+        finish(process)
+    assert calls(load(made.elf, tmp_path / "gmon.out")) == calls_of()
 
 
 def each_line(pattern):

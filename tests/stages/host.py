@@ -20,8 +20,8 @@ LIBRARY_HEADERS = """uv.h uv jansson.h jansson_config.h zlib.h zconf.h utf8proc.
 # limits, terminals or /dev, or a name that no Windows file can have.
 PORTABLE_FILES = """attribution bad_servers damaged_elf fixtures gdb gmonreport gmonstacks
     gprof_differential gprof_options pull_dumps report_diff report_exports source_lines"""
-POSIX_TESTS = """a_failed_report a_full_disk test_a_pipe past_the_limit serial pseudo_terminal
-    hostile keeps_names_as_text"""
+POSIX_TESTS = """a_failed_report a_full_disk long_log test_a_pipe past_the_limit serial
+    pseudo_terminal hostile keeps_names_as_text"""
 
 
 def _configure(job, folder, *options):
