@@ -17,6 +17,8 @@
 enum error_code {
     ERROR_OTHER,
     ERROR_NOT_STARTED,     /* the runtime's control block is blank */
+    ERROR_OTHER_PULL,      /* another gmonpull has the target, so it must be left alone */
+    ERROR_NOT_SAVED,       /* a profile could not be written, so its source must not be erased */
     ERROR_UNKNOWN_MACHINE, /* QEMU has none of that name */
 };
 

@@ -13,7 +13,7 @@ double clock_now(void)
     return (double)uv_hrtime() / 1e9;
 }
 
-void clock_sleep(double seconds)
+void clock_pause(double seconds)
 {
     double deadline = clock_now() + seconds;
     sig_atomic_t before = interrupted;

@@ -9,7 +9,7 @@
 double clock_now(void);
 
 /* Returns early if an interrupt arrives meanwhile. */
-void clock_sleep(double seconds);
+void clock_pause(double seconds);
 
 /* Returns when anything has happened (input, a child's exit, an interrupt), or at the deadline. */
 void clock_wait_for_event(double deadline);

@@ -234,7 +234,7 @@ static void poll_file(struct stream *stream, double deadline)
         if (size != 0 || clock_now() >= deadline) {
             return;
         }
-        clock_sleep(0.01);
+        clock_pause(0.01);
     }
 }
 

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "os/clock.h"
 #include "pull/machine.h"
+#include "pull/vector.h"
 
 #define DURATION_GRAIN 0.0005 /* the runtime takes whole milliseconds */
 #define STEP_SECONDS 0.02
@@ -267,6 +268,10 @@ static bool finish_from_memory(struct run *run, struct error *error)
                          "the firmware reset the chip%s; to run on past a reset, add "
                          "-- -action reboot=reset",
                          ok ? ", which ends the profile" : " before it began profiling");
+    }
+    if (ok) {
+        struct target_memory memory = qemu_memory(&run->qemu);
+        pull_check_vector(pull, &memory);
     }
     if (ok && run->stalled && run->events > 0) {
         pull_say(pull,

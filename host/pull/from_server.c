@@ -5,7 +5,7 @@
 #include "os/file.h"
 #include "os/replace.h"
 #include "os/temporary.h"
-#include "pull/probe.h"
+#include "pull/probe_earlier.h"
 #include "transport/gdb.h"
 #include "transport/openocd.h"
 #include "transport/openocd_server.h"
@@ -71,7 +71,9 @@ static bool pull_through(struct debug_link *link, struct pull *pull, struct erro
     }
     struct probe probe;
     probe_begin(&probe, pull, link);
-    bool ok = check_halting(&probe, error) && (!pull->options->flash || flash(&probe, error)) &&
+    bool ok = check_halting(&probe, error) &&
+              (!pull->options->flash ||
+               (probe_prepare_to_flash(&probe, error) && flash(&probe, error))) &&
               (pull->has_runtime ? probe_drain(&probe, error) : probe_sample(&probe, error));
     probe_end(&probe);
     return ok;

@@ -98,7 +98,7 @@ bool probe_run(struct probe *probe, double seconds, struct error *error)
         return false;
     }
     if (link->state == DEBUG_STOPPED) {
-        clock_sleep(seconds);
+        clock_pause(seconds);
         return true;
     }
     return link->operations->wait(link, seconds, error);

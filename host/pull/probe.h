@@ -26,6 +26,9 @@ struct probe {
     struct probe_breakpoint at_start; /* of the runtime */
     struct probe_breakpoint at_exit;
     bool exited;
+    bool earlier_saved; /* see probe_earlier.h */
+    uint32_t mark;      /* see probe_owner.h; 0 until we have claimed the runtime */
+    double renewal_due;
     uint64_t halts;
     uint64_t late_halts;
     double held_since;
@@ -72,9 +75,9 @@ const struct image_function *probe_stopped_in(struct probe *probe);
 bool probe_check_code(struct probe *probe, uint64_t skip_start, uint64_t skip_end,
                       struct error *error);
 
-/* Whether a control block and its tables are those of the ELF. */
-bool probe_check_control(const struct probe *probe, const struct bareprof_control *control,
-                         struct error *error);
+/* Fails unless the control block and its tables are those of the ELF. */
+bool probe_read_control(const struct probe *probe, struct bareprof_control *control,
+                        struct error *error);
 
 /* Waits for a started runtime that belongs to the ELF. `*prepared`: it was caught as it started. */
 struct drain_settings;

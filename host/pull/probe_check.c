@@ -139,10 +139,11 @@ static bool is_runtimes(const struct image *image, uint64_t address, uint64_t si
            symbol.size == size;
 }
 
-bool probe_check_control(const struct probe *probe, const struct bareprof_control *control,
-                         struct error *error)
+bool probe_read_control(const struct probe *probe, struct bareprof_control *control,
+                        struct error *error)
 {
-    if (!firmware_check_control(probe->pull->image, control, error)) {
+    if (!drain_read_control(&probe->link->memory, probe->pull->control_address, control, error) ||
+        !firmware_check_control(probe->pull->image, control, error)) {
         return false;
     }
     for (enum bareprof_table_id id = 0; id < BAREPROF_TABLE_COUNT; id++) {

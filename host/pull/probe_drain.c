@@ -3,7 +3,10 @@
 
 #include "base/memory.h"
 #include "os/clock.h"
+#include "pull/probe_earlier.h"
+#include "pull/probe_owner.h"
 #include "pull/probe_pace.h"
+#include "pull/vector.h"
 
 #define PATIENCE_SECONDS 1.5 /* without a sign of life, beyond what the rate explains */
 #define IDEAL_FILL 0.6       /* of the ring, at a visit */
@@ -66,14 +69,8 @@ static bool stands_still(const struct session *session)
 
 static bool read_as_it_stands(struct session *session, struct error *error)
 {
-    enum drain_standstill standstill = DRAIN_NO_SAMPLES;
-    if (session->probe->link->state != DEBUG_RUNNING) {
-        const struct image_function *function = probe_stopped_in(session->probe);
-        bool in_runtime = function != NULL && (function->flags & IMAGE_FUNCTION_RUNTIME);
-        standstill = in_runtime ? DRAIN_HALTED_IN_RUNTIME : DRAIN_HALTED;
-    }
     bool complete = session->drain.phase >= DRAIN_RESTORING;
-    if (!drain_read_as_it_stands(&session->drain, standstill, error)) {
+    if (!drain_read_as_it_stands(&session->drain, probe_standstill(session->probe), error)) {
         return false;
     }
     session->read_standing = !complete;
@@ -100,7 +97,10 @@ static bool advance(struct session *session, struct error *error)
     enum drain_phase phase = drain->phase;
     uint64_t taken = drain->window.ring.events;
     size_t cleared = drain->bytes_cleared;
-    if (!drain_advance(drain, session->finishing, error)) {
+    bool about_to_clear =
+        phase == DRAIN_CLEARING && drain->control.acknowledged == drain->request.serial;
+    if ((about_to_clear && !probe_save_earlier(session->probe, error)) ||
+        !drain_advance(drain, session->finishing, error)) {
         return false;
     }
     if (drain->phase != phase || drain->bytes_cleared != cleared) {
@@ -135,6 +135,7 @@ static bool note_reboot(struct session *session, struct error *error)
         /* Some servers reset the chip as we connect, so the block that we found was a stale one. */
         struct drain_settings settings = drain->settings;
         struct bareprof_control control = drain->control;
+        session->probe->mark = 0;
         drain_free(drain);
         begin(session, &settings, &control, false);
         return true;
@@ -149,11 +150,16 @@ static bool step(struct session *session, struct error *error)
     struct drain *drain = &session->drain;
     struct bareprof_control before = drain->control;
     bool rebooted = false;
+    if (!probe_renew_claim(session->probe, error)) {
+        return false;
+    }
+    drain->control.owner = session->probe->mark; /* our own change is no news */
     if (!drain_look(drain, &rebooted, error)) {
         return false;
     }
     if (rebooted) {
-        return note_reboot(session, error);
+        session->probe->renewal_due = 0; /* another pull's request looks the same */
+        return probe_renew_claim(session->probe, error) && note_reboot(session, error);
     }
     pace_note(&session->pace, session->probe, drain, &before);
     bool alive = drain->control.totals.events != before.totals.events ||
@@ -171,6 +177,9 @@ static bool step(struct session *session, struct error *error)
     if (resetting || (drain->phase == DRAIN_WATCHING && !alive && !left_paused)) {
         return true;
     }
+    if (session->probe->mark == 0) {
+        return probe_claim(session->probe, error);
+    }
     return advance(session, error);
 }
 
@@ -180,6 +189,7 @@ static bool visit(void *context, struct error *error)
     struct session *session = context;
     bool ok = step(session, error);
     session->failed |= session->drain.write_failed && session->drain.phase != DRAIN_DONE;
+    session->failed |= !ok && (error->code == ERROR_OTHER_PULL || error->code == ERROR_NOT_SAVED);
     return ok || session->failed || session->drain.phase == DRAIN_DONE;
 }
 
@@ -294,9 +304,12 @@ bool probe_drain(struct probe *probe, struct error *error)
     begin(&session, &settings, &control, prepared);
     bool ok = gather(&session, error);
     struct error ignored;
-    if (!ok && probe_visit(probe, &ignored)) {
+    if (!ok && error->code == ERROR_OTHER_PULL) {
+        probe->at_exit.set = false; /* the breakpoint is the other's now */
+    } else if (!ok && probe_visit(probe, &ignored)) {
         drain_withdraw(&session.drain);
     }
+    probe_drop_claim(probe);
     if (session.read_standing) {
         say_why_it_stood(&session);
     } else {
@@ -310,6 +323,9 @@ bool probe_drain(struct probe *probe, struct error *error)
     }
     bool ended_itself = session.read_standing && session.drain.control.state != BAREPROF_RUNNING;
     pull->capture.facts.features |= ended_itself ? 0 : CAPTURE_STOPPED;
+    if (decoded && session.read_standing) {
+        pull_check_vector(pull, &probe->link->memory);
+    }
     drain_free(&session.drain);
     return ok && decoded;
 }

@@ -90,7 +90,7 @@ static bool await_next_sample(struct sampler *sampler, struct error *error)
     }
     /* The halt that follows will notice a stop, which saves an exchange with the probe. */
     bool ok = probe_release(sampler->probe, error);
-    clock_sleep(seconds);
+    clock_pause(seconds);
     return ok;
 }
 

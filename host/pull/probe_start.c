@@ -4,7 +4,8 @@
 #include "capture/drain.h"
 #include "capture/drain_read.h"
 #include "os/clock.h"
-#include "pull/probe.h"
+#include "pull/probe_earlier.h"
+#include "pull/probe_owner.h"
 
 #define BOOT_SECONDS 4.0 /* for firmware to reach bareprof_start, unless --duration is longer */
 #define POLL_SECONDS 0.05
@@ -80,10 +81,7 @@ static bool catch_start(struct probe *probe, const struct drain_settings *settin
 static bool read_control(void *context, struct error *error)
 {
     struct search *search = context;
-    struct probe *probe = search->probe;
-    return drain_read_control(&probe->link->memory, probe->pull->control_address, search->control,
-                              error) &&
-           probe_check_control(probe, search->control, error);
+    return probe_read_control(search->probe, search->control, error);
 }
 
 /* The wrong firmware is the likeliest cause of any trouble with the control block. */
@@ -117,6 +115,18 @@ bool probe_find_runtime(struct probe *probe, const struct drain_settings *settin
     }
     if (!probe_retry(probe, read_control, &(struct search){probe, control}, error)) {
         return explain(probe, error);
+    }
+
+    /* A GDB server does not say if the target was halted, or reset as we came. Once it runs again,
+     * its own start-up code may erase the profile. A failed read is made up for later. */
+    probe->earlier_saved |= *prepared;
+    if (!from_boot && link->halts_on_connect && link->state == DEBUG_HELD &&
+        control->state == BAREPROF_RUNNING && !probe_save_earlier(probe, error) &&
+        error->code == ERROR_NOT_SAVED) {
+        return false;
+    }
+    if (!probe_check_vacant(probe, control->owner, error)) {
+        return false;
     }
     uint64_t high = (uint64_t)control->address_high << 32;
     return from_boot || probe_check_code(probe, high | control->code[0].start,

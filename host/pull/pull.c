@@ -4,6 +4,7 @@
 
 #include "image/firmware_check.h"
 #include "os/clock.h"
+#include "pull/vector.h"
 
 bool pull_init(struct pull *pull, const struct pull_options *options, const struct image *image,
                const struct pull_observer *observer, struct error *error)
@@ -23,6 +24,11 @@ void pull_free(struct pull *pull)
     capture_free(&pull->capture);
 }
 
+static bool is_empty(const struct capture *capture)
+{
+    return capture->samples.count + capture->arcs.count + capture->timings.count == 0;
+}
+
 bool pull_run(struct pull *pull, struct error *error)
 {
     struct capture *capture = &pull->capture;
@@ -30,10 +36,20 @@ bool pull_run(struct pull *pull, struct error *error)
         interrupt_catch();
     }
     bool ok = pull->options->source->run(pull, error);
-    bool empty = capture->samples.count + capture->arcs.count + capture->timings.count == 0;
-    pull->gathered = ok || (pull->gathered && !empty);
+    pull_check_vector(pull, NULL);
+    pull->gathered = ok || (pull->gathered && !is_empty(capture));
     capture->facts.firmware_id = image_firmware_id(pull->image);
     return ok;
+}
+
+bool pull_save_earlier(const struct pull *pull, struct capture *earlier, struct error *error)
+{
+    struct error cause;
+    earlier->facts.firmware_id = image_firmware_id(pull->image);
+    earlier->facts.features |= CAPTURE_STOPPED;
+    return is_empty(earlier) || pull->observer->save_earlier(pull, earlier, &cause) ||
+           error_raise(error, ERROR_NOT_SAVED, "%s. The target's profile was left as it is",
+                       cause.message);
 }
 
 PRINTF_LIST(2)

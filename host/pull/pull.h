@@ -36,6 +36,10 @@ struct pull_observer {
     /* `progress` gets all that was gathered so far, after `progress_due` has asked for it. */
     bool (*progress_due)(const struct pull *pull);
     void (*progress)(const struct pull *pull, const struct capture *so_far);
+
+    /* Saves the profile that a target held before the pull, which is about to be erased. */
+    bool (*save_earlier)(const struct pull *pull, const struct capture *earlier,
+                         struct error *error);
 };
 
 struct pull {
@@ -49,6 +53,7 @@ struct pull {
      * saved even if the source goes on to fail. */
     struct capture capture;
     bool gathered;
+    bool vector_checked;
 
     int firmware_status; /* becomes our exit status; a fault in the capture counts by itself */
 };
@@ -99,6 +104,9 @@ void pull_say(const struct pull *pull, const char *format, ...) PRINTF_LIKE(2);
 void pull_status(const struct pull *pull, const char *format, ...) PRINTF_LIKE(2);
 bool pull_progress_due(const struct pull *pull);
 void pull_progress(const struct pull *pull, const struct capture *so_far);
+
+/* Passes a capture to the observer, unless it is empty. A failure is ERROR_NOT_SAVED. */
+bool pull_save_earlier(const struct pull *pull, struct capture *earlier, struct error *error);
 
 /* Fails, saying how to link the runtime, unless the ELF has it. */
 bool pull_require_runtime(const struct pull *pull, struct error *error);

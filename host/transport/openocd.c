@@ -182,7 +182,7 @@ static bool wait_for_stop(struct debug_link *link, double seconds, struct error 
 {
     double deadline = clock_now() + seconds;
     do {
-        clock_sleep(MAX(MIN(deadline - clock_now(), POLL_SECONDS), 0));
+        clock_pause(MAX(MIN(deadline - clock_now(), POLL_SECONDS), 0));
         if (!poll_state(link->memory.context, "", "poll the target", error)) {
             return false;
         }

@@ -59,7 +59,7 @@ def test_flashing_keeps_every_call_and_sample_from_boot(board, tmp_path, gmon):
     assert report.arcs()["one_round", "hot"] == 9000
     assert report.arcs()["one_round", "warm"] == 3000
     assert report.summary.events == state.events
-    assert state.closed_events > 0, "it was drained on the way"
+    assert state.tail > 0, "it was drained on the way"
     assert_whole_rounds(report)
 
 
@@ -131,10 +131,10 @@ def test_losing_the_target_saves_what_was_gathered(bench, gmon, event, message):
     assert report.calls("hot") > 0 and report.calls("early") == 0
 
 
-@pytest.mark.parametrize("paused, bank", [(0, 2), (1, 1)])
-def test_what_a_killed_gmonpull_left_is_put_right(bench, gmon, paused, bank):
-    request = rounds.field_address(firmware(), "request_paused")
-    bench.server.ask(f"write_memory {request} 32 {{{paused} {bank} 0 0 255}}")
+@pytest.mark.parametrize("mode", [1, 2], ids=["ring", "paused"])
+def test_what_a_killed_gmonpull_left_is_put_right(bench, gmon, mode):
+    owner = rounds.field_address(firmware(), "owner")
+    bench.server.ask(f"write_memory {owner} 32 {{{0x81234500 * (mode == 1)} {mode} 0 0 255}}")
     wait_until(lambda: control(bench.server, firmware()).acknowledged == 255)
     pull(firmware(), bench.server, gmon, "--duration", "300ms")
     assert_whole_rounds(load(firmware(), gmon))
@@ -224,12 +224,16 @@ def test_memory_that_never_reads_right_is_an_error(bench, gmon, fault, message):
 
 
 @pytest.mark.parametrize(
-    "word, value, message",
-    [(0, 0, "never started"), (8, 0x20000000, "damaged"), (9, 8192, "damaged")],
+    "field, value, message",
+    [
+        (None, 0, "never started"),
+        ("histogram", 0x20000000, "damaged"),
+        ("histogram_bytes", 8192, "damaged"),
+    ],
 )
-def test_a_bad_control_block_is_not_acted_on(bench, gmon, word, value, message):
-    """The words are the magic number, and the histogram's address and size."""
-    address = Symbols(firmware())["bareprof_control"].address + 4 * word
+def test_a_bad_control_block_is_not_acted_on(bench, gmon, field, value, message):
+    magic = Symbols(firmware())["bareprof_control"].address
+    address = rounds.field_address(firmware(), field) if field else magic
     bench.server.ask(f"write_memory {address} 32 {value}")
     assert message in pull(firmware(), bench.server, gmon, status=1).stderr
     assert bench.probe.counts().bytes_written == 4 and not gmon.exists()
@@ -241,11 +245,13 @@ def test_another_build_is_refused(bench, tmp_path, gmon):
     assert bench.probe.counts().bytes_written == 0 and not gmon.exists()
 
 
-def test_a_wrong_clock_is_diagnosed(bench, gmon):
-    """The driver is made to state twice the true frequency, so its time runs at half speed."""
-    bench.server.ask(f"write_memory {rounds.field_address(firmware(), 'timer_hz')} 32 50000000")
-    done = pull(firmware(), bench.server, gmon, "--duration", "1500ms")
-    assert "disagrees with the host's" in done.stderr and "not 50 MHz" in done.stderr
+def test_a_wrong_clock_is_diagnosed(gmon):
+    """Its time runs at a tenth of the speed, and on a busy machine slower still."""
+    timer = "TIMER CMSDK TIMER_BASE 0x40001000 TIMER_IRQ 9 TIMER_HZ 250000000"
+    elf = firmware(M3, f"RATE 40000 {timer}")
+    with virtual_probe(M3, elf) as probe, openocd(probe) as server:
+        said = pull(elf, server, gmon, "--duration", "1500ms").stderr
+    assert "disagrees with the host's" in said and "not 250 MHz" in said
 
 
 def test_the_debugger_is_made_to_see_a_data_cache(gmon):

@@ -20,7 +20,8 @@ ENDINGS = ["never", "stop", "exit", "fault", "hang_masked", "forget", "blink", "
 # The control block's words from `timer` on, as bareprof_format.h lays them out.
 CONTROL_FIELDS = """timer_hz longest period0 period1 period2 period3 fault_pc blind dumps state
 generation rate_slot mode acknowledged owner request_mode request_rate request_restart serial head
-start tail events lost_events longest_late cost cost_high""".split()
+start tail events lost_events longest_late cost cost_high table_count histogram
+histogram_bytes""".split()
 TIMER_OFFSET = 48
 
 
@@ -50,7 +51,7 @@ def field_address(elf, name):
 
 def assert_as_found(server, elf):
     state = control(server, elf)
-    assert (state.mode, state.acknowledged) == (0, state.serial)
+    assert (state.mode, state.owner, state.acknowledged) == (0, 0, state.serial)
     assert state.rate == RATE
     assert server.state() == "running"
 

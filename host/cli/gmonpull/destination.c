@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "capture/capture_file.h"
 #include "cli/files.h"
+#include "cli/gmonpull/progress.h"
 #include "os/file.h"
 #include "os/temporary.h"
 
@@ -68,5 +69,25 @@ bool destination_save(struct destination *destination, const struct pull *pull, 
     if (!ok && !(reads_a_file(pull->options) && file_is_regular(pull->options->argument))) {
         rescue(pull, error);
     }
+    return ok;
+}
+
+bool destination_save_earlier(const struct pull *pull, const struct capture *earlier,
+                              struct error *error)
+{
+    const char *output = pull->options->output;
+    bool device = file_exists(output) && !file_is_regular(output);
+    char *real = file_follow_links(device ? "gmon.out" : output);
+    char *path = string_format("%s.earlier", real);
+    bool ok = profile_files_save(path, earlier, pull->image, error);
+    if (ok) {
+        struct buffer text = {0};
+        progress_describe(&text, earlier);
+        pull_say(pull, "saved the profile that the target held as %s: %s", path,
+                 (const char *)text.data);
+        buffer_free(&text);
+    }
+    free(path);
+    free(real);
     return ok;
 }

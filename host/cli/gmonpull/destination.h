@@ -19,4 +19,8 @@ void destination_close(struct destination *destination);
 bool destination_save(struct destination *destination, const struct pull *pull,
                       struct error *error);
 
+/* For the pull's observer. The name is that of the output, with ".earlier" added. */
+bool destination_save_earlier(const struct pull *pull, const struct capture *earlier,
+                              struct error *error);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "analysis/build.h"
 #include "base/memory.h"
+#include "cli/gmonpull/destination.h"
 #include "cli/program.h"
 #include "os/clock.h"
 #include "os/terminal.h"
@@ -174,4 +175,5 @@ const struct pull_observer progress_observer = {
     .output = progress_output,
     .progress_due = progress_due,
     .progress = progress_show,
+    .save_earlier = destination_save_earlier,
 };

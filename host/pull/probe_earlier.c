@@ -1,0 +1,61 @@
+#include "pull/probe_earlier.h"
+
+#include "capture/drain_read.h"
+#include "pull/probe_owner.h"
+
+#define ATTEMPTS 8 /* a drain takes an empty table for a bad read the first few times */
+
+enum drain_standstill probe_standstill(struct probe *probe)
+{
+    if (probe->link->state == DEBUG_RUNNING) {
+        return DRAIN_NO_SAMPLES;
+    }
+    const struct image_function *function = probe_stopped_in(probe);
+    bool in_runtime = function != NULL && (function->flags & IMAGE_FUNCTION_RUNTIME);
+    return in_runtime ? DRAIN_HALTED_IN_RUNTIME : DRAIN_HALTED;
+}
+
+static bool read_earlier(struct probe *probe, struct capture *capture, struct error *error)
+{
+    struct drain_settings settings = {.address = probe->pull->control_address};
+    struct bareprof_control control;
+    if (!probe_read_control(probe, &control, error)) {
+        return false;
+    }
+    struct drain drain;
+    drain_init(&drain, &probe->link->memory, &settings, &control, false);
+    enum drain_standstill standstill = probe_standstill(probe);
+    bool ok = false;
+    for (unsigned attempt = 0; !ok && attempt < ATTEMPTS; attempt++) {
+        ok = drain_read_as_it_stands(&drain, standstill, error);
+    }
+    ok = ok && drain_result(&drain, capture, error);
+    drain_free(&drain);
+    return ok;
+}
+
+bool probe_save_earlier(struct probe *probe, struct error *error)
+{
+    if (probe->earlier_saved) {
+        return true;
+    }
+    struct capture capture;
+    capture_init(&capture);
+    probe->earlier_saved =
+        read_earlier(probe, &capture, error) && pull_save_earlier(probe->pull, &capture, error);
+    capture_free(&capture);
+    return probe->earlier_saved;
+}
+
+bool probe_prepare_to_flash(struct probe *probe, struct error *error)
+{
+    struct bareprof_control control;
+    struct error ignored;
+    if (!probe->pull->has_runtime || !probe_visit(probe, &ignored) ||
+        !drain_read_control(&probe->link->memory, probe->pull->control_address, &control,
+                            &ignored)) {
+        return true;
+    }
+    return probe_check_vacant(probe, control.owner, error) && probe_hold(probe, error) &&
+           (probe_save_earlier(probe, error) || error->code != ERROR_NOT_SAVED);
+}

@@ -1,0 +1,12 @@
+/* Why no samples come on Cortex-M: the timer's vector may not lead to the runtime. */
+#ifndef PULL_VECTOR_H
+#define PULL_VECTOR_H
+
+#include "pull/pull.h"
+#include "transport/memory.h"
+
+/* If the capture has no sample and the vector is the reason, says so, once. `memory` is the
+ * target's. Without it, the ELF's vector table is all that there is to go by. */
+void pull_check_vector(struct pull *pull, const struct target_memory *memory);
+
+#endif
