@@ -8,7 +8,7 @@ import pytest
 
 from support.tools import BUILD, ROOT, run
 
-PAGES = ["reports.md", "gprof.md", "json.md"]
+PAGES = ["reports.md", "gprof.md", "json.md", "stacks.md", "stack-use.md"]
 
 
 def shape(text):

@@ -120,6 +120,12 @@ void measure_worst(struct measure *measure)
         }
     }
     VECTOR_FOR_EACH (struct owner, owner, measure->owners) {
-        list_obstacles_once(&owner->use);
+        struct stack_use *use = &owner->use;
+        if (use->obstacles.count == 0 && use->deepest.bytes > use->worst.bytes) {
+            /* Its stacks were cut, so the function that it starts in is not known. */
+            VECTOR_PUSH(use->obstacles,
+                        (struct stack_obstacle){use->deepest.steps.items[0].name, STACK_VARIES});
+        }
+        list_obstacles_once(use);
     }
 }
