@@ -104,11 +104,6 @@ macro(_bareprof_apply_board_defaults root)
      AND NOT DEFINED ARG_TIMER_HANDLER)
     _bareprof_handler_name(ARG_TIMER_HANDLER ${ARG_TIMER_IRQ})
   endif()
-  # Where only some code is timed, handlers that are not would be charged to it.
-  if(NOT DEFINED ARG_TIMING_VECTORS AND ((ARG_REGIONS AND NOT ARG_TIMING) OR DEFINED ARG_TIMING_FILES
-     OR DEFINED ARG_TIMING_EXCLUDE_FILES OR DEFINED ARG_TIMING_EXCLUDE_FUNCTIONS))
-    set(ARG_TIMING_VECTORS ON)
-  endif()
   set(ARG_SEMIHOSTING TRUE)
 endmacro()
 

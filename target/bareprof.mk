@@ -90,6 +90,15 @@ ifneq ($(call bareprof_has,TIMING REGIONS),)
 BAREPROF_LDFLAGS += -Wl,--wrap=longjmp,--wrap=__cxa_begin_catch
 endif
 
+# These files of FreeRTOS and ThreadX report the kernel's switches and waits.
+ifneq ($(call bareprof_has,TIMING REGIONS TIMELINE),)
+bareprof_kernel_files := tasks queue event_groups $(addprefix tx_thread_,schedule context_save \
+    context_restore system_return system_resume system_suspend resume suspend shell_entry terminate)
+$(foreach name,$(bareprof_kernel_files),$(foreach end,.o .c.o .S.o,$(name)$(end) %/$(name)$(end))): \
+    bareprof_kernel_flags = $(if $(filter $(BAREPROF_OBJECTS),$@),,\
+        -include $(bareprof_dir)/include/bareprof_kernel.h)
+endif
+
 bareprof_finish := $(strip gmonstacks $(if $(call bareprof_has,STACKS),,--no-table) \
     $(if $(call bareprof_has,HOOKS_IN_RAM),--hooks-in-ram) \
     $(addprefix --exclude-file=,$(call bareprof_words,CALLS_EXCLUDE_FILES)) \
@@ -104,6 +113,10 @@ else ifeq ($(call bareprof_has,HOOKS_IN_RAM),)
 $(warning gmonstacks is not on PATH, so code in RAM keeps its hooks, and must not run while flash is off)
 endif
 endif
+
+# Expanded for each object, since it differs for a kernel's.
+bareprof_common_flags := $(BAREPROF_CFLAGS)
+BAREPROF_CFLAGS = $(bareprof_common_flags) $(bareprof_kernel_flags)
 
 bareprof_sources := $(wildcard $(addprefix $(bareprof_dir)/,*.[cS] */*.[cS] */*/*.[cS] */*/*/*.[cS]))
 BAREPROF_OBJECTS := $(bareprof_sources:$(bareprof_dir)/%=$(BAREPROF_BUILD)/%.o)

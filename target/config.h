@@ -6,11 +6,11 @@
 #define BAREPROF_TIMING 1
 #endif
 
-/* Stacks and timing under a known RTOS come with tasks, with no second option. */
-#if defined(BAREPROF_TASK_POINTER) ||                                                              \
-    ((defined(BAREPROF_STACKS) || defined(BAREPROF_TIMING)) &&                                     \
-     (defined(__ZEPHYR__) || __has_include("tx_api.h") ||                                          \
-      (__has_include("FreeRTOSConfig.h") && __has_include("FreeRTOS.h"))))
+/* A known RTOS brings tasks with no keyword. This is for C alone: an IDE's assembler may lack the
+ * include paths. */
+#if defined(BAREPROF_TASK_POINTER) || defined(BAREPROF_TIMELINE) || defined(__ZEPHYR__) ||         \
+    __has_include("tx_api.h") ||                                                                   \
+                  (__has_include("FreeRTOSConfig.h") && __has_include("FreeRTOS.h"))
 #undef BAREPROF_TASKS
 #define BAREPROF_TASKS 1
 #endif
@@ -20,6 +20,7 @@
 #undef BAREPROF_STACKS
 #undef BAREPROF_TASKS
 #undef BAREPROF_TIMING
+#undef BAREPROF_TIMELINE
 #endif
 
 #ifndef BAREPROF_OFF
@@ -39,9 +40,16 @@
 #define BAREPROF_CORTEX_M 1
 #endif
 
-#if defined(BAREPROF_CORTEX_M) && __ARM_ARCH_ISA_THUMB >= 2 && !defined(BAREPROF_TASKS) &&         \
-    !defined(BAREPROF_COUNTER_MASK)
+#if defined(BAREPROF_CORTEX_M) && __ARM_ARCH_ISA_THUMB >= 2 && !defined(BAREPROF_COUNTER_MASK)
 #define BAREPROF_TIMING_IN_ASSEMBLY 1
+#endif
+
+/* Timing and the timeline share their hooks in handlers and in the scheduler. */
+#if defined(BAREPROF_TIMING) || defined(BAREPROF_TIMELINE)
+#define BAREPROF_HOOKED 1
+#if defined(BAREPROF_CORTEX_M) && !defined(BAREPROF_NO_TIMING_VECTORS)
+#define BAREPROF_HOOKED_VECTORS 1
+#endif
 #endif
 
 #endif

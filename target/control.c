@@ -3,6 +3,7 @@
 
 #include "arch/cache.h"
 #include "arch/interrupts.h"
+#include "arch/sampling.h"
 #include "code_sum.h"
 #include "hooks.h"
 #include "recorder.h"
@@ -47,10 +48,44 @@ BAREPROF_INLINE void bareprof_describe(void)
     PUBLISH(BAREPROF_TABLE_TIMING, bareprof_timing);
     bareprof_timing_calibrate();
 #endif
+#ifdef BAREPROF_TIMELINE
+    PUBLISH(BAREPROF_TABLE_TIMELINE, bareprof_timeline);
+    bareprof_timeline_calibrate();
+#endif
+    bareprof_hook_handlers();
     control->magic = BAREPROF_MAGIC;
 }
 
-BAREPROF_COLD void bareprof_obey(void)
+BAREPROF_INLINE bool bareprof_wants_hooks(void)
+{
+    return bareprof_control.state == BAREPROF_RUNNING && bareprof_control.mode != BAREPROF_PAUSED;
+}
+
+/* A handler may start or stop the profile in the meantime. */
+BAREPROF_COLD static void bareprof_update_hooks(void)
+{
+    bool wanted;
+    do {
+        wanted = bareprof_wants_hooks();
+        bareprof_hooks_enable(wanted);
+    } while (wanted != bareprof_wants_hooks());
+}
+
+/* The hooks close while the old mode holds, so that their last records go where the others went. */
+BAREPROF_INLINE void bareprof_change_mode(uint32_t mode, bool in_sampler)
+{
+    uint32_t priority = in_sampler ? bareprof_step_aside() : 0;
+    if (mode == BAREPROF_PAUSED) {
+        bareprof_hooks_enable(false);
+    }
+    bareprof_control.mode = mode;
+    bareprof_update_hooks();
+    if (in_sampler) {
+        bareprof_step_back(priority);
+    }
+}
+
+BAREPROF_COLD void bareprof_obey(bool in_sampler)
 {
     volatile struct bareprof_control *control = &bareprof_control;
     uint32_t serial = control->request.serial;
@@ -62,9 +97,10 @@ BAREPROF_COLD void bareprof_obey(void)
         bareprof_sampler_forget();
     }
     bareprof_choose_rate(control->request.rate_hz);
-    control->mode = control->request.mode;
-    bareprof_hooks_enable(control->mode != BAREPROF_PAUSED);
-    bareprof_sampler_start();
+    bareprof_change_mode(control->request.mode, in_sampler);
+    if (control->state == BAREPROF_RUNNING) {
+        bareprof_sampler_start();
+    }
     control->acknowledged = serial;
 }
 
@@ -77,24 +113,25 @@ BAREPROF_NAMED BAREPROF_COLD void bareprof_start(void)
     uintptr_t masked = bareprof_mask();
     if (bareprof_control.state != BAREPROF_RUNNING) {
         bareprof_control.state = BAREPROF_RUNNING;
-        bareprof_hooks_enable(bareprof_control.mode != BAREPROF_PAUSED);
         bareprof_sampler_start();
-        bareprof_obey();
+        bareprof_obey(false);
     }
     bareprof_unmask(masked);
+    bareprof_update_hooks();
 }
 
 /* Says whether the profile was running. */
 BAREPROF_COLD static bool bareprof_halt(uint32_t pc)
 {
+    bareprof_hooks_enable(false);
     uintptr_t masked = bareprof_mask();
     bool running = bareprof_control.state == BAREPROF_RUNNING;
     if (running) {
         bareprof_sampler_stop(pc);
-        bareprof_hooks_enable(false);
         bareprof_control.state = BAREPROF_STOPPED;
     }
     bareprof_unmask(masked);
+    bareprof_update_hooks();
     return running;
 }
 
@@ -147,6 +184,7 @@ BAREPROF_COLD bool bareprof_set_rate(uint32_t hz)
 BAREPROF_COLD void bareprof_fault(uintptr_t pc)
 {
     if (bareprof_control.magic == BAREPROF_MAGIC) {
+        bareprof_timeline_fault();
         bareprof_halt((uint32_t)pc & ~1u);
         bareprof_control.fault_pc = (uint32_t)pc;
         bareprof_control.state = BAREPROF_FAULTED;

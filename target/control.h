@@ -6,6 +6,6 @@
 
 /* Applies the host's request, if there is a new one. The profile must be running, and the timer
  * interrupt held off. */
-BAREPROF_UNTRACED void bareprof_obey(void);
+BAREPROF_UNTRACED void bareprof_obey(bool in_sampler);
 
 #endif

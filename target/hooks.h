@@ -3,14 +3,25 @@
 #define BAREPROF_HOOKS_H
 
 #include "arcs.h"
+#include "hooks/handlers.h"
+#include "timeline/events.h"
 #include "timing/timing.h"
 
+/* It can be long, and lets interrupts in if the caller does. The timer must be running. */
 BAREPROF_INLINE void bareprof_hooks_enable(bool enable)
 {
 #ifdef BAREPROF_CALLS
     bareprof_arcs.header.multiplier = enable ? BAREPROF_ARCS_OPEN : 0;
 #endif
     bareprof_timing_enable(enable);
+    bareprof_timeline_enable(enable);
+}
+
+/* The hooks' share of a sample. It may be preempted. */
+BAREPROF_INLINE void bareprof_hooks_attend(void)
+{
+    bareprof_timing_attend();
+    bareprof_hook_new_handlers();
 }
 
 #endif

@@ -88,6 +88,7 @@ void bareprof_put_ring(const struct bareprof_sink *sink)
     uint32_t start = ring->start;
     uint32_t head = ring->head;
     uint32_t at = head - ring->tail < head - start ? ring->tail : start;
+    at = head - at <= BAREPROF_RING_WORDS ? at : head - BAREPROF_RING_WORDS; /* a flight recorder */
     while (at != head) {
         uint32_t index = at % BAREPROF_RING_WORDS;
         uint32_t count = head - at < sink->row_words ? head - at : sink->row_words;

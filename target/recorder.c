@@ -1,5 +1,6 @@
 #include "recorder.h"
 
+#include "timeline/events.h"
 #ifdef BAREPROF_STACKS
 #include "stacks/stacks.h"
 #endif
@@ -17,6 +18,13 @@ static volatile enum bareprof_table_use {
     BAREPROF_TABLE_TO_EMPTY /* once it has stopped changing */
 } bareprof_table_use;
 
+/* With a timeline, other handlers write to the ring too, and a sample needs its place in time. */
+#ifdef BAREPROF_TIMELINE
+#define bareprof_put_sample bareprof_timeline_sample
+#else
+#define bareprof_put_sample(words, count, now) ((void)(now), bareprof_ring_put(words, count))
+#endif
+
 #ifdef BAREPROF_STACKS
 
 static struct bareprof_last_sample {
@@ -29,13 +37,13 @@ BAREPROF_INLINE void bareprof_take(uint32_t pc, uint32_t tag, const void *regist
     bareprof_last.words = bareprof_stack_take(pc, tag, registers, &bareprof_last.count);
 }
 
-BAREPROF_INLINE bool bareprof_send(uint32_t events)
+BAREPROF_INLINE bool bareprof_send(uint32_t events, bool now)
 {
     uint32_t *words = bareprof_last.words;
     uint32_t count = bareprof_last.count;
     words[BAREPROF_STACK_EVENTS] = events;
     words[count] = count << BAREPROF_KIND_BITS | BAREPROF_KIND_STACK;
-    return bareprof_ring_put(words, count + 1);
+    return bareprof_put_sample(words, count + 1, now);
 }
 
 BAREPROF_INLINE void bareprof_keep(uint32_t events)
@@ -58,12 +66,13 @@ BAREPROF_INLINE void bareprof_take(uint32_t pc, uint32_t tag, const void *regist
     bareprof_last.tag = tag;
 }
 
-BAREPROF_INLINE bool bareprof_send(uint32_t events)
+BAREPROF_INLINE bool bareprof_send(uint32_t events, bool now)
 {
     uint32_t kind = events == 1 ? BAREPROF_KIND_SAMPLE : BAREPROF_KIND_SAMPLES;
     const uint32_t record[] = {events, bareprof_last.pc,
                                bareprof_last.tag << BAREPROF_KIND_BITS | kind};
-    return bareprof_ring_put(record + 2 - BAREPROF_SIZE_OF(kind), BAREPROF_SIZE_OF(kind) + 1);
+    return bareprof_put_sample(record + 2 - BAREPROF_SIZE_OF(kind), BAREPROF_SIZE_OF(kind) + 1,
+                               now);
 }
 
 BAREPROF_INLINE void bareprof_keep(uint32_t events)
@@ -82,16 +91,10 @@ BAREPROF_INLINE void bareprof_keep(uint32_t events)
 
 #endif
 
-void bareprof_record(uint32_t pc, uint32_t tag, uint32_t events, const void *registers)
-{
-    bareprof_take(pc, tag, registers);
-    bareprof_record_again(events);
-}
-
-void bareprof_record_again(uint32_t events)
+BAREPROF_UNTRACED static void bareprof_record_last(uint32_t events, bool now)
 {
     volatile struct bareprof_totals *totals = &bareprof_control.totals;
-    if (bareprof_send(events)) {
+    if (bareprof_send(events, now)) {
         totals->events += events;
         return;
     }
@@ -108,6 +111,17 @@ void bareprof_record_again(uint32_t events)
     if (to_empty) {
         bareprof_recorder_empty();
     }
+}
+
+void bareprof_record(uint32_t pc, uint32_t tag, uint32_t events, const void *registers)
+{
+    bareprof_take(pc, tag, registers);
+    bareprof_record_last(events, true);
+}
+
+void bareprof_record_again(uint32_t events)
+{
+    bareprof_record_last(events, false);
 }
 
 BAREPROF_COLD void bareprof_recorder_empty(void)

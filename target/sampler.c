@@ -7,11 +7,11 @@
 #include "arch/sampling.h"
 #include "arcs.h"
 #include "control.h"
+#include "hooks.h"
 #include "recorder.h"
 #include "schedule.h"
 #include "semihost/launch.h"
 #include "timers/cpu_clock.h"
-#include "timing/timing.h"
 #ifdef BAREPROF_TASKS
 #include "tasks/tasks.h"
 #endif
@@ -116,7 +116,7 @@ BAREPROF_INLINE void bareprof_do_chores(void)
     }
     sampler->routine_events = unusual ? 0 : sampler->chores_at - events - 1;
     if (due) {
-        bareprof_obey();
+        bareprof_obey(true);
         if (bareprof_cpu_clock_changed() && sampler->state == BAREPROF_SAMPLER_WORKING) {
             bareprof_sampler_start();
         }
@@ -146,11 +146,13 @@ bareprof_take_with_care(uint32_t pc, uint32_t handler, const void *registers, ui
 
     sampler->state = BAREPROF_SAMPLER_WORKING;
     uint32_t priority = bareprof_step_aside();
+    bareprof_timeline_sampler_enter(delay == BAREPROF_LATE ? waited : 0);
     uint32_t context = bareprof_context_of(handler);
     if (delay != BAREPROF_ON_TIME && !sampler->rivals_known) {
         sampler->rivals_known = true;
         bareprof_note_rivals(priority);
     }
+    bareprof_hooks_attend();
     bool charged = bareprof_charge(
         delay == BAREPROF_ON_TIME ? pc : pc | BAREPROF_PC_MASKED,
         delay == BAREPROF_BEHIND_RIVAL ? BAREPROF_CONTEXT_RIVAL : context, events, registers);
@@ -159,6 +161,7 @@ bareprof_take_with_care(uint32_t pc, uint32_t handler, const void *registers, ui
     if (sampler->state == BAREPROF_SAMPLER_WORKING) {
         bareprof_do_chores();
     }
+    bareprof_timeline_sampler_exit();
     if (sampler->state != BAREPROF_SAMPLER_WORKING) {
         return;
     }
@@ -173,10 +176,10 @@ bareprof_take_with_care(uint32_t pc, uint32_t handler, const void *registers, ui
     }
 }
 
-/* A sample with a stack takes too long to be routine. */
+/* A sample with a stack, or with work for the hooks, takes too long to be routine. */
 BAREPROF_INLINE bool bareprof_take_routinely(uint32_t pc, uint32_t handler, uint32_t late)
 {
-#ifdef BAREPROF_STACKS
+#if defined(BAREPROF_STACKS) || defined(BAREPROF_HOOKED)
     (void)pc;
     (void)handler;
     (void)late;
@@ -209,15 +212,18 @@ BAREPROF_NAMED void bareprof_sample(uint32_t pc, uint32_t context, const void *r
 BAREPROF_COLD void bareprof_sampler_start(void)
 {
     struct bareprof_sampler *sampler = &bareprof_sampler;
-    uint32_t time = bareprof_timing_suspend(); /* timing may count on this very timer */
+    uintptr_t masked = bareprof_mask();
+    uint32_t time = 0;
     if (sampler->state != BAREPROF_SAMPLER_STOPPED) {
+        time = bareprof_steady_save(); /* the hooks may count on this very timer */
         bareprof_timer_stop();
     }
     sampler->routine_events = 0;
     sampler->chores_at = bareprof_control.totals.events;
     sampler->state =
         bareprof_schedule_start() ? BAREPROF_SAMPLER_WAITING : BAREPROF_SAMPLER_STOPPED;
-    bareprof_timing_resume(time);
+    bareprof_steady_restore(time);
+    bareprof_unmask(masked);
 }
 
 BAREPROF_COLD void bareprof_sampler_stop(uint32_t pc)
@@ -260,6 +266,7 @@ BAREPROF_COLD void bareprof_sampler_begin_flush(void)
 {
     bareprof_sampler.flusher = bareprof_context_of(bareprof_running_handler());
     bareprof_sampler.flushing = true;
+    bareprof_timeline_change_mode();
     bareprof_sampler.routine_events = 0;
     bareprof_book_cost();
 }
@@ -267,6 +274,11 @@ BAREPROF_COLD void bareprof_sampler_begin_flush(void)
 BAREPROF_COLD void bareprof_sampler_end_flush(void)
 {
     bareprof_sampler.flushing = false;
+}
+
+bool bareprof_sampler_flushing(void)
+{
+    return bareprof_sampler.flushing;
 }
 
 void bareprof_sampler_slept(uint32_t events)

@@ -16,6 +16,7 @@ BAREPROF_UNTRACED void bareprof_sampler_forget(void);
 /* Between these two, the time of the calling task or handler is the profiler's own. */
 BAREPROF_UNTRACED void bareprof_sampler_begin_flush(void);
 BAREPROF_UNTRACED void bareprof_sampler_end_flush(void);
+BAREPROF_UNTRACED bool bareprof_sampler_flushing(void);
 
 /* Counts events that passed in a sleep. They belong where the last sample did. */
 BAREPROF_UNTRACED void bareprof_sampler_slept(uint32_t events);

@@ -30,7 +30,7 @@ BAREPROF_COLD void bareprof_keep_clear(void)
     while (past > -(int32_t)margin) {
         uint32_t ticks = (uint32_t)past + margin + margin;
         bareprof_schedule.cost += ticks;
-        past = bareprof_timer_advance(ticks);
+        past = bareprof_advance_deadline(ticks);
         margin = past < 0 ? 0 : margin + margin;
     }
 }
@@ -95,7 +95,7 @@ BAREPROF_COLD bool bareprof_schedule_start(void)
 
     /* The firmware's time begins now, not when the timer started. */
     uint32_t step = bareprof_next_step(bareprof_random());
-    bareprof_timer_advance(step + (uint32_t)bareprof_timer_advance(0));
+    bareprof_advance_deadline(step + (uint32_t)bareprof_timer_advance(0));
     bareprof_keep_clear();
     return true;
 }

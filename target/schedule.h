@@ -6,6 +6,7 @@
 #ifndef BAREPROF_SCHEDULE_H
 #define BAREPROF_SCHEDULE_H
 
+#include "hooks/counter.h"
 #include "timers/inline.h"
 
 extern struct bareprof_schedule {
@@ -43,7 +44,7 @@ BAREPROF_INLINE void bareprof_move_deadline(uint32_t step, uint32_t late)
 {
     uint32_t cost = (uint32_t)bareprof_timer_read_inline() - late + bareprof_schedule.unseen;
     bareprof_schedule.cost += cost;
-    if (BAREPROF_SELDOM(bareprof_timer_advance_inline(step + cost) >= 0)) {
+    if (BAREPROF_SELDOM(bareprof_advance_deadline(step + cost) >= 0)) {
         bareprof_keep_clear();
     }
 }

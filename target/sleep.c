@@ -4,6 +4,7 @@
 #include "sampler.h"
 #include "schedule.h"
 #include "semihost/launch.h"
+#include "timeline/events.h"
 #include "timing/timing.h"
 
 #ifndef BAREPROF_OFF
@@ -29,19 +30,16 @@ BAREPROF_NAMED void bareprof_sleep(void)
     uint32_t period = bareprof_schedule.period;
     uint32_t slept = 0;
     for (uint32_t periods; (periods = bareprof_periods_to_sleep(slept)) != 0;) {
-        uint32_t time = bareprof_timing_suspend();
-        bareprof_timer_advance(periods * period);
-        bareprof_timing_resume(time);
-
+        bareprof_advance_deadline(periods * period);
+        bareprof_timeline_notice(BAREPROF_NOTICE_SLEEP);
         bareprof_wait_for_interrupt();
+        bareprof_timeline_notice(BAREPROF_NOTICE_WAKE);
 
         /* Of the events that were put off, give back those that are still to come. */
-        time = bareprof_timing_suspend();
         int32_t late = bareprof_timer_advance(0);
         int32_t since = late + (int32_t)(periods * period);
         uint32_t passed = since < 0 ? 0 : (uint32_t)since / period + 1;
         bareprof_move_deadline((passed - periods) * period, (uint32_t)late);
-        bareprof_timing_resume(time);
         slept += passed;
         if (late < 0) {
             break;
@@ -49,14 +47,13 @@ BAREPROF_NAMED void bareprof_sleep(void)
         bareprof_forget_timer_interrupt();
     }
     bareprof_sampler_slept(slept);
+    bareprof_timing_slept();
 }
 
 BAREPROF_NAMED void bareprof_wake(void)
 {
     if (bareprof_control.state == BAREPROF_RUNNING) {
-        uint32_t time = bareprof_timing_suspend();
         bareprof_keep_clear();
-        bareprof_timing_resume(time);
     }
 }
 

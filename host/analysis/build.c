@@ -5,6 +5,7 @@
 #include "analysis/diagnoses.h"
 #include "analysis/exact.h"
 #include "analysis/graph.h"
+#include "analysis/hook_diagnoses.h"
 #include "analysis/propagate.h"
 #include "analysis/ranking.h"
 #include "analysis/rows.h"
@@ -42,6 +43,7 @@ static bool build(struct builder *builder, struct error *error)
     ranking_build(builder->profile);
     timings_name(builder);
     diagnoses_add(builder);
+    hook_diagnoses_add(builder);
     return (!builder->options->timelines || histories_build(builder, error)) &&
            (!builder->options->stack_use || stack_uses_build(builder, error));
 }

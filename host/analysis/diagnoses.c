@@ -19,6 +19,11 @@ static void add(struct profile *profile, enum profile_diagnosis_kind kind, char 
                 (struct profile_diagnosis){kind, store_keep(profile->store, text)});
 }
 
+void diagnoses_put(struct profile *profile, enum profile_diagnosis_kind kind, char *text)
+{
+    add(profile, kind, text);
+}
+
 static const char *priority_advice(const struct profile *profile)
 {
     return image_facts(profile->image)->cortex_m
@@ -202,51 +207,6 @@ static void diagnose_tasks(struct profile *profile)
     }
 }
 
-/* With TIMING_VECTORS, every handler runs inside one region. */
-static bool is_timed(const struct profile *profile, const struct profile_context *handler)
-{
-    VECTOR_FOR_EACH (const struct profile_timing, timing, profile->timings) {
-        if (strcmp(timing->name, handler->name) == 0 ||
-            strcmp(timing->name, BAREPROF_HANDLERS_REGION) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static void diagnose_untimed_handlers(struct profile *profile)
-{
-    VECTOR_FOR_EACH (const struct profile_context, context, profile->contexts) {
-        if (profile->timings.count > 0 && context->kind == CAPTURE_HANDLER &&
-            context->share > NOTABLE_SHARE && context->events >= NOTABLE_EVENTS &&
-            !is_timed(profile, context)) {
-            add(profile, PROFILE_HANDLER_UNTIMED,
-                string_format("%s took %.1f%% of the run and is not timed. Unless it holds a "
-                              "region, its time is in the timings of what it interrupted. Time it "
-                              "too, or build with TIMING_VECTORS ON.",
-                              context->name, 100 * context->share));
-        }
-    }
-}
-
-static void diagnose_timings(struct profile *profile)
-{
-    const struct profile_summary *summary = &profile->summary;
-    if (summary->facts.timing_lost_slots > 0) {
-        add(profile, PROFILE_TIMINGS_LOST,
-            string_format("%" PRIu64 " calls were not timed because the table was full. Build with "
-                          "more TIMING_SLOTS, or time fewer functions.",
-                          summary->facts.timing_lost_slots));
-    }
-    if (summary->facts.timing_lost_depth > 0) {
-        add(profile, PROFILE_TIMINGS_LOST,
-            string_format("%" PRIu64
-                          " calls were too deep to time, and count as their callers' own "
-                          "time. Build with a larger TIMING_DEPTH.",
-                          summary->facts.timing_lost_depth));
-    }
-}
-
 static void diagnose_stacks(struct profile *profile)
 {
     const struct profile_summary *summary = &profile->summary;
@@ -304,7 +264,5 @@ void diagnoses_add(struct builder *builder)
     diagnose_calls(builder);
     diagnose_uncounted(builder);
     diagnose_tasks(profile);
-    diagnose_timings(profile);
-    diagnose_untimed_handlers(profile);
     diagnose_stacks(profile);
 }

@@ -6,4 +6,7 @@
 
 void diagnoses_add(struct builder *builder);
 
+/* For other steps. It takes over `text`. */
+void diagnoses_put(struct profile *profile, enum profile_diagnosis_kind kind, char *text);
+
 #endif

@@ -178,6 +178,8 @@ enum profile_diagnosis_kind {
     PROFILE_CALLERS_INFERRED,
     PROFILE_NO_TASKS,
     PROFILE_STACKS_FOLDED,
+    PROFILE_TIMINGS_ESTIMATED,
+    PROFILE_TIMELINE_PARTIAL,
 };
 
 struct profile_diagnosis {

@@ -129,6 +129,11 @@ enum capture_feature {
     CAPTURE_CALLS_CUT_SHORT = 2048, /* a boot or window ended before its calls were last read */
     CAPTURE_CALLS_UNPRIVILEGED = 1 << 15, /* some code ran unprivileged, and so uncounted */
 
+    /* Of timing and the timeline. */
+    CAPTURE_HANDLERS_UNHOOKED = 1 << 16,   /* some or all ran outside the hooks */
+    CAPTURE_TIMING_UNPRIVILEGED = 1 << 17, /* thread code ran without privileges, so untimed */
+    CAPTURE_TIMELINE_CROWDED = 1 << 18,    /* the target had no slot to count some passes in */
+
     /* Counted under QEMU. An event, and a tick of the timings, is one instruction. Nothing is late,
      * and no frame or caller needs checking. */
     CAPTURE_EXACT = 1 << 20,
@@ -174,8 +179,11 @@ struct capture_facts {
     uint64_t fault_target;
     uint64_t folded_calls; /* exact: calls whose stacks were too many or too deep to keep apart */
     uint64_t lost_events;  /* timer events that the runtime counted, and that never came */
-    uint64_t longest_late_ticks; /* the longest that the timer was seen to be held off, */
-    uint64_t timer_range_ticks;  /* and the time after which it wraps */
+    uint64_t longest_late_ticks;  /* the longest that the timer was seen to be held off, */
+    uint64_t timer_range_ticks;   /* and the time after which it wraps */
+    uint64_t timing_lost_counter; /* calls not timed because the counter stood still */
+    uint64_t timing_stalls;       /* times that it was found standing */
+    uint64_t timing_unannounced;  /* switches of task that timing noticed only later */
 };
 
 struct capture {

@@ -102,4 +102,7 @@ void capture_merge(struct capture *into, const struct capture *from)
     sum->timing_hook_ticks += convert(added->timing_hook_ticks, timing_ratio, INT64_MAX);
     sum->timing_lost_slots += added->timing_lost_slots;
     sum->timing_lost_depth += added->timing_lost_depth;
+    sum->timing_lost_counter += added->timing_lost_counter;
+    sum->timing_stalls += added->timing_stalls;
+    sum->timing_unannounced += added->timing_unannounced;
 }

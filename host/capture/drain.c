@@ -261,7 +261,8 @@ static bool read_names(struct drain *drain, struct error *error)
 static bool read_totals(struct drain *drain, bool still, struct error *error)
 {
     if (!drain_arcs_read_all(drain, still, error) ||
-        !read_table(drain, BAREPROF_TABLE_TIMING, still, error)) {
+        !read_table(drain, BAREPROF_TABLE_TIMING, still, error) ||
+        !read_table(drain, BAREPROF_TABLE_TIMELINE, still, error)) {
         return false;
     }
     /* A table of zeros is valid, and nothing vouches for it but its being so on several visits. */
@@ -274,7 +275,8 @@ static bool read_totals(struct drain *drain, bool still, struct error *error)
 bool drain_refresh(struct drain *drain, struct error *error)
 {
     return drain_arcs_refresh(drain, error) &&
-           read_table(drain, BAREPROF_TABLE_TIMING, false, error) && read_names(drain, error);
+           read_table(drain, BAREPROF_TABLE_TIMING, false, error) &&
+           read_table(drain, BAREPROF_TABLE_TIMELINE, false, error) && read_names(drain, error);
 }
 
 /* The samples must add up to the runtime's own count, which wraps. Large counts are rounded. */
@@ -330,6 +332,7 @@ enum {
     ARC_SLOTS,
     ARC_HEADER,
     TIMINGS,
+    TIMELINE,
     REGION_COUNT
 };
 
@@ -351,6 +354,7 @@ static void list_regions(const struct drain *drain, struct region regions[REGION
     regions[ARC_HEADER].size =
         MIN(regions[ARC_HEADER].size, offsetof(struct bareprof_arcs_header, multiplier));
     regions[TIMINGS] = table_from(drain, BAREPROF_TABLE_TIMING, 0);
+    regions[TIMELINE] = table_from(drain, BAREPROF_TABLE_TIMELINE, 0);
 }
 
 /* Of the arcs, only the slots that were found taken. The sample table was read if it was used. */

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "bareprof_timeline_format.h"
 #include "base/cursor.h"
 #include "base/memory.h"
 
@@ -111,6 +112,12 @@ static enum drain_motion timing_motion(size_t offset)
     return names ? DRAIN_STEADY : DRAIN_DRIFTS;
 }
 
+static enum drain_motion timeline_motion(size_t offset)
+{
+    return offset <= offsetof(struct bareprof_timeline_header, slots) ? DRAIN_STEADY
+                                                                      : DRAIN_IGNORED;
+}
+
 bool drain_read_control(const struct target_memory *memory, uint64_t address,
                         struct bareprof_control *control, struct error *error)
 {
@@ -145,8 +152,9 @@ bool drain_read_table(const struct target_memory *memory, struct snapshot *snaps
 {
     size_t size = snapshot->control.tables[id].bytes;
     struct buffer table = {0};
+    drain_motion_test *motion = id == BAREPROF_TABLE_TIMELINE ? timeline_motion : timing_motion;
     if (size > 0 && !drain_read(memory, drain_table_address(&snapshot->control, id), size,
-                                still ? NULL : timing_motion, &table, error)) {
+                                still ? NULL : motion, &table, error)) {
         buffer_free(&table);
         return false;
     }

@@ -3,6 +3,7 @@
 #include "base/cursor.h"
 #include "base/memory.h"
 #include "capture/stack_table.h"
+#include "capture/timeline_table.h"
 
 #define WORD_BYTES 4u
 
@@ -26,6 +27,7 @@ void ring_reader_free(struct ring_reader *reader)
 {
     buffer_free(&reader->pending);
     capture_free(&reader->raw);
+    timeline_stream_free(&reader->timeline);
 }
 
 uint32_t ring_reader_wants(const struct ring_reader *reader, const struct bareprof_control *control)
@@ -36,29 +38,71 @@ uint32_t ring_reader_wants(const struct ring_reader *reader, const struct barepr
     return ring->head - (reader->begun ? MIN(words, ring->head - reader->position) : words);
 }
 
-static bool take_record(struct ring_reader *reader, const struct record *record,
-                        struct error *error)
+/* Takes the record that ends at `*end` off the bytes before it. False if it begins before them. */
+static bool take_last(const uint8_t *bytes, size_t *end, struct record *record)
+{
+    if (*end < WORD_BYTES) {
+        return false;
+    }
+    struct cursor cursor = cursor_over(bytes + *end - WORD_BYTES, WORD_BYTES);
+    uint32_t tag = cursor_u32(&cursor);
+    size_t words = BAREPROF_SIZE_OF(tag) == BAREPROF_SIZE_COUNTED ? BAREPROF_COUNT_OF(tag)
+                                                                  : BAREPROF_SIZE_OF(tag);
+    if ((words + 1) * WORD_BYTES > *end) {
+        return false;
+    }
+    *end -= (words + 1) * WORD_BYTES;
+    *record = (struct record){tag, bytes + *end, words * WORD_BYTES};
+    return true;
+}
+
+/* A record of another kind gives no events. */
+static bool decode_sample(struct ring_reader *reader, const struct record *record,
+                          struct capture_sample *sample, struct error *error)
 {
     struct cursor payload = cursor_over(record->payload, record->size);
-    struct capture_sample sample = {
+    *sample = (struct capture_sample){
         .context = record->tag >> BAREPROF_KIND_BITS, .caller = NO_INDEX, .events = 1};
     switch (BAREPROF_KIND_OF(record->tag)) {
     case BAREPROF_KIND_SAMPLES:
-        sample.events = cursor_u32(&payload);
+        sample->events = cursor_u32(&payload);
         /* fall through */
     case BAREPROF_KIND_SAMPLE:
-        sample.pc = cursor_u32(&payload);
-        break;
+        sample->pc = cursor_u32(&payload);
+        return true;
     case BAREPROF_KIND_STACK:
-        if (!stack_record_decode(record->payload, record->size, &reader->raw, &sample, error)) {
-            return false;
-        }
-        break;
+        return stack_record_decode(record->payload, record->size, &reader->raw, sample, error);
     default:
+        sample->events = 0;
         return true;
     }
-    reader->events += sample.events;
-    capture_add_sample(&reader->raw, sample);
+}
+
+static bool take_record(struct ring_reader *reader, const struct record *record,
+                        struct error *error)
+{
+    /* With a timeline, a sample's record comes in pieces, and an event ends them. */
+    bool in_timeline = BAREPROF_KIND_OF(record->tag) >= BAREPROF_FIRST_TIMELINE_KIND;
+    struct record own = *record;
+    size_t end = reader->timeline.pieces.size;
+    bool has_sample = !in_timeline || (BAREPROF_KIND_OF(record->tag) == BAREPROF_KIND_SAMPLED &&
+                                       BAREPROF_SUBJECT_OF(record->tag) != 0 &&
+                                       take_last(reader->timeline.pieces.data, &end, &own));
+    struct capture_sample sample = {0};
+    if (has_sample && !decode_sample(reader, &own, &sample, error)) {
+        return false;
+    }
+    if (in_timeline) {
+        struct timeline_place place = {sample.pc, sample.context, sample.caller, 0};
+        timeline_stream_take(&reader->timeline, record->tag,
+                             cursor_over(record->payload, record->size),
+                             sample.events != 0 ? &place : NULL, (uint32_t)sample.events);
+    }
+    if (sample.events != 0 &&
+        (!in_timeline || (BAREPROF_SUBJECT_OF(record->tag) & BAREPROF_SAMPLED_COUNTS) != 0)) {
+        reader->events += sample.events;
+        capture_add_sample(&reader->raw, sample);
+    }
     return true;
 }
 
@@ -66,18 +110,9 @@ static bool take_record(struct ring_reader *reader, const struct record *record,
 static bool take_pending(struct ring_reader *reader, struct error *error)
 {
     VECTOR(struct record) records = {0};
-    const uint8_t *bytes = reader->pending.data;
-    for (size_t end = reader->pending.size; end > 0;) {
-        end -= WORD_BYTES;
-        struct cursor cursor = cursor_over(bytes + end, WORD_BYTES);
-        uint32_t tag = cursor_u32(&cursor);
-        size_t words = BAREPROF_SIZE_OF(tag) == BAREPROF_SIZE_COUNTED ? BAREPROF_COUNT_OF(tag)
-                                                                      : BAREPROF_SIZE_OF(tag);
-        if (words * WORD_BYTES > end) {
-            break;
-        }
-        end -= words * WORD_BYTES;
-        VECTOR_PUSH(records, (struct record){tag, bytes + end, words * WORD_BYTES});
+    struct record record;
+    for (size_t end = reader->pending.size; take_last(reader->pending.data, &end, &record);) {
+        VECTOR_PUSH(records, record);
     }
     bool ok = true;
     for (size_t i = records.count; ok && i-- > 0;) {
@@ -102,6 +137,7 @@ bool ring_reader_feed(struct ring_reader *reader, uint32_t position, const uint8
     }
     if (gap > 0 || reader->pending.size > LARGEST_BATCH) {
         reader->pending.size = 0;
+        timeline_stream_break(&reader->timeline);
     }
     buffer_append(&reader->pending, bytes + known, size - known);
     reader->position = position + (uint32_t)(size / WORD_BYTES);
@@ -150,6 +186,9 @@ bool ring_reader_result(const struct ring_reader *reader, const struct snapshot 
             capture_add_sample(capture, sample);
         }
     }
+    valid = valid && (snapshot->tables[BAREPROF_TABLE_TIMELINE].size == 0 ||
+                      timeline_table_decode(snapshot, &reader->timeline, frames, reader->position,
+                                            capture, error));
     free(frames);
     return valid;
 }

@@ -4,6 +4,7 @@
 #define CAPTURE_RING_READER_H
 
 #include "capture/snapshot.h"
+#include "capture/timeline_stream.h"
 
 struct ring_reader {
     bool begun;
@@ -13,6 +14,7 @@ struct ring_reader {
 
     struct buffer pending; /* words that no tag has ended yet */
     struct capture raw;    /* a sample's `pc` is the runtime's PC word, and `context` its tag */
+    struct timeline_stream timeline;
 };
 
 void ring_reader_init(struct ring_reader *reader);

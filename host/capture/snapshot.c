@@ -174,6 +174,19 @@ static void describe_task(const struct snapshot *snapshot, uint32_t slot,
     }
 }
 
+uint32_t snapshot_context(const struct snapshot *snapshot, uint32_t number, struct capture *capture)
+{
+    uint32_t first_task = (1u << snapshot_context_bits(snapshot)) - TASK_CONTEXTS;
+    struct capture_context context = {.core = snapshot->control.core};
+    if (number >= first_task) {
+        describe_task(snapshot, number - first_task, &context);
+    } else if (number != 0 && number != BAREPROF_CONTEXT_RIVAL) {
+        context.kind = CAPTURE_HANDLER;
+        context.id = number;
+    }
+    return capture_add_context(capture, &context);
+}
+
 bool snapshot_sample(const struct snapshot *snapshot, uint32_t pc, uint32_t tag,
                      struct capture *capture, struct capture_sample *sample, struct error *error)
 {
@@ -186,23 +199,14 @@ bool snapshot_sample(const struct snapshot *snapshot, uint32_t pc, uint32_t tag,
         return error_set(error, "a sample has a rate that was never set");
     }
 
-    uint32_t flags = 0;
-    struct capture_context context = {.core = control->core};
-    if (number == BAREPROF_CONTEXT_RIVAL) {
-        flags = CAPTURE_SAMPLE_BEHIND_HANDLER;
-    } else if (number >= contexts - TASK_CONTEXTS) {
-        describe_task(snapshot, number - (contexts - TASK_CONTEXTS), &context);
-    } else if (number != 0) {
-        context.kind = CAPTURE_HANDLER;
-        context.id = number;
-    }
+    uint32_t flags = number == BAREPROF_CONTEXT_RIVAL ? CAPTURE_SAMPLE_BEHIND_HANDLER : 0;
     if (flags == 0 && (pc & BAREPROF_PC_MASKED) != 0) {
         flags = CAPTURE_SAMPLE_LATE | (control->blind ? CAPTURE_SAMPLE_PERHAPS_BEHIND : 0);
     }
     capture->facts.timer_hz = control->timer.hz;
     *sample = (struct capture_sample){
         .pc = snapshot_code_address(snapshot, pc),
-        .context = capture_add_context(capture, &context),
+        .context = snapshot_context(snapshot, number, capture),
         .caller = NO_INDEX,
         .period = control->periods[rate_slot],
         .flags = flags,

@@ -38,6 +38,10 @@ enum bareprof_table_id snapshot_sample_table(const struct bareprof_control *cont
 /* The bits of context in a tag. The layout of a histogram's entries follows from it. */
 unsigned snapshot_context_bits(const struct snapshot *snapshot);
 
+/* The capture's index for a context as the runtime numbers it. */
+uint32_t snapshot_context(const struct snapshot *snapshot, uint32_t number,
+                          struct capture *capture);
+
 /* For the decoders of tables: the full address for a word of the target's, and a sample with the
  * PC, flags, context and period that the runtime's PC word and tag stand for. */
 uint64_t snapshot_code_address(const struct snapshot *snapshot, uint32_t word);

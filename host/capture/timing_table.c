@@ -1,26 +1,10 @@
 #include <math.h>
 
+#include "bareprof_timing_format.h"
 #include "base/cursor.h"
 #include "base/memory.h"
+#include "capture/counter_rate.h"
 #include "capture/tables.h"
-
-/* Each reading of the two clocks may be off by about this many of its ticks. */
-#define READING_ERROR 8.0
-
-/* The counter's rate was measured, but clocks run at round rates: take the roundest that fits. */
-static uint64_t counter_hz(uint32_t counter_ticks, uint32_t timer_ticks, uint32_t timer_hz)
-{
-    if (counter_ticks == 0 || timer_ticks == 0 || timer_hz == 0) {
-        return 0;
-    }
-    double hz = (double)timer_hz * counter_ticks / timer_ticks;
-    double error = hz * fmin(READING_ERROR / counter_ticks + READING_ERROR / timer_ticks, 0.01);
-    uint64_t unit = 1000000000;
-    while (unit > 1 && fabs(round(hz / (double)unit) * (double)unit - hz) > error) {
-        unit /= 10;
-    }
-    return (uint64_t)fmin(round(hz / (double)unit) * (double)unit, 1e18);
-}
 
 static double take_ticks(struct cursor *cursor)
 {
@@ -62,11 +46,32 @@ static void decode_slot(const struct snapshot *snapshot, struct cursor *cursor, 
     /* In a target that was not stopped, children may have ended since their caller was booked. */
     timing.total = fmax(fmax(sum + partial, children) - nested, timing.own);
     if (whole_calls > 0) {
-        timing.mean = fmin(fmax(sum / (double)whole_calls, timing.minimum), timing.maximum);
+        /* Calls whose time is an estimate are in the mean, and in neither extreme. */
+        timing.mean = fmax(sum / (double)whole_calls, 0);
+        timing.minimum = fmin(timing.minimum, timing.mean);
+        timing.maximum = fmax(timing.maximum, timing.mean);
     } else {
         timing.mean = timing.minimum = timing.maximum = timing.total / (double)MAX(timing.hits, 1);
     }
     capture_add_timing(capture, timing);
+}
+
+/* Format 1 has none. */
+static void decode_notes(const struct buffer *table, struct capture_facts *facts)
+{
+    size_t size = sizeof(struct bareprof_timing_notes);
+    if (table->size % sizeof(struct bareprof_timed) !=
+        (sizeof(struct bareprof_timing_header) + size) % sizeof(struct bareprof_timed)) {
+        return;
+    }
+    struct cursor cursor = cursor_over(table->data + table->size - size, size);
+    cursor_u64(&cursor);
+    facts->timing_lost_counter = cursor_u64(&cursor);
+    facts->timing_stalls = cursor_u32(&cursor);
+    facts->timing_unannounced = cursor_u32(&cursor);
+    uint32_t flags = cursor_u32(&cursor);
+    facts->features |= flags & BAREPROF_TIMING_HANDLERS_APART ? 0 : CAPTURE_HANDLERS_UNHOOKED;
+    facts->features |= flags & BAREPROF_TIMING_UNPRIVILEGED ? CAPTURE_TIMING_UNPRIVILEGED : 0;
 }
 
 bool timing_table_decode(const struct snapshot *snapshot, struct capture *capture,
@@ -80,7 +85,7 @@ bool timing_table_decode(const struct snapshot *snapshot, struct capture *captur
     uint32_t call_cost = cursor_u32(&cursor);
     uint32_t fraction_bits = cursor_u32(&cursor) % 32;
     facts->timing_hz =
-        counter_hz(counter_ticks >> fraction_bits, timer_ticks, snapshot->control.timer.hz);
+        counter_rate(counter_ticks >> fraction_bits, timer_ticks, snapshot->control.timer.hz);
     facts->timing_lost_slots = cursor_u64(&cursor);
     facts->timing_lost_depth = cursor_u64(&cursor);
     facts->features |= CAPTURE_HAS_TIMING;
@@ -88,6 +93,8 @@ bool timing_table_decode(const struct snapshot *snapshot, struct capture *captur
         return error_set(error, "the timing table is damaged: %zu bytes is not a size it can have",
                          table->size);
     }
+
+    decode_notes(table, facts);
 
     /* With no rate, the counter stood still, and the table holds no times. */
     while (facts->timing_hz != 0 && cursor_left(&cursor) >= sizeof(struct bareprof_timed)) {

@@ -43,6 +43,8 @@ const char *name_of_diagnosis_kind(uint32_t kind)
         [PROFILE_CALLS_UNPRIVILEGED] = "unprivileged",
         [PROFILE_CALLERS_UNKNOWN] = "callers_unknown",
         [PROFILE_TIMINGS_LOST] = "timings_lost",
+        [PROFILE_TIMINGS_ESTIMATED] = "timings_estimated",
+        [PROFILE_TIMELINE_PARTIAL] = "timeline_partial",
         [PROFILE_HANDLER_UNTIMED] = "handler_untimed",
         [PROFILE_STACKS_CUT] = "stacks_cut",
         [PROFILE_FAULTED] = "faulted",

@@ -77,13 +77,21 @@ bool timing_write(struct buffer *out, const struct profile *profile,
     }
     double hooks = (double)facts->timing_hook_ticks / (double)MAX(facts->timing_hz, 1);
     char *heading = string_format(
-        "Timed %s in all, on a %s Hz counter, after taking out %s for the hooks:",
-        text_time(timed).text, text_count(facts->timing_hz).text, text_time(hooks).text);
+        "Timed %s in all, on a %s Hz counter, after taking out %s for the hooks%s:",
+        text_time(timed).text, text_count(facts->timing_hz).text, text_time(hooks).text,
+        facts->features & CAPTURE_HANDLERS_UNHOOKED ? ", but nothing for handlers that have none"
+                                                    : "");
     terminal_paragraph(out, options, "", 0, heading);
     free(heading);
     text_put_string(out, "\n");
     write_totals(out, profile, timed, options);
-    text_put_string(out, "\nOne call, with its children:\n\n");
+    text_put_string(out, "\n");
+    terminal_paragraph(out, options, "", 0,
+                       facts->features & CAPTURE_HANDLERS_UNHOOKED
+                           ? "Elapsed time of one call, with its children and with any handler "
+                             "that has no hooks:"
+                           : "One call, with its children:");
+    text_put_string(out, "\n");
     write_calls(out, profile, options);
     timeline_write_elapsed(out, profile, options);
     return true;

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "bareprof_scheduler.h"
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -60,6 +62,8 @@ void _mcleanup(void);
 #define monstartup(low_pc, high_pc) ((void)sizeof(low_pc), (void)sizeof(high_pc))
 #define _mcleanup() ((void)0)
 
+#endif
+
 /* A function, because a bare `true` as a statement draws a warning. */
 static inline __attribute__((always_inline)) bool bareprof_off_accepts(size_t unused)
 {
@@ -67,21 +71,70 @@ static inline __attribute__((always_inline)) bool bareprof_off_accepts(size_t un
     return true;
 }
 
-#endif
+/* ---- Regions. Give both calls the same string literal. They nest with each other and with timed
+ * functions. TIMING and REGIONS time them, and TIMELINE records each pass. ---- */
 
-/* Times the lines between the two, in a build with TIMING or REGIONS. Give both the same string
- * literal. Regions nest with each other and with timed functions. */
+#define bareprof_region_begin(name)                                                                \
+    (BAREPROF_TIMELINE_CALL(begin, name), BAREPROF_TIMED(enter, name))
+#define bareprof_region_end(name) (BAREPROF_TIMED(exit, name), BAREPROF_TIMELINE_CALL(end, name))
+
 #if (defined(BAREPROF_TIMING) || defined(BAREPROF_REGIONS)) && !defined(BAREPROF_OFF)
-#define bareprof_region_begin(name) bareprof_timing_enter("" name, BAREPROF_REGION_MARK)
-#define bareprof_region_end(name) bareprof_timing_exit("" name, BAREPROF_REGION_MARK)
-
+#define BAREPROF_TIMED(hook, name) bareprof_timing_##hook("" name, BAREPROF_REGION_MARK)
 #define BAREPROF_REGION_MARK ((const void *)2)
 void bareprof_timing_enter(const void *address,
                            const void *mark) __asm__("__cyg_profile_func_enter");
 void bareprof_timing_exit(const void *address, const void *mark) __asm__("__cyg_profile_func_exit");
 #else
-#define bareprof_region_begin(name) ((void)sizeof("" name))
-#define bareprof_region_end(name) ((void)sizeof("" name))
+#define BAREPROF_TIMED(hook, name) ((void)sizeof("" name))
+#endif
+
+/* ---- The timeline. Names are string literals. Without TIMELINE these compile to nothing. ---- */
+
+/* Notes that the code got here. */
+#define bareprof_mark(name) BAREPROF_TIMELINE_CALL(mark, name)
+
+#if defined(BAREPROF_TIMELINE) && !defined(BAREPROF_OFF)
+
+/* Notes a number, such as the length of a queue. */
+#define bareprof_value(name, value) bareprof_timeline_value("" name, value)
+
+/* With no host, stops the recording, so that the ring keeps what led up to this call for a later
+ * pull or dump. With a host, only marks the moment. */
+#define bareprof_trigger() bareprof_timeline_trigger()
+
+/* A pass of this region or task that takes longer is counted, and acts as a trigger. 0 takes the
+ * budget away. It may be called before the start. False for a 17th name. */
+#define bareprof_budget(name, microseconds) bareprof_timeline_budget("" name, microseconds)
+
+#define BAREPROF_TIMELINE_CALL(call, name) bareprof_timeline_##call("" name)
+__attribute__((no_instrument_function)) void bareprof_timeline_begin(const char *name);
+__attribute__((no_instrument_function)) void bareprof_timeline_end(const char *name);
+__attribute__((no_instrument_function)) void bareprof_timeline_mark(const char *name);
+__attribute__((no_instrument_function)) void bareprof_timeline_value(const char *name,
+                                                                     int32_t value);
+__attribute__((no_instrument_function)) void bareprof_timeline_trigger(void);
+__attribute__((no_instrument_function)) bool bareprof_timeline_budget(const char *name,
+                                                                      uint32_t microseconds);
+
+#else
+
+#define bareprof_value(name, value) ((void)sizeof("" name), (void)sizeof(value))
+#define bareprof_trigger() ((void)0)
+#define bareprof_budget(name, microseconds)                                                        \
+    bareprof_off_accepts(sizeof("" name) + sizeof(microseconds))
+#define BAREPROF_TIMELINE_CALL(call, name) ((void)sizeof("" name))
+
+#endif
+
+/* ---- For a scheduler of your own: see bareprof_scheduler.h ---- */
+
+#if defined(BAREPROF_OFF) || !(defined(BAREPROF_TASKS) || defined(BAREPROF_TIMING) ||              \
+                               defined(BAREPROF_REGIONS) || defined(BAREPROF_TIMELINE))
+#define bareprof_task_switch(task, name) ((void)sizeof(!(task)), (void)sizeof(!(name)))
+#define bareprof_task_ready(task, name) bareprof_task_switch(task, name)
+#define bareprof_task_create(task, name) bareprof_task_switch(task, name)
+#define bareprof_task_wait(wait, object, name)                                                     \
+    ((void)sizeof(wait), bareprof_task_switch(object, name))
 #endif
 
 #ifdef __cplusplus

@@ -20,6 +20,7 @@ enum bareprof_table_id {
     BAREPROF_TABLE_TIMING,
     BAREPROF_TABLE_RING,
     BAREPROF_TABLE_RIVALS,
+    BAREPROF_TABLE_TIMELINE,
     BAREPROF_TABLE_COUNT
 };
 
@@ -224,8 +225,9 @@ struct bareprof_task {
 
 /* ---- Timing ---- */
 
-/* The timing table is this header, then a power of two of slots. Times are in ticks of the counter,
- * without the hooks' cost, which can leave a small one below zero. */
+/* The timing table is this header, a power of two of slots, and bareprof_timing_format.h's notes.
+ * Times are in ticks of the counter, without the hooks' cost, which can leave a small one below
+ * zero. */
 struct bareprof_timing_header {
     uint32_t counter_ticks; /* these two passed in the same time, which gives the counter's rate */
     uint32_t timer_ticks;
@@ -250,7 +252,7 @@ struct bareprof_timed {
     uint32_t address;    /* of the function, or of a region's name */
 };
 #define BAREPROF_TIMED_REGION 0x80000000u
-#define BAREPROF_HANDLERS_REGION "<interrupts>"
+#define BAREPROF_HANDLERS_REGION "<interrupts>" /* format 1 ran handlers inside it */
 
 /* From BAREPROF_EXTREME_EXACT up, an extreme counts in coarser units. */
 #define BAREPROF_EXTREME_EXACT 0x40000000

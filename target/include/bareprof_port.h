@@ -42,8 +42,8 @@ BAREPROF_UNTRACED void bareprof_sample(uint32_t pc, uint32_t context, const void
 /* Cortex-M and Cortex-A: enables the timer's interrupt, at TIMER_PRIORITY. */
 BAREPROF_UNTRACED void bareprof_irq_enable(unsigned irq);
 
-/* In builds with BAREPROF_TIMING_VECTORS, a dispatcher calls each handler through this, so that no
- * timed code is charged for it. Cortex-M needs no dispatcher. */
+/* In builds with TIMING, REGIONS or TIMELINE, a dispatcher calls each handler through this, which
+ * records it and keeps it out of timed code. A Cortex-M that has VTOR needs no dispatcher. */
 typedef void bareprof_handler_fn(void);
 BAREPROF_UNTRACED void bareprof_run_handler(bareprof_handler_fn *handler);
 

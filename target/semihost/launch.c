@@ -4,6 +4,7 @@
 
 #include "../packets.h"
 #include "../ring.h"
+#include "../sampler.h"
 #include "../schedule.h"
 #include "file.h"
 
@@ -108,11 +109,22 @@ uint32_t bareprof_launch_attend(bool may_send)
         bareprof_semihost_exit(0);
     }
     if (may_send) {
+        uintptr_t masked = bareprof_mask();
         bareprof_send();
+        bareprof_unmask(masked);
     }
     /* A reboot loses what has not been sent, which is then a small part of even a short boot. */
     uint32_t part = bareprof_control.totals.events / BAREPROF_REQUEST_EVENTS + 1;
     return part < events ? part : events;
+}
+
+BAREPROF_COLD bool bareprof_launch_empty_ring(void)
+{
+    if ((bareprof_hosting.flags & BAREPROF_LAUNCH_RING) == 0 || bareprof_sampler_flushing()) {
+        return false;
+    }
+    bareprof_put_ring(&bareprof_emulator);
+    return true;
 }
 
 BAREPROF_COLD void bareprof_launch_copy(const uint32_t *words, uint32_t count)

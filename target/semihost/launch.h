@@ -13,6 +13,9 @@ BAREPROF_UNTRACED void bareprof_launch_begin(void);
 /* Whether the ring should be sent before the next chores are due. */
 BAREPROF_UNTRACED bool bareprof_launch_needs_ring(void);
 
+/* For a hook that finds the ring full, with interrupts masked. False if that cannot be done now. */
+BAREPROF_UNTRACED bool bareprof_launch_empty_ring(void);
+
 /* Sends what is new if it `may_send`, and ends the run if its time is up. Else returns the number
  * of events until it should be called again. */
 BAREPROF_UNTRACED uint32_t bareprof_launch_attend(bool may_send);
@@ -32,6 +35,7 @@ BAREPROF_UNTRACED void bareprof_launch_fault(void);
 
 #define bareprof_launch_begin() ((void)0)
 #define bareprof_launch_needs_ring() false
+#define bareprof_launch_empty_ring() false
 #define bareprof_launch_attend(may_send) BAREPROF_REQUEST_EVENTS
 #define bareprof_launch_events_left(pending) BAREPROF_REQUEST_EVENTS
 #define bareprof_launch_copy(words, count) ((void)0)

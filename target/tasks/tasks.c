@@ -1,22 +1,19 @@
-/* Not runtime.h: a kernel's header may declare what its ban on floating point rejects. */
 #include "tasks.h"
-#include "../config.h"
 
 #ifdef BAREPROF_TASKS
 
-#include <stdbool.h>
-
-#include "kernels.h"
-
-#if BAREPROF_TASK_SLOTS < 1 ||                                                                     \
-    BAREPROF_TASK_SLOTS > BAREPROF_CONTEXT_OTHER_TASK - BAREPROF_CONTEXT_FIRST_TASK
-#error "BAREPROF_TASK_SLOTS must be from 1 to 63"
-#endif
+#include "../arch/interrupts.h"
+#include "kernel.h"
 
 struct bareprof_task bareprof_tasks[BAREPROF_TASK_SLOTS];
+uint8_t bareprof_task_hints[1u << BAREPROF_TASK_HINT_BITS];
 
-BAREPROF_UNTRACED static bool bareprof_has_name(const struct bareprof_task *task, const char *name)
+BAREPROF_INLINE bool bareprof_is_task(const struct bareprof_task *task, uint32_t handle,
+                                      const char *name)
 {
+    if (task->handle != handle) {
+        return false;
+    }
     for (uint32_t i = 0; i < BAREPROF_NAME_BYTES; i++) {
         if (task->name[i] != name[i]) {
             return false;
@@ -28,31 +25,52 @@ BAREPROF_UNTRACED static bool bareprof_has_name(const struct bareprof_task *task
     return true;
 }
 
-/* A task is a handle and a name, because a new task may get a deleted one's memory. */
+/* Volatile, so that the name is there before the handle, and no memcpy is called. */
+BAREPROF_INLINE void bareprof_claim_task(volatile struct bareprof_task *task, uint32_t handle,
+                                         const char *name)
+{
+    uintptr_t masked = bareprof_mask();
+    if (task->handle == 0) {
+        for (uint32_t i = 0; i < BAREPROF_NAME_BYTES && name[i] != '\0'; i++) {
+            task->name[i] = name[i];
+        }
+        task->handle = handle;
+    }
+    bareprof_unmask(masked);
+}
+
+BAREPROF_COLD static uint32_t bareprof_search_tasks(uint32_t handle, const char *name)
+{
+    for (uint32_t slot = 0; slot < BAREPROF_TASK_SLOTS; slot++) {
+        if (bareprof_tasks[slot].handle == 0) {
+            bareprof_claim_task(&bareprof_tasks[slot], handle, name);
+        }
+        if (bareprof_is_task(&bareprof_tasks[slot], handle, name)) {
+            *bareprof_task_hint(handle) = (uint8_t)slot;
+            return slot;
+        }
+    }
+    return BAREPROF_TASK_SLOTS;
+}
+
+uint32_t bareprof_find_task(uint32_t handle, const char *name)
+{
+    uint32_t slot = *bareprof_task_hint(handle);
+    name = name != NULL ? name : "";
+    return bareprof_is_task(&bareprof_tasks[slot], handle, name)
+               ? slot
+               : bareprof_search_tasks(handle, name);
+}
+
 uint32_t bareprof_task_context(void)
 {
-    uint32_t handle = (uint32_t)(uintptr_t)BAREPROF_RUNNING_TASK;
+    uint32_t handle = bareprof_kernel_task(false);
     if (handle == 0) {
         return 0;
     }
-    const char *name = (const char *)BAREPROF_RUNNING_NAME;
-    name = name != 0 ? name : "";
-
-    for (uint32_t slot = 0; slot < BAREPROF_TASK_SLOTS; slot++) {
-        struct bareprof_task *task = &bareprof_tasks[slot];
-        if (task->handle == 0) {
-            /* Volatile, so that the name is there before the handle, and no memcpy is called. */
-            volatile struct bareprof_task *fresh = task;
-            for (uint32_t i = 0; i < BAREPROF_NAME_BYTES && name[i] != '\0'; i++) {
-                fresh->name[i] = name[i];
-            }
-            fresh->handle = handle;
-        } else if (task->handle != handle || !bareprof_has_name(task, name)) {
-            continue;
-        }
-        return BAREPROF_CONTEXT_FIRST_TASK + slot;
-    }
-    return BAREPROF_CONTEXT_OTHER_TASK;
+    uint32_t slot = bareprof_find_task(handle, bareprof_kernel_task_name());
+    return slot < BAREPROF_TASK_SLOTS ? BAREPROF_CONTEXT_FIRST_TASK + slot
+                                      : BAREPROF_CONTEXT_OTHER_TASK;
 }
 
 #endif

@@ -4,16 +4,7 @@
 
 #ifdef BAREPROF_TIMING
 
-#include "calls.h"
-
-/* Where newlib and picolibc keep the stack pointer in a jmp_buf. */
-#if defined(__riscv_32e)
-#define SAVED_SP 3
-#elif defined(__riscv)
-#define SAVED_SP 13
-#else
-#define SAVED_SP 8
-#endif
+#include "quick.h"
 
 /* Weak, since they exist only under --wrap and in programs that use them. */
 void __real_longjmp(const uintptr_t *buffer, int value) __attribute__((weak, noreturn));
@@ -24,7 +15,7 @@ BAREPROF_UNTRACED void *__wrap___cxa_begin_catch(void *exception);
 
 BAREPROF_NAMED void __wrap_longjmp(const uintptr_t *buffer, int value)
 {
-    bareprof_timing_jump(buffer[SAVED_SP], true);
+    bareprof_timing_jump(buffer[BAREPROF_JMP_BUF_SP], true);
     __real_longjmp(buffer, value);
 }
 

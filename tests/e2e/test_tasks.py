@@ -116,15 +116,14 @@ int main(void)
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
-def test_stacks_alone_brings_a_known_kernels_tasks_and_names(tmp_path, kernel):
+def test_no_keyword_is_needed_for_a_known_kernels_tasks_and_names(tmp_path, kernel):
     headers, definitions = KERNELS[kernel]
     for name, text in headers.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text + "\n")
     includes = '#include <stdio.h>\n#include <string.h>\n#include "tasks/tasks.c"\n'
+    includes += '#include "tasks/kernel.c"\n'
     (tmp_path / "main.c").write_text(includes + definitions + DRIVER)
-    flags = ["-DBAREPROF_STACKS", "-DBAREPROF_TASK_SLOTS=2"] + ["-D__ZEPHYR__"] * (
-        kernel == "Zephyr"
-    )
+    flags = ["-DBAREPROF_TASK_SLOTS=2"] + ["-D__ZEPHYR__"] * (kernel == "Zephyr")
     run("cc", *flags, "-I.", f"-I{ROOT / 'target'}", "main.c", cwd=tmp_path)
-    assert run(tmp_path / "a.out").stdout == "0 448 449 448 511 idle net"
+    assert run(tmp_path / "a.out").stdout == "0 960 961 960 1023 idle net"

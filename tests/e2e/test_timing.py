@@ -164,17 +164,7 @@ def test_regions_need_no_compiler_flag_and_leave_out_untimed_handlers(board, tmp
     assert not report.diagnoses
     assert {timing.kind for timing in timings.values()} == {"region"}
     assert timings["inner region"].mean == pytest.approx(40, abs=3)
-    assert timings["<interrupts>"].hits > 100
     assert timings["busy region"].own == pytest.approx(timings["quiet region"].own, rel=0.005)
-
-
-def test_a_busy_handler_that_is_not_kept_out_is_named(tmp_path):
-    board = "mps2-an385"
-    elf = build_firmware(board, "timing/busy_handler.c", "REGIONS TIMING_VECTORS OFF")
-    assert "SysTick_Handler took" in pull_timings(elf, board, tmp_path).diagnoses["handler_untimed"]
-    for enable in ("REGIONS", "TIMING"):
-        elf = build_firmware(board, "timing/busy_handler.c", enable)
-        assert not pull_timings(elf, board, tmp_path).diagnoses
 
 
 def test_a_full_table_counts_what_it_loses(tmp_path):

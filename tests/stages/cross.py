@@ -13,7 +13,7 @@ TASKS = "TASKS TASK_POINTER=running_task"
 STACKS = "STACKS UNWIND_BYTES=0"
 TIMING = "TIMING COUNTER_ADDRESS=0x40028018"
 NARROW = "TIMING COUNTER_MASK=0xffff"
-EVERYTHING = f"CALLS SEMIHOSTING {STACKS} {TIMING} {TASKS}"
+EVERYTHING = f"CALLS SEMIHOSTING {STACKS} {TIMING} {TASKS} TIMELINE"
 
 
 @dataclass
@@ -31,7 +31,7 @@ class Cpu:
 ARM, RISCV = "arm-none-eabi", "riscv64-unknown-elf"
 CPUS = {
     "m0": Cpu(ARM, "-mcpu=cortex-m0 -mthumb", f"TIMER_NRF {MAPPED}", ["", "TIMING"]),
-    "m3": Cpu(ARM, "-mcpu=cortex-m3 -mthumb", f"TIMER_CMSDK {MAPPED}", ["CALLS", "TIMING"]),
+    "m3": Cpu(ARM, "-mcpu=cortex-m3 -mthumb", f"TIMER_CMSDK {MAPPED}", ["CALLS", "TIMING", "TIMELINE"]),
     "m4": Cpu(ARM, "-mcpu=cortex-m4 -mfloat-abi=hard", f"TIMER_STM32 {MAPPED}", ["OFF", NARROW]),
     "m23": Cpu(ARM, "-mcpu=cortex-m23", "TIMER_SYSTICK TIMER_HZ=16000000", [STACKS, "TIMING"]),
     "m55": Cpu(ARM, "-mcpu=cortex-m55 -mfloat-abi=hard", f"TIMER_SSE {MAPPED}", [TASKS]),

@@ -146,7 +146,7 @@ BAREPROF_COLD void bareprof_note_rivals(uint32_t priority)
     }
 }
 
-#ifdef BAREPROF_TIMING
+#ifdef BAREPROF_HOOKED
 int32_t bareprof_timer_peek(void)
 {
     /* The driver clears the timer's flag, perhaps before the NVIC has seen it. SysTick has none. */

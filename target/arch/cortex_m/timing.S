@@ -3,25 +3,15 @@
 
 #if defined(BAREPROF_TIMING) && defined(BAREPROF_TIMING_IN_ASSEMBLY)
 
-#define GATE_OPEN 0x00b700b7
+#include "../../timing/layout.h"
 
-/* In struct bareprof_clock, struct bareprof_call and struct bareprof_timed. */
-#define CLOCK_COUNTER 16
-#define CLOCK_TOP 20
-#define CLOCK_LAG 24
-#define CLOCK_STEP 40
-#define CALL_SLOT 4
-#define CALL_NEXT 24
-#define SLOT_DEPTH 4
-#define SLOT_HITS 8
-#define SLOT_CHILDREN 32
-#define SLOT_NESTED 40
-#define SLOT_BYTES_LOG2 6
+#define SAVED_BYTES 32
 
     .syntax unified
     .thumb
     .cfi_sections .debug_frame
 
+/* r10: PRIMASK as it was. Unprivileged code cannot set it, and must not touch the tables. */
 .macro hook name
     .section .text.\name, "ax", %progbits
     .p2align 1
@@ -31,11 +21,13 @@
 \name:
     .cfi_startproc
     push    {r4-r10, lr}
-    .cfi_def_cfa_offset 32
+    .cfi_def_cfa_offset SAVED_BYTES
     .cfi_offset r7, -20
     .cfi_offset lr, -4
     mrs     r10, primask
     cpsid   i
+    mrs     r2, primask
+    cbz     r2, .Lleave\name
 .endm
 
 .macro leave
@@ -62,80 +54,105 @@ hook __cyg_profile_func_enter
     ldm     ip, {r2-r8}             /* gate, salt, multiplier, slots, counter, top, lag */
     mrs     lr, ipsr
     eor     r2, r2, lr
-    cmp     r2, #GATE_OPEN
+    cmp     r2, #BAREPROF_GATE_OPEN
     bne     .Lenter_detour
-    eors    r3, r0                  /* the key */
+    add     lr, sp, #SAVED_BYTES    /* lr: the caller's stack pointer */
+    ldr     r2, [r7, #BAREPROF_CALL_SP]
+    sub     r2, r2, lr
+    cmp     r2, #BAREPROF_REACH
+    bhi     .Lenter_detour
+    eors    r3, r0                  /* r3: the key */
     muls    r4, r3, r4
     lsrs    r4, r4, #BAREPROF_HASH_SHIFT(BAREPROF_TIMING_SLOTS)
-    add     r2, r5, r4, lsl #SLOT_BYTES_LOG2
-.Lprobe:
-    ldrd    r4, r5, [r2]            /* the slot's key and depth */
+    add     r2, r5, r4, lsl #BAREPROF_SLOT_BYTES_LOG2
+    ldrd    r4, r5, [r2]            /* r2: the slot; r4, r5: its key and depth */
     cmp     r4, r3
-    bne     .Lother
-    ldr     r7, [r7, #CALL_NEXT]
+    bne     .Lsearch
+.Lfound:
+    ldr     r7, [r7, #BAREPROF_CALL_NEXT]
     cbz     r7, .Lenter_detour
     adds    r4, r5, #1
-    str     r4, [r2, #SLOT_DEPTH]
-    str     r7, [ip, #CLOCK_TOP]
-    add     lr, sp, #32
+    str     r4, [r2, #BAREPROF_SLOT_DEPTH]
+    str     r7, [ip, #BAREPROF_CLOCK_TOP]
     ldr     r6, [r6]
     sub     r6, r6, r8
     stm     r7, {r0, r2, r5, r6, lr}    /* quick, slot, depth, start, sp */
+.Lleave__cyg_profile_func_enter:
     leave
-.Lother:
-    cbz     r4, .Lenter_detour
-    adds    r2, #1 << SLOT_BYTES_LOG2
-    ldr     r4, [ip, #CLOCK_STEP]
+.Lsearch:
+    add     r9, r2, #(BAREPROF_PROBES - 1) << BAREPROF_SLOT_BYTES_LOG2  /* r9: the last to try */
+1:  cbz     r4, .Lenter_detour
+    cmp     r2, r9
+    beq     .Lenter_detour
+    ldr     r4, [ip, #BAREPROF_CLOCK_STEP]
     add     r8, r4
-    str     r8, [ip, #CLOCK_LAG]
-    b       .Lprobe
+    ldrd    r4, r5, [r2, #1 << BAREPROF_SLOT_BYTES_LOG2]!
+    cmp     r4, r3
+    bne     1b
+    str     r8, [ip, #BAREPROF_CLOCK_LAG]
+    b       .Lfound
 .Lenter_detour:
-    add     r2, sp, #32
+    add     r2, sp, #SAVED_BYTES
+    mov     r3, r10
     bl      bareprof_detour_enter
     leave
 end_hook __cyg_profile_func_enter
 
+#define CLOCK(member) BAREPROF_CLOCK_##member - BAREPROF_CLOCK_COUNTER
+
 hook __cyg_profile_func_exit
-    ldr     ip, =bareprof_clock + CLOCK_COUNTER
+    ldr     ip, =bareprof_clock + BAREPROF_CLOCK_COUNTER
     ldm     ip, {r2-r7}             /* counter, top, lag, gate, inner, outer */
-    cmp     r5, #GATE_OPEN
+    cmp     r5, #BAREPROF_GATE_OPEN
     bne     .Lexit_detour
     ldm     r3, {r1, r3, r5, r8, r9, lr}    /* quick, slot, depth, start, sp, parent */
     cmp     r1, r0
     bne     .Lexit_detour
-    ldr     r2, [r2]
+    add     r1, sp, #SAVED_BYTES
+    cmp     r1, r9
+    bne     .Lexit_detour
+    ldr     r9, [r2]                /* r9: the counter */
     add     r4, r6
-    subs    r2, r2, r4
-    sub     r2, r2, r8              /* the call's ticks */
+    sub     r2, r9, r4
+    sub     r2, r2, r8              /* r2: the call's ticks */
+    ldr     r1, [r3, #BAREPROF_SLOT_LEAST]
+    cmp     r2, r1
+    blt     .Lleast
+.Lcount:
     add     r4, r7
-    strd    lr, r4, [ip, #CLOCK_TOP - CLOCK_COUNTER]
-    ldr     lr, [lr, #CALL_SLOT]
-    add_ticks lr, SLOT_CHILDREN
-    str     r5, [r3, #SLOT_DEPTH]
+    strd    lr, r4, [ip, #CLOCK(TOP)]
+    ldr     lr, [lr, #BAREPROF_CALL_SLOT]
+    add_ticks lr, BAREPROF_SLOT_CHILDREN
+    str     r5, [r3, #BAREPROF_SLOT_DEPTH]
     cbz     r5, 1f
-    add_ticks r3, SLOT_NESTED
-    ldr     r0, [ip, #CLOCK_STEP - CLOCK_COUNTER]
+    add_ticks r3, BAREPROF_SLOT_NESTED
+    ldr     r0, [ip, #CLOCK(STEP)]
     add     r4, r0
-    str     r4, [ip, #CLOCK_LAG - CLOCK_COUNTER]
-1:  adds    r3, #SLOT_HITS
+    str     r4, [ip, #CLOCK(LAG)]
+1:  adds    r3, #BAREPROF_SLOT_HITS
     ldm     r3, {r0, r1, r4-r7}     /* hits, sum, least, most */
     adds    r0, #1
     adc     r1, r1, #0
     adds    r4, r4, r2
     adc     r5, r5, r2, asr #31
-    cmp     r2, r6
-    blt     .Lleast
-2:  cmp     r2, r7
+    cmp     r2, r7
     bgt     .Lmost
-3:  stm     r3, {r0, r1, r4-r7}
+2:  stm     r3, {r0, r1, r4-r7}
+.Lleave__cyg_profile_func_exit:
     leave
 .Lleast:
-    mov     r6, r2
-    b       2b
+    ldr     r1, [ip]
+    ldr     r1, [r1]
+    cmp     r1, r9
+    beq     .Lexit_detour
+    str     r2, [r3, #BAREPROF_SLOT_LEAST]
+    b       .Lcount
 .Lmost:
     mov     r7, r2
-    b       3b
+    b       2b
 .Lexit_detour:
+    add     r1, sp, #SAVED_BYTES
+    mov     r2, r10
     bl      bareprof_detour_exit
     leave
 end_hook __cyg_profile_func_exit

@@ -1,0 +1,112 @@
+/* The steady counter: it counts up and wraps at 2^32, and goes on while the core sleeps. It is the
+ * register that the build names, or else the sampling timer. It is the timeline's clock, and
+ * timing's where no cycle counter ticks. Read it with interrupts masked.
+ *
+ * Each kind has bareprof_steady_read and BAREPROF_STEADY_FRACTION, the bits that timing adds below
+ * a coarse one. BAREPROF_STEADY_ADDRESS is there if a plain load reads it. */
+#ifndef BAREPROF_HOOKS_COUNTER_H
+#define BAREPROF_HOOKS_COUNTER_H
+
+#include "../arch/interrupts.h"
+#include "../timers/driver.h"
+#include "../timers/inline.h"
+
+#ifdef BAREPROF_HOOKED
+
+extern struct bareprof_steady {
+    uint32_t offset;   /* makes up for the timer's restarts, and for moves of its deadline */
+    uint32_t extended; /* the last reading of a narrow counter, in 32 bits */
+} bareprof_steady;
+
+/* The sampler reads a narrow counter often enough to extend it. */
+BAREPROF_INLINE uint32_t bareprof_extend(uint32_t count, uint32_t mask)
+{
+    return bareprof_steady.extended += (count - bareprof_steady.extended) & mask;
+}
+
+#if defined(BAREPROF_COUNTER_ADDRESS) && !defined(BAREPROF_COUNTER_MASK)
+
+#define BAREPROF_STEADY_ADDRESS ((const volatile uint32_t *)(BAREPROF_COUNTER_ADDRESS))
+#define BAREPROF_STEADY_FRACTION 0u
+#define bareprof_steady_read() (*BAREPROF_STEADY_ADDRESS)
+
+#elif defined(BAREPROF_COUNTER_ADDRESS)
+
+#define BAREPROF_STEADY_FRACTION 4u
+#define bareprof_steady_read()                                                                     \
+    bareprof_extend(*(const volatile uint32_t *)(BAREPROF_COUNTER_ADDRESS), BAREPROF_COUNTER_MASK)
+
+#elif defined(BAREPROF_TIMER_STM32)
+
+#define BAREPROF_STEADY_FRACTION 4u
+#define bareprof_steady_read() /* CNT and ARR */                                                   \
+    (bareprof_extend(TIMER_REGISTER(0x24), TIMER_REGISTER(0x2c)) + bareprof_steady.offset)
+
+#elif defined(BAREPROF_TIMER_RP)
+
+#define BAREPROF_STEADY_FRACTION 4u
+#define bareprof_steady_read() (TIMER_REGISTER(0x28) + bareprof_steady.offset) /* TIMERAWL */
+
+#elif defined(BAREPROF_TIMER_NRF) && !defined(BAREPROF_NRF_IS_NARROW)
+
+#define BAREPROF_STEADY_FRACTION 0u
+#define bareprof_steady_read() /* TASKS_CAPTURE[2] and CC[2] */                                    \
+    (TIMER_REGISTER(0x048) = 1, TIMER_REGISTER(0x548) + bareprof_steady.offset)
+
+#else
+
+#define BAREPROF_STEADY_FOLLOWS_DEADLINE 1
+#define BAREPROF_STEADY_FRACTION 4u
+#if defined(BAREPROF_CORTEX_M) && defined(bareprof_timer_read_inline)
+#include "../arch/cortex_m/nvic.h"
+#define bareprof_steady_read() ((uint32_t)bareprof_timer_peek() + bareprof_steady.offset)
+#else
+#define bareprof_steady_read() ((uint32_t)bareprof_timer_read_inline() + bareprof_steady.offset)
+#endif
+
+#endif
+
+/* Ticks of a counter and of the timer that pass in the same time. */
+struct bareprof_rate {
+    uint32_t counter_ticks;
+    uint32_t timer_ticks;
+};
+
+/* Borrows the timer, which the sampler must not be using, for a few milliseconds. `read` is called
+ * with interrupts masked. A timer that is in other use gives 0 and 0. */
+BAREPROF_UNTRACED void bareprof_measure_rate(uint32_t (*read)(void), struct bareprof_rate *rate);
+
+/* Starts the timer with no event in sight. False if it is in other use. */
+BAREPROF_UNTRACED bool bareprof_borrow_timer(void);
+
+/* Around a restart of the timer, with interrupts masked. */
+#define bareprof_steady_save() bareprof_steady_read()
+BAREPROF_INLINE void bareprof_steady_restore(uint32_t saved)
+{
+    uint32_t now = bareprof_steady_read();
+    bareprof_steady.offset += saved - now;
+}
+
+#else
+
+#define bareprof_steady_save() 0u
+#define bareprof_steady_restore(saved) ((void)(saved))
+
+#endif
+
+/* bareprof_timer_advance for the sampler, whose every move of the deadline the counter must know.
+ */
+BAREPROF_INLINE int32_t bareprof_advance_deadline(uint32_t ticks)
+{
+#ifdef BAREPROF_STEADY_FOLLOWS_DEADLINE
+    uintptr_t masked = bareprof_mask();
+    int32_t past = bareprof_timer_advance_inline(ticks);
+    bareprof_steady.offset += ticks;
+    bareprof_unmask(masked);
+    return past;
+#else
+    return bareprof_timer_advance_inline(ticks);
+#endif
+}
+
+#endif
