@@ -75,7 +75,7 @@ static void diagnose_untimed_handlers(struct profile *profile)
     bool unhooked = profile->summary.facts.features & CAPTURE_HANDLERS_UNHOOKED;
     VECTOR_FOR_EACH (const struct profile_context, context, profile->contexts) {
         bool system = image_facts(profile->image)->cortex_m && context->id < SYSTICK;
-        if (profile->timings.count > 0 && context->kind == CAPTURE_HANDLER &&
+        if (profile->timings.count > 0 && context->kind == CAPTURE_HANDLER && context->id != 0 &&
             (unhooked || system) && context->share > NOTABLE_SHARE &&
             context->events >= NOTABLE_EVENTS && !is_timed(profile, context)) {
             diagnoses_put(profile, PROFILE_HANDLER_UNTIMED,

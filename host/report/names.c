@@ -52,6 +52,7 @@ const char *name_of_diagnosis_kind(uint32_t kind)
         [PROFILE_IDLE_UNSURE] = "idle_unsure",
         [PROFILE_LOAD_UNSURE] = "load_unsure",
         [PROFILE_CALLERS_INFERRED] = "callers_inferred",
+        [PROFILE_TIMER_WRAPPED] = "timer_wrapped",
         [PROFILE_NO_TASKS] = "no_tasks",
         [PROFILE_STACKS_FOLDED] = "stacks_folded",
 

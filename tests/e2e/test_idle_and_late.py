@@ -115,6 +115,14 @@ def test_a_loop_around_a_sleep_that_ends_at_once_is_idle(sleeps, features):
     assert sleeps.events(*places, features=features) == {"<idle>": 2, "polls": 2}
 
 
+def test_a_timer_that_was_held_off_until_the_stop_never_fired(sleeps):
+    capture = Capture(features=HANDLER_APART)
+    capture.sample(sleeps.unmasked_never, 500, flags=LATE)
+    assert list(sleeps.report(capture).diagnoses) == ["timer_never_fired"]
+    capture.sample(sleeps.in_hook, 500)
+    assert not sleeps.report(capture).diagnoses
+
+
 def test_a_scheduler_that_spins_is_idle(sleeps):
     assert row_for(sleeps, "in_scheduler_wait") == "<idle>"
     assert row_for(sleeps, "after_scheduler_wait", LATE) == "<idle>"
@@ -274,7 +282,9 @@ def test_one_core_can_be_chosen(kernel):
 
 
 def test_a_fault_before_the_first_sample_does_not_blame_the_timer(kernel):
-    report = kernel.report(Capture(features=made.FAULTED, fault_pc=kernel.work))
+    report = kernel.report(
+        Capture(features=made.FAULTED | made.CALLS | made.TIMING, fault_pc=kernel.work)
+    )
     assert list(report.diagnoses) == ["faulted"]
 
 
@@ -290,5 +300,7 @@ def test_a_fault_before_the_first_sample_does_not_blame_the_timer(kernel):
 def test_each_loss_is_stated(kernel, facts, loss):
     capture = Capture(sample_table_bytes=4096, **facts)
     capture.sample(kernel.work, 100)
-    assert kernel.report(capture).summary.calls_complete == ("reset" not in loss)
+    report = kernel.report(capture)
+    assert report.summary.calls_complete == ("reset" not in loss)
+    assert ("timer_wrapped" in report.diagnoses) == ("wrapped" in loss)
     assert f"\nLosses    {loss}" in gmonreport(kernel.elf, kernel.path).stdout
