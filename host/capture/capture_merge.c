@@ -36,6 +36,14 @@ static void merge_samples(struct capture *into, const struct capture *from, doub
         sample.period = (uint32_t)convert(sample.period, ratio, UINT32_MAX);
         capture_add_sample(into, sample);
     }
+    uint32_t first_nesting = (uint32_t)into->nestings.count;
+    VECTOR_FOR_EACH (const struct capture_nesting, original, from->nestings) {
+        struct capture_nesting nesting = *original;
+        nesting.context = contexts[nesting.context];
+        nesting.caller = nesting.caller == NO_INDEX ? NO_INDEX : frames[nesting.caller];
+        nesting.outer = nesting.outer == NO_INDEX ? NO_INDEX : first_nesting + nesting.outer;
+        VECTOR_PUSH(into->nestings, nesting);
+    }
     VECTOR_FOR_EACH (struct timeline *, timeline, from->timelines) {
         VECTOR_PUSH(into->timelines, timeline_copy(*timeline, contexts, frames));
     }

@@ -166,6 +166,17 @@ void image_decode(const struct image *image, uint32_t function, size_t limit,
     }
 }
 
+void image_no_operation(const struct image *image, const struct instruction *instruction,
+                        uint8_t *bytes)
+{
+    const struct instruction_set *set =
+        instruction->thumb ? image->architecture->thumb : image->architecture->plain;
+    uint32_t bits = instruction->size == 2 ? set->short_no_operation : set->no_operation;
+    for (unsigned i = 0; i < instruction->size; i++) {
+        bytes[i] = (uint8_t)(bits >> i % 4 * 8);
+    }
+}
+
 /* Before BLX, ARM code called through a register with MOV LR, PC and a jump. */
 static bool links_by_hand(const struct image *image, const struct instruction_set *set,
                           const struct instruction *jump)

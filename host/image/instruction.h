@@ -50,6 +50,10 @@ struct instructions {
 void image_decode(const struct image *image, uint32_t function, size_t limit,
                   struct instructions *out);
 
+/* Fills in as many bytes as the instruction has with code that does nothing. */
+void image_no_operation(const struct image *image, const struct instruction *instruction,
+                        uint8_t *bytes);
+
 /* Whether the address can be a return address. If so, fills in the call that ends there. */
 bool image_call_before(const struct image *image, uint64_t address, struct instruction *call);
 

@@ -24,7 +24,7 @@ static bool find_family(const struct pull *pull, enum debug_family *family, stru
     } else {
         *family = facts->address_bytes == 8 ? DEBUG_RISCV64 : DEBUG_RISCV32;
     }
-    return ((facts->machine == IMAGE_ARM || facts->machine == IMAGE_RISCV) && !facts->big_endian) ||
+    return (facts->is_firmware && !facts->big_endian) ||
            error_set(error, "%s is not for little-endian 32-bit ARM or for RISC-V", facts->path);
 }
 

@@ -24,11 +24,21 @@ static void fill(struct capture *capture, const struct image *image)
     for (size_t i = 0; i < count; i++) {
         for (uint64_t at = 0; at <= MIN(functions[i].size, MOST_BYTES); at += 2) {
             uint64_t address = functions[i].address + at;
-            capture_add_sample(capture, (struct capture_sample){.pc = address,
-                                                                .context = contexts[i % 3],
-                                                                .caller = NO_INDEX,
-                                                                .period = 1,
-                                                                .events = 1});
+            uint32_t caller = capture_add_frame(
+                capture, (struct capture_frame){
+                             address, at % 8 != 0 ? (uint32_t)capture->frames.count - 1 : NO_INDEX,
+                             (uint32_t)at % 3});
+            VECTOR_PUSH(capture->nestings,
+                        (struct capture_nesting){address, contexts[(i + at) % 3], caller,
+                                                 at % 6 != 0 ? (uint32_t)capture->nestings.count - 1
+                                                             : NO_INDEX,
+                                                 at == 0});
+            capture_add_sample(capture,
+                               (struct capture_sample){.pc = address,
+                                                       .context = contexts[i % 3],
+                                                       .caller = i % 2 != 0 ? caller : NO_INDEX,
+                                                       .period = 1,
+                                                       .events = 1});
             capture_add_arc(capture,
                             (struct capture_arc){address, functions[(i + at) % count].address, 1});
         }
@@ -47,7 +57,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     fill(&capture, image);
     capture.facts.firmware_id = image_firmware_id(image);
 
-    struct profile_options options = {.fold_local = size % 2, .static_calls = true};
+    struct profile_options options = {.fold_local = size % 2,
+                                      .static_calls = true,
+                                      .stack_use = image_facts(image)->is_firmware &&
+                                                   !image_facts(image)->big_endian};
     struct profile *profile = profile_build(image, &capture, &options, &error);
     struct call_tree tree;
     if (profile != NULL && call_tree_build(profile, CALL_TREE_BOTTOM_UP, &tree, &error)) {

@@ -4,6 +4,7 @@ import shutil
 import sys
 from pathlib import Path
 
+from support.firmware import FIRMWARE
 from support.images import A9, M0, M3, RV32, RV64, UNPADDED
 from support.synthetic import compile_program
 
@@ -32,3 +33,9 @@ for number, target in enumerate([M0, M3, A9, RV32, RV64]):
     flags = (*target[1:], "-O2", "-g0", UNPADDED, "-Wl,-Ttext=0x8000,-estart")
     program = compile_program({"seed.c": SOURCE}, flags, compiler=target[0], nm="llvm-nm")
     shutil.copy(program.elf, Path(sys.argv[1]) / f"{number}.elf")
+
+helpers = (FIRMWARE / "stacks" / "helpers.S").read_text() + ".text\nspin: nop\n"
+for number, target in enumerate([M3, RV32]):
+    flags = (*target[1:], "-g0", UNPADDED, "-Wl,-Ttext=0x8000,-ewith_probes")
+    program = compile_program({"seed.S": helpers}, flags, compiler=target[0], nm="llvm-nm")
+    shutil.copy(program.elf, Path(sys.argv[1]) / f"described{number}.elf")

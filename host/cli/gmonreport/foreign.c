@@ -56,17 +56,18 @@ static void note_histogram(const struct gmon_histogram *histogram, struct inputs
 /* A capture's caller is a return address, and what lies before it is looked up. With the Thumb bit
  * set, `from` is one. Otherwise it may have been rounded down as far as the caller's first byte, as
  * glibc does, so it must itself be what is looked up. */
-static uint64_t return_address(enum image_machine machine, uint64_t from)
+static uint64_t return_address(const struct image *image, uint64_t from)
 {
-    if (machine == IMAGE_ARM) {
-        return from % 2 == 1 ? from - 1 : from + 2;
+    if (image_code_address(image, from) != from) {
+        return from - 1;
     }
-    return from + (machine == IMAGE_RISCV ? 2 : 1);
+    return from + (image_facts(image)->is_firmware
+                       ? 2
+                       : 1); /* the shortest call of firmware has two bytes */
 }
 
 void foreign_add(const struct gmon_file *file, const struct command *command, struct inputs *inputs)
 {
-    enum image_machine machine = image_facts(inputs->image)->machine;
     VECTOR_FOR_EACH (const struct gmon_histogram, histogram, file->histograms) {
         bins_place(histogram, inputs->image, command->gprof.by_line, command->analysis.rows_only,
                    &inputs->stretches);
@@ -75,9 +76,10 @@ void foreign_add(const struct gmon_file *file, const struct command *command, st
     /* The analysis sums equal arcs itself, so they need no place in the capture's index. */
     VECTOR_RESERVE(inputs->capture.arcs, file->arcs.count);
     VECTOR_FOR_EACH (const struct gmon_arc, arc, file->arcs) {
-        uint64_t callee = machine == IMAGE_ARM ? arc->to & ~UINT64_C(1) : arc->to;
-        VECTOR_PUSH(inputs->capture.arcs,
-                    (struct capture_arc){return_address(machine, arc->from), callee, arc->count});
+        uint64_t callee = image_code_address(inputs->image, arc->to);
+        VECTOR_PUSH(
+            inputs->capture.arcs,
+            (struct capture_arc){return_address(inputs->image, arc->from), callee, arc->count});
     }
     VECTOR_FOR_EACH (const struct gmon_block, block, file->blocks) {
         VECTOR_PUSH(inputs->facts.blocks, *block);

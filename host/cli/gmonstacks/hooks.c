@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "cli/gmonstacks/flash_off.h"
+#include "image/arch/arch.h"
 #include "image/instruction.h"
 #include "image/source.h"
 #include "os/file.h"
@@ -56,17 +57,9 @@ static uint32_t hook_called(const struct editor *editor, const struct instructio
 
 static void make_no_operation(struct editor *editor, const struct instruction *instruction)
 {
-    static const uint8_t thumb[] = {0xc0, 0x46, 0xc0, 0x46}, arm[] = {0x00, 0x00, 0xa0, 0xe1};
-    static const uint8_t compressed_riscv[] = {0x01, 0x00}, riscv[] = {0x13, 0x00, 0x00, 0x00};
-    const uint8_t *bytes = instruction->thumb ? thumb : arm;
-    if (image_facts(editor->image)->machine == IMAGE_RISCV) {
-        bytes = instruction->size == 2 ? compressed_riscv : riscv;
-    }
     uint64_t offset;
     if (image_file_offset(editor->image, instruction->address, instruction->size, &offset)) {
-        for (size_t i = 0; i < instruction->size; i++) {
-            editor->file->data[offset + i] = bytes[i % 4];
-        }
+        image_no_operation(editor->image, instruction, editor->file->data + offset);
         editor->changed = true;
     }
 }
@@ -106,8 +99,8 @@ static bool clear_calls(struct editor *editor, uint32_t hooks)
     bool found = false;
     for (size_t i = 0; i < editor->code.list.count; i++) {
         uint32_t hook = hook_called(editor, &list[i]) & hooks;
-        if (hook == IMAGE_FUNCTION_CALL_HOOK && image_facts(editor->image)->machine == IMAGE_ARM) {
-            /* This hook pops a word, so the push goes with it. */
+        if (hook == IMAGE_FUNCTION_CALL_HOOK && image_architecture(editor->image)->hook_pops) {
+            /* The push goes with it. */
             if (i == 0 || list[i - 1].kind != INSTRUCTION_PUSH_LINK) {
                 continue;
             }

@@ -24,11 +24,13 @@ struct instruction_set {
     struct effect (*decode)(const struct instruction_set *set, uint32_t address,
                             const uint8_t *code, size_t left);
     enum syntax syntax;
-    uint8_t variant;       /* the decoder's own flags */
-    uint8_t shortest;      /* instruction, in bytes */
-    uint8_t call_sizes[4]; /* in the order to try them; 0 ends the list */
-    bool overlapping;      /* lengths are not worked out, so every byte is tried */
-    bool adds_low_bits;    /* an address is built by adding to its upper part */
+    uint8_t variant;             /* the decoder's own flags */
+    uint8_t shortest;            /* instruction, in bytes */
+    uint8_t call_sizes[4];       /* in the order to try them; 0 ends the list */
+    uint32_t no_operation;       /* four bytes that do nothing, */
+    uint16_t short_no_operation; /* and two */
+    bool overlapping;            /* lengths are not worked out, so every byte is tried */
+    bool adds_low_bits;          /* an address is built by adding to its upper part */
 };
 
 /* If the instruction of `effect` makes the upper part of an address and the next one jumps through
@@ -59,6 +61,8 @@ struct architecture {
     const struct convention *convention;
     bool unwinds; /* the decoders tell all that a call frame depends on */
     bool cortex_m;
+    bool hook_pops;     /* the -pg hook pops a word that its caller has pushed */
+    bool has_veneers;   /* the linker adds them for calls that do not reach */
     bool banked_stacks; /* each mode of the CPU has a stack pointer of its own */
 
     /* Memories that are not adjacent start in different blocks of this size, on nearly all chips.

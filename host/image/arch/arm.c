@@ -13,12 +13,14 @@
 static const struct convention cortex_a_convention = CONVENTION(11);
 static const struct convention cortex_m_convention = CONVENTION(REGISTER_ZERO);
 
-static const struct instruction_set a32 = {a32_decode, SYNTAX_ARM, .shortest = 4,
-                                           .call_sizes = {4}};
-static const struct instruction_set thumb = {thumb_decode, SYNTAX_THUMB, .shortest = 2,
-                                             .call_sizes = {4, 2}};
-static const struct instruction_set thumb_m = {thumb_decode, SYNTAX_THUMB_M, .shortest = 2,
-                                               .call_sizes = {4, 2}};
+static const struct instruction_set a32 = {a32_decode, SYNTAX_ARM, .no_operation = 0xe1a00000,
+                                           .shortest = 4, .call_sizes = {4}};
+static const struct instruction_set thumb = {
+    thumb_decode,  SYNTAX_THUMB,        .no_operation = 0x46c046c0, .short_no_operation = 0x46c0,
+    .shortest = 2, .call_sizes = {4, 2}};
+static const struct instruction_set thumb_m = {
+    thumb_decode,  SYNTAX_THUMB_M,      .no_operation = 0x46c046c0, .short_no_operation = 0x46c0,
+    .shortest = 2, .call_sizes = {4, 2}};
 
 static const struct architecture cortex_a = {
     .machine = IMAGE_ARM,
@@ -26,6 +28,8 @@ static const struct architecture cortex_a = {
     .thumb = &thumb,
     .convention = &cortex_a_convention,
     .unwinds = true,
+    .hook_pops = true,
+    .has_veneers = true,
     .banked_stacks = true,
     .memory_block = 0x40000000,
 };
@@ -36,6 +40,8 @@ static const struct architecture cortex_m = {
     .thumb = &thumb_m,
     .convention = &cortex_m_convention,
     .unwinds = true,
+    .hook_pops = true,
+    .has_veneers = true,
     .cortex_m = true,
     .memory_block = 0x01000000,
 };

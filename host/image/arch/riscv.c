@@ -304,6 +304,8 @@ static const struct convention convention = {
                                                  .variant = (flags),                               \
                                                  .shortest = 2,                                    \
                                                  .call_sizes = {8, 4, 2},                          \
+                                                 .no_operation = 0x13,                             \
+                                                 .short_no_operation = 1,                          \
                                                  .adds_low_bits = true},                           \
         .convention = &convention, .unwinds = true, .memory_block = 0x40000000                     \
     }

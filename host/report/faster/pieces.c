@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/sort.h"
 #include "base/string_map.h"
+#include "image/arch/arch.h"
 #include "report/faster/early_code.h"
 #include "report/faster/executions.h"
 
@@ -189,7 +190,7 @@ static void index_calls(struct pieces *pieces)
 void pieces_survey(struct pieces *pieces, const struct profile *profile,
                    const struct input_sections *sections)
 {
-    bool veneers = image_facts(profile->image)->machine == IMAGE_ARM;
+    bool veneers = image_architecture(profile->image)->has_veneers;
     *pieces = (struct pieces){.veneer_bytes = veneers ? VENEER_BYTES : 0};
     struct survey survey = {.pieces = pieces, .profile = profile};
     survey.functions = image_functions(profile->image, &survey.function_count);
