@@ -13,9 +13,9 @@
 
 enum {
     BLOCK_BYTES = 64,   /* what is read again when two reads differ; no arc's slot straddles two */
-    PIECE_BYTES = 4096, /* what is read again when a read fails */
+    PIECE_BYTES = 4096, /* the most that is read again when a read fails */
     MOST_READS = 12,
-    ATTEMPTS = 3,          /* at a read that the server says has failed */
+    ATTEMPTS = 12,         /* at a read that the server says has failed */
     MOST_MOTION = 1 << 24, /* of a word, between two reads */
 };
 
@@ -46,17 +46,19 @@ static bool blocks_agree(const uint8_t *earlier, const uint8_t *later, size_t st
 bool drain_read_unchecked(const struct target_memory *memory, uint64_t address, void *data,
                           size_t size, struct error *error)
 {
-    for (size_t done = 0; done < size; done += PIECE_BYTES) {
-        size_t piece = MIN(size - done, PIECE_BYTES);
-        for (unsigned attempt = 1;
-             !memory->read(memory->context, address + done, (uint8_t *)data + done, piece, error);
-             attempt++) {
-            if (attempt == ATTEMPTS) {
-                return false;
-            }
+    size_t most = PIECE_BYTES;
+    unsigned failures = 0;
+    for (size_t done = 0; done < size && failures < ATTEMPTS;) {
+        size_t piece = MIN(size - done, most);
+        if (memory->read(memory->context, address + done, (uint8_t *)data + done, piece, error)) {
+            done += piece;
+            failures = 0;
+        } else {
+            most = MAX(most / 4, BLOCK_BYTES); /* a shorter read is likelier to get through */
+            failures++;
         }
     }
-    return true;
+    return failures == 0;
 }
 
 bool drain_confirm(const struct target_memory *memory, uint64_t address, uint8_t *bytes,
