@@ -11,26 +11,34 @@ from support.report import load
 from support.rounds import M3, firmware
 from support.tools import gmonpull
 
-PULL_SECONDS = 3
+PULL_SECONDS = (2, 10)
 GMON_BINS_OFFSET = 53
+
+
+def measure(elf, gmon, source, seconds, options):
+    """Samples, bytes moved either way, and halts."""
+    with virtual_probe(M3, elf) as probe, openocd(probe) as server:
+        address = server.gdb if source == "--gdb" else server.tcl
+        gmonpull(elf, source, address, "-o", gmon, "--duration", seconds, *options)
+        counts = probe.counts()
+    return load(elf, gmon).summary.events, counts.bytes_read + counts.bytes_written, counts.halts
 
 
 def traffic(gmon):
     for name, enable, source, options in [
-        ("Samples", "RATE 1000", "--openocd", []),
-        ("Samples, `--no-drain`", "RATE 1000", "--openocd", ["--no-drain"]),
-        ("Calls, 256 slots", "CALLS RATE 1000 ARC_SLOTS 256", "--openocd", []),
-        ("Calls, 8,192 slots", "CALLS RATE 1000 ARC_SLOTS 8192", "--openocd", []),
-        ("Calls, 256 slots, `--gdb`", "CALLS RATE 1000 ARC_SLOTS 256", "--gdb", []),
+        ("Samples", "", "--openocd", []),
+        ("Samples, `--no-drain`", "", "--openocd", ["--no-drain"]),
+        ("Samples, `--gdb`", "", "--gdb", []),
+        ("Calls, 256 slots", "CALLS ARC_SLOTS 256", "--openocd", []),
+        ("Calls, 8,192 slots", "CALLS ARC_SLOTS 8192", "--openocd", []),
+        ("Stacks", "STACKS", "--openocd", []),
     ]:
-        elf = firmware(M3, enable)
-        with virtual_probe(M3, elf) as probe, openocd(probe) as server:
-            address = server.gdb if source == "--gdb" else server.tcl
-            gmonpull(elf, source, address, "-o", gmon, "--duration", PULL_SECONDS, *options)
-            counts = probe.counts()
-        samples = load(elf, gmon).summary.samples
-        numbers = samples, counts.bytes_read, counts.bytes_written, counts.halts
-        yield name, *(f"{number:,}" for number in numbers)
+        elf = firmware(M3, f"{enable} RATE 1000 RING_BYTES 1024")
+        short, long = (measure(elf, gmon, source, each, options) for each in PULL_SECONDS)
+        samples, moved, halts = (more - less for less, more in zip(short, long))
+        each = moved / samples
+        once = round(short[1] - each * short[0], -2)
+        yield name, f"{each:.1f}", f"{once:,.0f}", f"{1000 * halts / samples:.0f}"
 
 
 def openocds_profile(server, gmon, seconds):
@@ -60,10 +68,14 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         gmon = Path(folder) / "gmon.out"
         print(
-            f"A pull of {PULL_SECONDS} s at 1 kHz from a Cortex-M3 with a 4 KiB histogram, through "
-            "OpenOCD and the virtual probe, which counts the bytes of memory and the halts.\n"
+            "Pulls at 1 kHz from a Cortex-M3 with the default ring of 1 KiB, through OpenOCD and "
+            "the virtual probe, which counts the bytes of memory that are read or written. The "
+            "difference between a pull of {} s and one of {} s gives the cost of a sample. The "
+            "rest is spent once, to check the code and to save and clear the tables.\n".format(
+                *PULL_SECONDS
+            )
         )
-        print_table(["Build", "Samples", "Bytes read", "Bytes written", "Halts"], traffic(gmon))
+        print_table(["Build", "Bytes a sample", "Bytes once", "Halts a second"], traffic(gmon))
         print(
             "Firmware with no runtime, beside OpenOCD's own `profile` on the same probe. Rates are "
             "by the wall clock, halts included, and say nothing of a real probe's speed.\n"

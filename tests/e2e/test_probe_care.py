@@ -7,12 +7,14 @@ import pytest
 
 from support import rounds
 from support.debug_servers import REAL_TIME, openocd, qemu_gdb, virtual_probe
+from support.firmware import build_firmware
 from support.processes import finish, wait_until
+from support.realtime.firmware import WAKER
 from support.report import load
 from support.rounds import M3, assert_as_found, assert_whole_rounds, control, ending, firmware
 from support.scripted_servers import SERVERS, QuirkyServer, serving
 from support.symbols import Symbols
-from support.tools import gmonpull
+from support.tools import ROOT, gmonpull
 
 
 @pytest.fixture
@@ -93,6 +95,19 @@ def test_a_suspended_pull_gives_way_to_the_one_that_took_over(server, tmp_path, 
             rounds.interrupt(second)
     rounds.assert_three_to_one(load(firmware(), tmp_path / "first.out"))
     assert_whole_rounds(load(firmware(), gmon))
+
+
+def test_firmware_that_sleeps_has_the_load_that_an_exact_count_gives(tmp_path, gmon):
+    source = ROOT / "examples" / "periodic" / "main.c"
+    bare = build_firmware(M3, source, enable=None)
+    gmonpull(bare, "--qemu", M3, "-o", gmon, "--duration", "500ms")
+    exact = load(bare, gmon).summary.load.share
+
+    elf = build_firmware(M3, source, "RING_BYTES 1024")
+    with qemu_gdb(M3, elf, *WAKER, at_reset=True) as address:
+        gmonpull(elf, "--gdb", address, "-o", gmon)
+    assert 0.1 < exact < 0.9
+    assert load(elf, gmon).summary.load.share == pytest.approx(exact, abs=0.04)
 
 
 def misrouted(folder, target):

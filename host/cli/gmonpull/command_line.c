@@ -41,7 +41,8 @@ static const struct option_row rows[] = {
     {KEY_OPENOCD_CONFIG, "openocd-config", OPTION_NEEDS_VALUE, "FILE...",
      "start OpenOCD with these scripts"},
     {KEY_GDB, "gdb", OPTION_NEEDS_VALUE, "HOST:PORT", "use a GDB server"},
-    {KEY_SERIAL, "serial", OPTION_NEEDS_VALUE, "DEVICE[:BAUD]", "wait for a dump on a UART"},
+    {KEY_SERIAL, "serial", OPTION_NEEDS_VALUE, "DEVICE[:BAUD]",
+     "take dumps or flushes from a UART"},
     {KEY_FILE, "file", OPTION_NEEDS_VALUE, "FILE", "read a log, dump, RAM image or capture"},
 
     {'o', "output", OPTION_NEEDS_VALUE, "FILE", "write FILE and FILE.capture (gmon.out)"},
