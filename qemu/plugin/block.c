@@ -17,7 +17,6 @@ static struct block *create(uint64_t start, const uint32_t *bits, size_t length)
     block->start = block->end = start;
     block->function = program_function_at(start);
     block->length = (uint32_t)length;
-    block->landing = (uint8_t)cycles_to_land(start, bits[0]);
     block->harmless = true;
     for (size_t i = 0; i < length; i++) {
         uint64_t address = block->end;

@@ -110,16 +110,11 @@ void calls_take_step(const struct step *step)
     machine.at = step->visit;
 }
 
-static uint32_t refill_for(const struct block *next)
-{
-    return (uint32_t)machine.at->block->refill + next->landing;
-}
-
 /* Goes on in the function that made the call of frame `index`. */
 static void return_through(size_t index, const struct block *next)
 {
     struct visit *caller = machine.task->frames.items[index].from;
-    refill(refill_for(next));
+    refill(machine.at->block->refill);
     calls_unwind_to(index);
     if (caller->after_call == NULL || caller->after_call->block != next) {
         caller->after_call = tree_visit(caller->node, next);
@@ -166,7 +161,7 @@ static bool leave_veneer(const struct block *next)
         top->link->is_arc) {
         return false;
     }
-    refill(refill_for(next));
+    refill(machine.at->block->refill);
     struct link *link = tree_link(top->from, next);
     struct step step = {next, tree_visit(link->node, next), link,
                         .kind = top->kind == FRAME_CALL ? STEP_CALL : STEP_TAIL_CALL};
@@ -204,18 +199,18 @@ static void follow_branch(const struct block *next)
     if (branch == BRANCH_CALL || branch == BRANCH_INDIRECT_CALL) {
         /* Thumb-1 uses bl as a long jump. */
         bool calls = !stays || block_starts_function(next);
-        take_new_step(calls ? STEP_CALL : STEP_JUMP, refill_for(next), next);
+        take_new_step(calls ? STEP_CALL : STEP_JUMP, block->refill, next);
     } else if (may_return && next->start == task_top(machine.task)->return_address) {
         calls_return(next);
     } else if (stays) {
-        take_new_step(STEP_JUMP, refill_for(next), next);
+        take_new_step(STEP_JUMP, block->refill, next);
     } else if (leave_veneer(next)) {
         return;
     } else if (to_start) {
-        take_new_step(STEP_TAIL_CALL, refill_for(next), next);
+        take_new_step(STEP_TAIL_CALL, block->refill, next);
     } else if (!may_return || !return_to_function(next)) {
         if (branch < BRANCH_RETURN) {
-            take_new_step(STEP_JUMP, refill_for(next), next);
+            take_new_step(STEP_JUMP, block->refill, next);
         } else {
             calls_lose_track(next);
         }

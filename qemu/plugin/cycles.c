@@ -1,5 +1,6 @@
 /* The figures are those of Arm's technical reference manuals. Where a cost depends on the operands,
- * which the plugin cannot see, it is one from the middle of the range. */
+ * which the plugin cannot see, it is one from the middle of the range. Alignment is left out, so
+ * that code costs the same wherever the linker puts it. */
 #include "cycles.h"
 
 #include "capture/capture.h"
@@ -223,12 +224,6 @@ unsigned cycles_to_refill(const struct decoded *branch, uint32_t bits)
         return branch->branch == BRANCH_CALL ? core()->refill_link : core()->refill_direct;
     }
     return shape_of(bits).kind == PLAIN ? core()->refill_register : core()->refill_loaded;
-}
-
-/* The core fetches aligned words, and must have the whole instruction. */
-unsigned cycles_to_land(uint64_t address, uint32_t bits)
-{
-    return core()->overlaps && address % 4 != 0 && thumb_is_wide(bits);
 }
 
 unsigned cycles_to_enter_handler(void)

@@ -9,9 +9,8 @@
  * and never on where QEMU ends a block, so that it is the same in every run. */
 unsigned cycles_of(const struct function *function, uint64_t address, uint32_t bits);
 
-/* What a branch costs besides when it is taken, and what its target adds to that. */
+/* What a branch costs besides when it is taken. */
 unsigned cycles_to_refill(const struct decoded *branch, uint32_t bits);
-unsigned cycles_to_land(uint64_t address, uint32_t bits);
 
 unsigned cycles_to_enter_handler(void);
 unsigned cycles_to_leave_handler(void);

@@ -205,7 +205,8 @@ static void look_for_fault(const struct block *next)
 {
     const struct task *task = machine.task;
     uint32_t bits = next->instructions[0].bits;
-    if (is_outside(next) && (bits == 0 || bits == UINT32_MAX)) {
+    bool is_no_code = bits == 0 || bits == UINT32_MAX || (program.plan.cortex_m && next->start == 0);
+    if (is_outside(next) && is_no_code) {
         run_fault(CAPTURE_FAULT_WILD_JUMP, machine.core->last_exit, machine.core->landed);
     }
     bool spins = next->last.branch == BRANCH_JUMP && next->last.target == next->start &&

@@ -4,7 +4,7 @@
 
 /* Past either, a recursive call is counted under the outer call of its function. Past twice as
  * much, a new stack is counted under the cut root. That bounds the memory of any firmware. */
-#define MOST_VISITS 500000U
+#define MOST_VISITS 250000U
 #define MOST_DEPTH 250U
 
 #define POOL_BYTES (1U << 20)

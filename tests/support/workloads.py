@@ -17,11 +17,11 @@ FLAGS = ["-O2", "-g", "-isystem/usr/share/duktape", "-isystem/usr/include/stb"]
 FLAGS += ["-idirafter/usr/include"]
 
 
-def build_workload(name, board, enable="", folder=None, instructions=0):
+def build_workload(name, board, enable="", folder=None, instructions=0, flags=()):
     """An ELF that does one round of work. With `folder`, a copy there that does as many rounds as
     take about `instructions` on Cortex-M3 with no profiler; that costs no further build."""
     sources = [FOLDER / f"{name}_driver.c", FOLDER / "main.c", *FOLDER.glob(f"{name}_library.c")]
-    elf = build_firmware(board, sources, enable, FLAGS)
+    elf = build_firmware(board, sources, enable, [*FLAGS, *flags])
     if folder is None:
         return elf
     rounds = max(1, math.ceil(instructions / ROUND_INSTRUCTIONS[name]))

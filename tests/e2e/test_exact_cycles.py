@@ -1,0 +1,36 @@
+"""The cycles of a Cortex-M0+, against rp2040js, an emulator that counts them."""
+
+import pytest
+
+from support.report import load
+from support.symbols import Symbols
+from support.tools import BUILD, ROOT, gmonpull, run
+from support.workloads import WORKLOADS, build_workload
+
+pytestmark = pytest.mark.slow
+BOARD = "mps2-an385"
+
+
+@pytest.fixture(scope="module")
+def core():
+    folder = BUILD / "rp2040js"
+    module = folder / "node_modules" / "rp2040js" / "dist" / "cjs" / "cortex-m0-core.js"
+    if not module.exists():
+        run("npm", "install", "--ignore-scripts", "--prefix", folder, "rp2040js@1.4.3")
+    return module
+
+
+@pytest.mark.parametrize("workload", WORKLOADS)
+def test_a_round_of_each_workload(workload, core, tmp_path):
+    elf = build_workload(workload, BOARD, None, flags=["-mcpu=cortex-m0plus"])
+    gmonpull(elf, "--qemu", BOARD, "--cpu", "cortex-m0plus", cwd=tmp_path)
+    ours = load(elf, tmp_path / "gmon.out").timings["workload_round"].maximum_cycles
+
+    run("arm-none-eabi-objcopy", "-O", "binary", elf, tmp_path / "flash")
+    start = Symbols(elf)["workload_round"].address
+    script = ROOT / "tests" / "support" / "m0plus.cjs"
+    theirs, pushes = map(int, run("node", script, core, tmp_path / "flash", start).stdout.split())
+    print(f"{workload}: {ours:,.0f}; rp2040js {theirs:,}, and {pushes:,} pushes of LR")
+
+    # It gives no cycle to LR in a push. Arm's manual does, and so do measurements of silicon.
+    assert ours == pytest.approx(theirs + pushes, rel=0.001)
