@@ -107,6 +107,11 @@ char *exact_describe_fault(const struct profile *profile)
                              "ends there.",
                              pc, function, where);
     case CAPTURE_FAULT_STUCK:
+        if (target == 0) {
+            return string_format("A fault or an interrupt at 0x%08" PRIx64 ", in %s, found no "
+                                 "handler. The profile ends there.",
+                                 pc, function);
+        }
         return string_format("A fault or an unexpected interrupt at 0x%08" PRIx64 ", in %s, left "
                              "the firmware stuck at 0x%08" PRIx64 ", in %s. If that code uses a "
                              "peripheral, the machine may lack it. The profile ends there.",

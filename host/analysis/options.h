@@ -12,6 +12,8 @@ struct profile_stretch {
     double events;
 };
 
+struct budget;
+
 /* All zero is the default. */
 struct profile_options {
     /* Time beside the capture's. */
@@ -22,6 +24,13 @@ struct profile_options {
      * lists the known ones. */
     const char *const *contexts;
     size_t context_count;
+
+    /* The functions whose calls an exact profile's timeline is to show as regions. A region must
+     * be there; a budget's name may be anything. */
+    const char *const *regions;
+    size_t region_count;
+    const struct budget *budgets;
+    size_t budget_count;
 
     bool one_core; /* keep only the samples of `core` */
     uint64_t core;

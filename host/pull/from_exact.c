@@ -13,19 +13,12 @@
 #define STEP_SECONDS 0.05
 #define LIVE_CHECKPOINT_SECONDS 0.25
 #define CHECKPOINT_SECONDS 1.0
-#define LOOK_SECONDS 0.5
 #define LARGEST_RESULT 0x7fffffffU
 
 struct run {
     struct pull *pull;
     struct board board;
     struct qemu qemu;
-
-    /* From the last look at the CPU. */
-    double next_look;
-    uint64_t instructions;
-    uint64_t pc;
-    bool lost; /* it stands still outside the ELF's code, taking one trap after another */
 };
 
 /* QEMU's names are the compilers' with a suffix. */
@@ -92,68 +85,22 @@ static bool gather(struct run *run, const char *name, struct error *error)
     return ok;
 }
 
-/* A trap whose vector leads nowhere runs no instruction, so the plugin hears nothing of it. */
-static void look_at_cpu(struct run *run)
-{
-    uint64_t instructions;
-    uint64_t pc;
-    struct error ignored;
-    if (qmp_progress(&run->qemu.qmp, &instructions, &pc, &ignored)) {
-        run->lost = instructions > 0 && instructions == run->instructions && pc == run->pc &&
-                    image_function_at(run->pull->image, pc) == NO_INDEX &&
-                    image_function_at(run->pull->image, pc - 1) == NO_INDEX;
-        run->instructions = instructions;
-        run->pc = pc;
-    }
-    run->next_look = clock_now() + LOOK_SECONDS;
-}
-
 static void follow(struct run *run)
 {
     struct pull *pull = run->pull;
     const struct qmp *qmp = &run->qemu.qmp;
-    run->next_look = clock_now() + LOOK_SECONDS;
     do {
         qemu_run(&run->qemu, clock_now() + STEP_SECONDS, NULL);
         struct error none_yet;
         if (pull_progress_due(pull) && gather(run, PLAN_CHECKPOINT_FILE, &none_yet)) {
             pull_progress(pull, &pull->capture);
         }
-        if (!run->qemu.ended && qmp->owed == 0 && clock_now() >= run->next_look) {
-            look_at_cpu(run);
-        }
-    } while (!run->qemu.ended && !qmp->reset && !qmp->shut_down && !run->lost &&
-             !interrupt_requested());
+    } while (!run->qemu.ended && !qmp->reset && !qmp->shut_down && !interrupt_requested());
 }
 
-/* The plugin has noted the last instruction, in case it turns out to be a fault's. */
-static void note_fault(struct run *run)
-{
-    struct capture_facts *facts = &run->pull->capture.facts;
-    uint64_t pc;
-    if (qemu_locked_up(&run->qemu, &pc)) {
-        facts->features |= CAPTURE_FAULTED;
-        facts->fault_kind = CAPTURE_FAULT_LOCK_UP;
-        facts->fault_target = pc;
-    } else if (run->lost) {
-        facts->features |= CAPTURE_FAULTED;
-        facts->fault_target = facts->fault_kind == CAPTURE_FAULT_STUCK ? run->pc : 0;
-    } else if (!(facts->features & CAPTURE_FAULTED)) {
-        facts->fault_kind = facts->fault_pc = 0;
-    }
-}
-
-static bool explain_no_result(struct run *run, struct error *error)
+static bool explain_loss(struct run *run, struct error *error)
 {
     struct qemu *qemu = &run->qemu;
-    uint64_t pc;
-    struct error none;
-    gather(run, PLAN_CHECKPOINT_FILE, &none);
-    if (qemu_locked_up(qemu, &pc) || run->lost) {
-        return error_set(error,
-                         "the CPU never reached the code of %s; is it linked for the memory of %s?",
-                         run->pull->options->elf_path, run->board.name);
-    }
     run->pull->observer->output(stderr, (const char *)qemu->last_words.data, qemu->last_words.size);
     if (!qemu->ended) {
         error_set(error, "QEMU does not answer; if the firmware was waiting for input, end that "
@@ -176,16 +123,25 @@ static bool finish(struct run *run, struct error *error)
     bool powered_off = qemu->qmp.shut_down && !by_itself;
     qemu_quit(qemu);
     qemu_run(qemu, 0, NULL);
-    if (!gather(run, PLAN_RESULT_FILE, error) || pull->capture.samples.count == 0) {
-        run->lost |= pull->gathered && pull->capture.samples.count == 0;
-        return explain_no_result(run, error);
+
+    /* The plugin takes any abort of QEMU's for a lock-up. */
+    uint64_t pc;
+    bool locked_up = qemu_locked_up(qemu, &pc);
+    bool whole = gather(run, PLAN_RESULT_FILE, error) && (qemu->outcome.signal == 0 || locked_up);
+    if (!whole) {
+        pull->capture.facts.features &= ~(uint64_t)CAPTURE_FAULTED;
+        gather(run, PLAN_CHECKPOINT_FILE, error);
     }
-    note_fault(run);
+    if ((whole || locked_up) && pull->capture.samples.count == 0) {
+        return error_set(error,
+                         "the CPU never reached the code of %s; is it linked for the memory of %s?",
+                         pull->options->elf_path, run->board.name);
+    }
+    if (!whole) {
+        return explain_loss(run, error);
+    }
     if (pull->capture.facts.features & CAPTURE_FAULTED) {
         return true;
-    }
-    if (qemu->outcome.signal != 0) {
-        return explain_no_result(run, error);
     }
     pull->firmware_status = qemu->outcome.status;
     if (!by_itself && !reset && !powered_off) {

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/sort.h"
+#include "image/arch/arch.h"
 #include "transport/machine_list.h"
 
 #define NEAR_NAMES 5U
@@ -214,6 +215,12 @@ bool machine_check_cpu(const struct pull *pull, const char *type, struct error *
     const struct image_facts *facts = image_facts(pull->image);
     const char *suffix = strstr(type, "-arm-cpu");
     bool cortex_m = strncmp(type, "cortex-m", strlen("cortex-m")) == 0;
+    if (cortex_m && facts->cortex_m && strcmp(type, "cortex-m0-arm-cpu") == 0 &&
+        !arm_runs_on_cortex_m0(pull->image)) {
+        return error_set(
+            error, "%s: built for another CPU, with instructions that the cortex-m0 of %s lacks",
+            facts->path, pull->options->argument);
+    }
     return suffix == NULL || cortex_m == facts->cortex_m ||
            error_set(error, "%s: built for another CPU (%s) than the %.*s of %s", facts->path,
                      facts->cortex_m ? "a Cortex-M" : "not a Cortex-M", (int)(suffix - type), type,

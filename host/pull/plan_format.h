@@ -35,6 +35,7 @@ enum plan_role {
     PLAN_VENEER = 1,   /* the linker's; a call through it is a call of where it leads */
     PLAN_FRAGMENT = 2, /* a part that the compiler split off from its family's function */
     PLAN_SWITCHER = 4, /* saves or restores a context, as setjmp and a scheduler do */
+    PLAN_REGION = 8,   /* the timeline is to have all of its calls, however many */
 };
 
 struct plan_function {

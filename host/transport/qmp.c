@@ -122,26 +122,6 @@ char *qmp_cpu_type(struct qmp *qmp, struct error *error)
     return type;
 }
 
-bool qmp_progress(struct qmp *qmp, uint64_t *instructions, uint64_t *pc, struct error *error)
-{
-    json_t *replay = ask(qmp, "query-replay", NULL, error);
-    *instructions = (uint64_t)json_integer_value(json_object_get(replay, "icount"));
-    char *text = replay == NULL
-                     ? NULL
-                     : ask_for_text(qmp, "human-monitor-command",
-                                    json_pack("{ss}", "command-line", "info registers"), error);
-    const char *arm = text != NULL ? strstr(text, "R15=") : NULL;
-    const char *place = arm == NULL && text != NULL ? strstr(text, " pc ") : arm;
-    if (place != NULL) {
-        *pc = strtoull(place + strlen("R15="), NULL, 16);
-    } else if (text != NULL) {
-        error_set(error, "QEMU shows no program counter");
-    }
-    free(text);
-    json_decref(replay);
-    return place != NULL;
-}
-
 bool qmp_run(struct qmp *qmp, const char *command, struct error *error)
 {
     return execute(qmp, command, NULL, error);

@@ -27,9 +27,6 @@ bool qmp_run(struct qmp *qmp, const char *command, struct error *error);
 /* Of the first CPU, such as "cortex-m3-arm-cpu". The caller frees it. */
 char *qmp_cpu_type(struct qmp *qmp, struct error *error);
 
-/* How many instructions have run, and where the first CPU is. It keeps running. */
-bool qmp_progress(struct qmp *qmp, uint64_t *instructions, uint64_t *pc, struct error *error);
-
 /* Adds a periodic timer, in the machine's time, that the firmware cannot see. */
 bool qmp_add_idle_timer(struct qmp *qmp, uint32_t microseconds, struct error *error);
 

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/vector.h"
 #include "cycles.h"
+#include "masks.h"
 #include "sleep.h"
 
 static VECTOR(struct block *) blocks;
@@ -35,6 +36,7 @@ static struct block *create(uint64_t start, const uint32_t *bits, size_t length)
         block->end += block->last.size;
     }
     block->refill = (uint8_t)cycles_to_refill(&block->last, bits[length - 1]);
+    block->masks = masks_can_change(block_last_address(block), bits[length - 1]);
     block->sleeps = sleep_is_instruction(bits[length - 1]);
 
     /* lld's Thumb-1 veneers jump by a pop. */

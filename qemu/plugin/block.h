@@ -23,7 +23,8 @@ struct block {
     uint32_t frame_bytes; /* the most that its function has on the stack, */
     uint16_t deepest;     /* and the offset at which it has */
     uint8_t refill;       /* more cycles, if the last instruction branches */
-    bool sleeps;
+    bool sleeps;          /* these two of the last instruction */
+    bool masks;
     bool harmless; /* every instruction is */
     bool cut;      /* it is the start of a longer block, whose last instruction may run again */
     struct block_instruction instructions[];

@@ -1,9 +1,21 @@
 #include "calls.h"
 
 #include "base/memory.h"
+#include "trace.h"
 
 /* Calls that never return would pile up for ever. At this depth the outer half is forgotten. */
 #define MOST_FRAMES 65536U
+
+static void begin_call(struct frame *frame)
+{
+    struct function *function = frame->link->timed;
+    frame->start = task_clock();
+    frame->began = machine_ticks();
+    frame->traced = function != NULL && function->traced && frame->kind >= FRAME_CALL;
+    if (frame->traced) {
+        trace_begin(function);
+    }
+}
 
 static void end_call(const struct frame *frame)
 {
@@ -12,6 +24,10 @@ static void end_call(const struct frame *frame)
         return;
     }
     struct cost cost = cost_minus(task_clock(), frame->start);
+    if (frame->traced) {
+        trace_end(function);
+    }
+    function->longest_elapsed = MAX(function->longest_elapsed, machine_ticks() - frame->began);
     function->calls++;
     function->sum.instructions += cost.instructions;
     function->sum.cycles += cost.cycles;
@@ -51,8 +67,8 @@ void calls_push(struct frame frame)
     if (task->frames.count == task->frames.capacity) {
         make_room(task);
     }
-    frame.start = task_clock();
     task->frames.items[task->frames.count++] = frame;
+    begin_call(task_top(task));
     task->handlers += frame.kind == FRAME_HANDLER;
 }
 
@@ -86,7 +102,7 @@ static bool repeat_tail_call(const struct step *step)
     calls_unwind_to(index + 1);
     if (frame->kind >= FRAME_CALL) {
         end_call(frame);
-        frame->start = task_clock();
+        begin_call(frame);
     }
     machine.at = tree_visit(frame->link->node, step->block);
     return true;
@@ -182,7 +198,7 @@ static void take_new_step(enum step_kind kind, uint32_t cycles, const struct blo
     const struct block *block = from->block;
     bool returns = block->last.branch >= BRANCH_RETURN && next->start != block->end;
     bool switches = block_is_indirect(block) && (block->ends_in->roles & PLAN_SWITCHER);
-    if (!returns && !switches && !block->sleeps) {
+    if (!returns && !switches && !block->sleeps && !block->masks) {
         from->steps[from->steps[0].block != NULL] = step;
     }
     calls_take_step(&step);

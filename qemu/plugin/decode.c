@@ -90,15 +90,14 @@ static enum branch branch_of(const struct effect *effect, const struct registers
     return by_link && effect->first != REGISTER_PC ? BRANCH_RETURN : BRANCH_INDIRECT_JUMP;
 }
 
-static bool moves_stack(const struct effect *effect, const struct registers *registers)
+static bool sets_stack(const struct effect *effect, const struct registers *registers)
 {
     unsigned stack = registers->stack;
     if (computes(effect) && effect->target == stack) {
         unsigned source = effect->first != REGISTER_ZERO ? effect->first : effect->second;
         return source != stack && source != registers->frames[0] && source != registers->frames[1];
     }
-    return place_in_list(effect, OPERATION_LOAD, stack) >= 0 ||
-           place_in_list(effect, OPERATION_STORE, stack) >= 0 || (effect->clobbers >> stack & 1);
+    return place_in_list(effect, OPERATION_LOAD, stack) >= 0 || (effect->clobbers >> stack & 1);
 }
 
 static void find_marker(const struct effect *effect, unsigned marker, struct decoded *out)
@@ -129,8 +128,9 @@ static void refine_thumb(const struct function *function, uint64_t address, uint
     out->conditional |= out->branch != BRANCH_NONE && in_if_then_block(function, address);
 
     /* msr or mrs of the process stack pointer. */
-    out->moves_stack |=
-        ((first & 0xfff0) == 0xf380 || first == 0xf3ef) && (second & 0xd07f) == 0x8009;
+    bool process_stack = (second & 0xd07f) == 0x8009;
+    out->sets_stack |= process_stack && (first & 0xfff0) == 0xf380;
+    out->saves_stack |= process_stack && first == 0xf3ef;
 
     /* Of the rest, only a division can fault. */
     out->harmless |= first < 0x4700 || (first & 0xf700) == 0xb200 || (first & 0xfe00) == 0xea00 ||
@@ -163,7 +163,8 @@ struct decoded decode(const struct function *function, uint64_t address, uint32_
         .conditional = effect.condition != CONDITION_ALWAYS,
         .harmless = computes(&effect) || effect.operation == OPERATION_NOP ||
                     effect.operation == OPERATION_IF_THEN || effect.operation == OPERATION_MASK,
-        .moves_stack = moves_stack(&effect, registers),
+        .sets_stack = sets_stack(&effect, registers),
+        .saves_stack = place_in_list(&effect, OPERATION_STORE, registers->stack) >= 0,
     };
     find_marker(&effect, registers->marker, &out);
 

@@ -33,8 +33,9 @@ struct decoded {
     uint8_t marker_offset; /* from the lowest address that the instruction touches */
     uint8_t size;
     bool conditional;
-    bool harmless;    /* it touches no memory and cannot fault */
-    bool moves_stack; /* it changes or saves the stack pointer as no compiler's frame does */
+    bool harmless;   /* it touches no memory and cannot fault */
+    bool sets_stack; /* these two: the stack pointer, as no compiler's frame does */
+    bool saves_stack;
 };
 
 /* `bits` are the four bytes at `address`. Its neighbours are read from `function`. */

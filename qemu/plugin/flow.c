@@ -5,9 +5,11 @@
 
 #include "calls.h"
 #include "cycles.h"
+#include "masks.h"
 #include "nestings.h"
 #include "run.h"
 #include "tasks.h"
+#include "trace.h"
 
 #define MOST_NESTED_HANDLERS 64U
 #define ARM_LOAD_PC 0xe59ff000U /* ldr pc, [pc, #offset] */
@@ -85,6 +87,8 @@ static void enter_handler(const struct block *next)
                                       .entry = handler_at(next)};
     struct link *root = tree_root(&context, next);
     root->calls++;
+    trace_enter(tree.nodes.items[root->node].context);
+    masks_enter_handler();
     calls_push((struct frame){NO_RETURN_ADDRESS, machine.at, root, .kind = FRAME_HANDLER,
                               .restored = machine.task->restored});
     machine.task->restored = NOTHING_RESTORED;
@@ -151,6 +155,8 @@ static void leave_handler(void)
     machine.clock.cycles += cycles_to_leave_handler();
     nestings_settle();
     calls_unwind_to(base);
+    masks_leave_handler();
+    trace_exit();
     task_set_clock(handler.start);
     task->restored = handler.restored;
     machine.at = handler.from;
@@ -167,9 +173,9 @@ static bool leaves_switcher(const struct block *next)
 /* No task was left where the core goes on. Returns whether `next` has been reached. */
 static bool resume_unknown(const struct block *last, const struct block *next)
 {
-    bool switched = last->ends_in->roles & PLAN_SWITCHER;
+    bool switched = last->ends_in->roles & ROLE_SETS_STACK;
     if (machine.at != &nowhere && block_starts_function(next) && !switched) {
-        return false; /* a handler that is not yet known follows at once */
+        return false; /* an unknown handler follows, or the last one sends the core on a detour */
     }
     if (machine.at != &nowhere && !switched) {
         calls_lose_track(next); /* a handler has moved the PC */
@@ -188,6 +194,8 @@ static void begin_main_thread(const struct block *next)
     if (!is_outside(next)) {
         struct capture_context main_thread = {.kind = CAPTURE_MAIN_THREAD, .core = machine.cpu};
         struct link *root = task_top(machine.task)->link = tree_root(&main_thread, next);
+        trace_switch(tree.nodes.items[root->node].context);
+        masks_reset();
         machine.at = tree_visit(root->node, next);
         machine.core->booting = false;
     }
@@ -205,7 +213,8 @@ static void look_for_fault(const struct block *next)
 {
     const struct task *task = machine.task;
     uint32_t bits = next->instructions[0].bits;
-    bool is_no_code = bits == 0 || bits == UINT32_MAX || (program.plan.cortex_m && next->start == 0);
+    bool is_no_code =
+        bits == 0 || bits == UINT32_MAX || (program.plan.cortex_m && next->start == 0);
     if (is_outside(next) && is_no_code) {
         run_fault(CAPTURE_FAULT_WILD_JUMP, machine.core->last_exit, machine.core->landed);
     }
@@ -232,6 +241,12 @@ static void look_for_fault(const struct block *next)
 static void advance(const struct block *next)
 {
     const struct block *last = machine.at->block;
+    if (last != NULL && last->masks) {
+        masks_follow(last);
+    } else if (last != NULL && last->last.branch == BRANCH_LEAVE_TRAP &&
+               machine.task->handlers == 0) {
+        masks_leave_handler(); /* as a kernel starts a task */
+    }
     bool resumed = false;
     for (;; resumed = true) {
         if (leaves_handler(next)) {

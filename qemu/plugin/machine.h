@@ -19,6 +19,8 @@ struct frame {
     struct visit *from;      /* the call, or the code that a handler broke into */
     struct link *link;
     struct cost start; /* on the task's own clock */
+    uint64_t began;    /* in the machine's ticks */
+    bool traced;       /* the timeline has its beginning */
     enum frame_kind kind;
     uint32_t restored; /* for a handler, the task's as it was before */
 };
@@ -45,14 +47,18 @@ struct core {
     uint64_t landed;       /* and where it led */
     struct visit *sleeper; /* the wfi that it sleeps in, or NULL */
     uint64_t sleep_began;
+    uint64_t sleep_counted; /* up to here */
+    uint64_t left_at;       /* when its turn ended */
+    uint64_t waited;        /* awake, for its turn, since it last slept */
 };
 
 struct machine {
     struct visit *at;   /* the block that is running, or has just run */
     uint64_t *executed; /* how far it has got; 0 once that has been counted */
     struct cost clock;
-    uint64_t alarm; /* clock.instructions at which to look at the time again */
-    uint64_t slept; /* ticks in which no core ran */
+    uint64_t alarm;      /* clock.instructions at which to look at the time again */
+    uint64_t turn_began; /* clock.instructions as this core's turn began */
+    uint64_t slept;      /* ticks in which no core ran */
     struct task *task;
     struct core *core;
     unsigned cpu;

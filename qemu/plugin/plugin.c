@@ -152,7 +152,7 @@ static void on_qemu_exit(uint64_t id, void *data)
 static void on_abort(int signal_number)
 {
     signal(signal_number, SIG_DFL);
-    run_finish(); /* NOLINT(bugprone-signal-handler,cert-sig30-c) */
+    run_abort(); /* NOLINT(bugprone-signal-handler,cert-sig30-c) */
 }
 
 int qemu_plugin_install(uint64_t id, const void *info, int argc, char **argv)

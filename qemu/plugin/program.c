@@ -63,6 +63,7 @@ bool program_load(const char *path, struct error *error)
             .roles = listed[i].roles,
             .code = listed[i].code_size > 0 ? code + listed[i].code_offset : NULL,
             .family = &program.functions[listed[i].family],
+            .traced = true,
             .least = {UINT64_MAX, UINT64_MAX},
         };
     }
@@ -78,7 +79,8 @@ static void survey(struct function *function)
     function->surveyed = true;
     for (uint64_t at = function->address; at < function->address + function->size;) {
         struct decoded instruction = decode(function, at, program_bits_at(function, at));
-        function->roles |= instruction.moves_stack ? PLAN_SWITCHER : 0;
+        function->roles |= instruction.sets_stack ? PLAN_SWITCHER | ROLE_SETS_STACK : 0;
+        function->roles |= instruction.saves_stack ? PLAN_SWITCHER : 0;
         function->roles |= instruction.branch == BRANCH_LEAVE_TRAP ? ROLE_LEAVES_TRAP : 0;
         at += instruction.size;
     }

@@ -16,6 +16,7 @@ struct cost {
 /* Found in a function's code, beside the plan's roles. */
 enum {
     ROLE_LEAVES_TRAP = 0x100,
+    ROLE_SETS_STACK = 0x400,
     ROLE_OUTSIDE = 0x200, /* the one function that stands for all code that the ELF lacks */
 };
 
@@ -32,6 +33,8 @@ struct function {
     struct cost sum;
     struct cost least;
     struct cost most;
+    uint64_t longest_elapsed; /* in ticks, with all that broke into it */
+    bool traced;
 
     /* For results.c. */
     uint64_t own;
@@ -44,6 +47,12 @@ struct program {
 };
 
 extern struct program program;
+
+/* Ticks in a second. */
+static inline uint64_t program_hz(void)
+{
+    return UINT64_C(1000000000) >> program.plan.shift;
+}
 
 bool program_load(const char *path, struct error *error);
 

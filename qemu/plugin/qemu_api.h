@@ -81,4 +81,20 @@ QEMU_OPTIONAL void timer_mod_ns(struct qemu_timer *timer, int64_t expiry);
 QEMU_OPTIONAL int64_t qemu_clock_get_ns(int clock);
 QEMU_OPTIONAL int64_t qemu_clock_deadline_ns_all(int clock, int attributes);
 
+/* ---- QEMU's registers ----
+ * Likewise. The plugin interface shows none before QEMU 9. */
+
+/* GLib's GByteArray. */
+struct qemu_bytes {
+    uint8_t *data;
+    unsigned size;
+};
+
+typedef int qemu_register_fn(void *cpu, struct qemu_bytes *appended, int number);
+
+QEMU_OPTIONAL qemu_register_fn arm_cpu_gdb_read_register;
+QEMU_OPTIONAL qemu_register_fn riscv_cpu_gdb_read_register;
+QEMU_OPTIONAL void *qemu_get_cpu(int index);
+QEMU_OPTIONAL struct qemu_bytes *g_byte_array_new(void);
+
 #endif

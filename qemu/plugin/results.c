@@ -8,7 +8,7 @@
 #include "capture/capture_file.h"
 #include "cycles.h"
 #include "nestings.h"
-#include "tree.h"
+#include "trace.h"
 
 #define RECENT_SAMPLES 65536U
 
@@ -137,7 +137,7 @@ static void save(const char *folder, const char *name, const struct buffer *byte
     free(path);
 }
 
-void results_write(const char *folder, const char *name, const struct capture_facts *facts)
+void results_write(const char *folder, const struct capture_facts *facts, bool last)
 {
     struct capture capture;
     capture_init(&capture);
@@ -148,9 +148,13 @@ void results_write(const char *folder, const char *name, const struct capture_fa
     add_arcs(&capture);
     add_timings(&capture);
 
+    if (last) {
+        trace_finish(&capture);
+    }
+
     struct buffer bytes = {0};
     capture_file_encode(&capture, &bytes);
     capture_free(&capture);
-    save(folder, name, &bytes);
+    save(folder, last ? PLAN_RESULT_FILE : PLAN_CHECKPOINT_FILE, &bytes);
     buffer_free(&bytes);
 }

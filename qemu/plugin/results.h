@@ -4,7 +4,7 @@
 
 #include "capture/capture.h"
 
-/* The file appears whole or not at all. */
-void results_write(const char *folder, const char *name, const struct capture_facts *facts);
+/* The file appears whole or not at all. Only the last has the timelines. */
+void results_write(const char *folder, const struct capture_facts *facts, bool last);
 
 #endif

@@ -9,8 +9,8 @@
 #include "results.h"
 #include "sleep.h"
 #include "tasks.h"
-
-#define INSTRUCTIONS_BETWEEN_ALARMS 1000000U
+#include "trace.h"
+#include "watchdog.h"
 
 /* A checkpoint that takes longer than CHEAP_SECONDS comes less often in proportion. */
 #define CHEAP_SECONDS 0.025
@@ -54,40 +54,86 @@ static void settle(void)
 
 static void count_sleep(struct core *core)
 {
-    if (core->sleeper != NULL && machine_ticks() > core->sleep_began) {
-        core->sleeper->asleep += machine_ticks() - core->sleep_began;
-        core->sleep_began = machine_ticks();
+    if (core->sleeper != NULL && machine_ticks() > core->sleep_counted) {
+        core->sleeper->asleep += machine_ticks() - core->sleep_counted;
+        core->sleep_counted = machine_ticks();
     }
 }
 
-static void write_results(const char *name, uint64_t features)
+static void wake(struct core *core)
+{
+    count_sleep(core);
+    if (core->sleeper != NULL && machine_ticks() > core->sleep_began) {
+        trace_sleep(core->sleep_began);
+    }
+    core->sleeper = NULL;
+}
+
+/* `next` is the core's first block, if it has not run before. */
+static void change_core(unsigned cpu, const struct block *next)
+{
+    if (machine.core != NULL) {
+        trace_sample();
+        tasks_suspend();
+        machine.core->left_at = machine_ticks();
+    }
+    struct core *core = machine.core = &cores[cpu % COUNT_OF(cores)];
+    machine.cpu = cpu;
+    machine.executed = find_counter(cpu);
+    machine.turn_began = machine.clock.instructions;
+    if (core->task == NULL) {
+        *core =
+            (struct core){.task = tasks_create(), .reset_address = next->start, .booting = true};
+    } else if (core->sleeper == NULL) {
+        core->waited += machine_ticks() - core->left_at;
+    }
+    tasks_run(core->task);
+}
+
+static void write_checkpoint(void)
 {
     for (size_t i = 0; i < COUNT_OF(cores); i++) {
         count_sleep(&cores[i]);
     }
     struct capture_facts known = facts;
-    known.features |= features;
-    results_write(folder, name, &known);
-}
-
-/* For gmonpull, which can see faults that the plugin cannot. */
-static void note_last_instruction(void)
-{
-    if (!(facts.features & CAPTURE_FAULTED) && machine.at != &nowhere) {
-        const struct block *block = machine.at->block;
-        facts.fault_pc = block_last_address(block);
-        facts.fault_kind = block_is_indirect(block) ? CAPTURE_FAULT_WILD_JUMP : CAPTURE_FAULT_STUCK;
-    }
+    known.features |= CAPTURE_STOPPED;
+    watchdog_hold(true);
+    results_write(folder, &known, false);
+    last_checkpoint = host_seconds();
+    watchdog_hold(false);
 }
 
 void run_finish(void)
 {
-    if (!finished && machine.core != NULL) {
-        finished = true;
-        settle();
-        note_last_instruction();
-        write_results(PLAN_RESULT_FILE, 0);
+    if (finished || machine.core == NULL) {
+        return;
     }
+    finished = true;
+    watchdog_hold(true);
+    settle();
+    wake(machine.core);
+    for (unsigned cpu = 0; cpu < COUNT_OF(cores); cpu++) {
+        if (cores[cpu].sleeper != NULL) {
+            change_core(cpu, NULL);
+            wake(machine.core);
+        }
+    }
+    results_write(folder, &facts, true);
+}
+
+/* The fault is at the last instruction that began. */
+static void note_fault(enum capture_fault_kind kind)
+{
+    settle();
+    facts.features |= CAPTURE_FAULTED;
+    facts.fault_kind = kind;
+    facts.fault_pc = machine.at != &nowhere ? block_last_address(machine.at->block) : 0;
+}
+
+void run_abort(void)
+{
+    note_fault(CAPTURE_FAULT_LOCK_UP);
+    run_finish();
 }
 
 static _Noreturn void end_qemu(uint64_t features)
@@ -105,6 +151,14 @@ void run_fault(enum capture_fault_kind kind, uint64_t pc, uint64_t target)
     end_qemu(CAPTURE_FAULTED);
 }
 
+static void on_stall(void)
+{
+    settle();
+    bool jumped = machine.at != &nowhere && block_is_indirect(machine.at->block);
+    note_fault(jumped ? CAPTURE_FAULT_WILD_JUMP : CAPTURE_FAULT_STUCK);
+    end_qemu(0);
+}
+
 /* Called between blocks, now and then. Returns the ticks that are left of the duration. */
 static uint64_t attend(void)
 {
@@ -115,12 +169,9 @@ static uint64_t attend(void)
     double cost = (double)tree.visits.count * SECONDS_TO_SAVE_A_VISIT;
     if (host_seconds() - last_checkpoint >=
         program.plan.checkpoint_seconds * MAX(1, cost / CHEAP_SECONDS)) {
-        write_results(PLAN_CHECKPOINT_FILE, CAPTURE_STOPPED);
-        last_checkpoint = host_seconds();
+        write_checkpoint();
     }
-    uint64_t left = duration - machine_ticks();
-    machine.alarm = machine.clock.instructions + MIN(left, INSTRUCTIONS_BETWEEN_ALARMS);
-    return left;
+    return duration - machine_ticks();
 }
 
 /* Time that has passed with no instruction is sleep. */
@@ -140,43 +191,34 @@ static int64_t on_time(int64_t now)
     last_time = now;
     last_instructions = machine.clock.instructions;
     uint64_t left = attend();
+    machine.alarm = MIN(machine.alarm, machine.clock.instructions + MIN(left, UINT32_MAX));
     return program.plan.duration > 0 ? now + (int64_t)(left << program.plan.shift) : INT64_MAX;
 }
 
+/* On a chip the cores run at once, so what one waited for its turn it would have had to spare. */
 void run_on_sleep(void)
 {
+    struct core *core = machine.core;
     if (machine.at != &nowhere) {
-        machine.core->sleeper = machine.at;
-        machine.core->sleep_began = machine_ticks() + machine.at->length;
+        core->sleeper = machine.at;
+        core->sleep_began = core->sleep_counted = machine_ticks() + machine.at->length;
+        core->sleeper->asleep += core->waited;
+        core->waited = 0;
     }
-}
-
-static void change_core(unsigned cpu, const struct block *next)
-{
-    if (machine.core != NULL) {
-        tasks_suspend();
-    }
-    struct core *core = machine.core = &cores[cpu % COUNT_OF(cores)];
-    machine.cpu = cpu;
-    machine.executed = find_counter(cpu);
-    if (core->task == NULL) {
-        *core =
-            (struct core){.task = tasks_create(), .reset_address = next->start, .booting = true};
-    }
-    tasks_run(core->task);
 }
 
 static __attribute__((noinline)) void take_care(unsigned cpu, const struct block *next)
 {
     settle();
-    if (machine.clock.instructions >= machine.alarm) {
-        attend();
-    }
     if (machine.core == NULL || cpu != machine.cpu) {
         change_core(cpu, next);
     }
-    count_sleep(machine.core);
-    machine.core->sleeper = NULL;
+    wake(machine.core);
+    if (machine.clock.instructions >= machine.alarm) {
+        uint64_t left = attend();
+        uint64_t gap = trace_sample();
+        machine.alarm = machine.clock.instructions + MIN(left, gap);
+    }
     flow_explain(next);
 }
 
@@ -223,16 +265,17 @@ bool run_start(const char *path, uint64_t *(*counter_of)(unsigned cpu), struct e
     last_checkpoint = host_seconds();
     tree_start();
 
-    uint64_t hz = UINT64_C(1000000000) >> program.plan.shift;
     facts = (struct capture_facts){
         .features = CAPTURE_EXACT | CAPTURE_EMULATED | CAPTURE_HAS_CALLS | CAPTURE_HAS_STACKS |
                     CAPTURE_HAS_TASKS | CAPTURE_HAS_TIMING,
-        .timer_hz = hz,
+        .timer_hz = program_hz(),
         .period = 1,
-        .timing_hz = hz,
+        .timing_hz = program_hz(),
         .cycle_model = program.plan.cycle_model,
     };
-    if (!sleep_start(on_time)) {
+    if (sleep_start(on_time)) {
+        watchdog_start(on_stall);
+    } else {
         fputs("bareprof's plugin: this QEMU hides its clock, so time asleep is left out\n", stderr);
     }
     return ok;

@@ -14,6 +14,9 @@ void run_on_sleep(void);
 /* Writes the result, the first time that it is called. */
 void run_finish(void);
 
+/* The same, when QEMU aborts because the CPU has locked up. */
+void run_abort(void);
+
 /* Ends QEMU. */
 _Noreturn void run_fault(enum capture_fault_kind kind, uint64_t pc, uint64_t target);
 

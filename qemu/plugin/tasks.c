@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "calls.h"
 #include "nestings.h"
+#include "trace.h"
 
 #define MOST_TASKS 1024U /* beyond them, the one that has waited longest is forgotten */
 #define MOST_NAMESAKES                                                                             \
@@ -67,6 +68,8 @@ void tasks_run(struct task *task)
 
 static void switch_to(struct task *task, bool preempted)
 {
+    const struct link *root = task->frames.items[0].link;
+    trace_switch(root != &no_link ? tree.nodes.items[root->node].context : NO_INDEX);
     tasks_suspend();
     machine.task->preempted = preempted;
     machine.task->restored = NOTHING_RESTORED;
@@ -92,6 +95,7 @@ void tasks_begin(const struct block *first)
                                       .entry = first->start};
     struct link *root = task_top(machine.task)->link = tree_root(&context, first);
     root->calls++;
+    trace_switch(tree.nodes.items[root->node].context);
     machine.at = tree_visit(root->node, first);
 }
 

@@ -54,7 +54,9 @@ struct visit {
     struct visit *after_call; /* where its call last returned to */
     uint64_t entries;         /* as the start of a handler */
     uint64_t asleep;          /* ticks, in the last instruction */
-    bool returns;             /* its last instruction is a plain return */
+    uint32_t place; /* of its last instruction in the timeline of `place_core`, plus one */
+    uint8_t place_core;
+    bool returns; /* its last instruction is a plain return */
     uint32_t node;
 };
 

@@ -246,8 +246,8 @@ def test_three_parts_in_a_thousand_are_seen_every_time(periodic, tmp_path):
 
 
 def test_code_that_has_only_moved_costs_the_same(periodic, tmp_path):
-    moved = profiled(tmp_path, flags=["-falign-functions=2", "-fno-toplevel-reorder"])
-    assert load(*moved).functions["spin"].address != load(*periodic).functions["spin"].address
+    moved = profiled(tmp_path, flags=["-falign-functions=64"])
+    assert load(*moved).functions["control"].address != load(*periodic).functions["control"].address
     assert "no change: " in gmonreport(*moved, "--diff", *periodic, "--fail-above=0%").stdout
 
 

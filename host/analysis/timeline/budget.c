@@ -31,7 +31,7 @@ bool budget_parse(const char *text, struct budget *budget, struct error *error)
                      text);
 }
 
-static bool is_named(const struct budget *budget, const struct history_track *track)
+bool budget_names(const struct budget *budget, const struct history_track *track)
 {
     return strlen(track->name) == budget->name_length &&
            memcmp(track->name, budget->name, budget->name_length) == 0;
@@ -95,7 +95,7 @@ static uint32_t kind_named(const struct profile *profile, const struct budget *b
     uint32_t kind = HISTORY_HANDLER;
     VECTOR_FOR_EACH (struct history *const, history, profile->histories) {
         VECTOR_FOR_EACH (const struct history_track, track, (*history)->tracks) {
-            kind = is_named(budget, track) ? MIN(kind, track->kind) : kind;
+            kind = budget_names(budget, track) ? MIN(kind, track->kind) : kind;
         }
     }
     return kind;
@@ -109,7 +109,7 @@ struct budget_check budget_check(const struct profile *profile, const struct bud
         const struct history *history = *each;
         bool named = false;
         VECTOR_FOR_EACH (const struct history_track, track, history->tracks) {
-            if (track->kind == kind && is_named(budget, track)) {
+            if (track->kind == kind && budget_names(budget, track)) {
                 struct budget_check check =
                     budget_check_track(history, track, ticks_within(budget->seconds, history->hz));
                 sum.passes += check.passes;

@@ -29,6 +29,8 @@ struct budget_check {
 /* "NAME=2ms", with s, ms, us or ns. The text must outlive the budget. */
 bool budget_parse(const char *text, struct budget *budget, struct error *error);
 
+bool budget_names(const struct budget *budget, const struct history_track *track);
+
 /* Over every track of that name, on every core and in every run. A region or a function goes
  * before a task of its name. */
 struct budget_check budget_check(const struct profile *profile, const struct budget *budget);

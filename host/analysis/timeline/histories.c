@@ -5,6 +5,7 @@
 
 #include "analysis/call_tree.h"
 #include "analysis/samples.h"
+#include "analysis/timeline/budget.h"
 #include "analysis/timeline/figures.h"
 #include "analysis/timeline/replay.h"
 #include "base/memory.h"
@@ -83,6 +84,18 @@ static void add_target_counts(struct history_track *track, const struct timeline
     }
 }
 
+static bool was_asked_for(const struct profile_options *options, const struct history_track *track)
+{
+    bool named = false;
+    for (size_t i = 0; i < options->region_count; i++) {
+        named |= strcmp(options->regions[i], track->name) == 0;
+    }
+    for (size_t i = 0; i < options->budget_count; i++) {
+        named |= budget_names(&options->budgets[i], track);
+    }
+    return named;
+}
+
 /* Returns the track of each subject. Two copies of a name in the firmware are one region, and two
  * clones one function. */
 static uint32_t *add_tracks(const struct builder *builder, const struct timeline *timeline,
@@ -98,6 +111,11 @@ static uint32_t *add_tracks(const struct builder *builder, const struct timeline
     uint32_t *tracks = memory_allocate(timeline->subjects.count, sizeof *tracks);
     for (size_t i = 0; i < timeline->subjects.count; i++) {
         struct history_track track = track_for(builder, &timeline->subjects.items[i]);
+        if (track.kind == HISTORY_FUNCTION && profile_is_exact(builder->profile) &&
+            !was_asked_for(builder->options, &track)) {
+            tracks[i] = UNKNOWN_TRACK;
+            continue;
+        }
         uint32_t fresh = (uint32_t)history->tracks.count;
         tracks[i] = track.kind == HISTORY_MAIN ? MAIN_TRACK
                                                : string_map_intern(&names[track.kind], track.name,
@@ -175,6 +193,21 @@ static void drop_false_masks(const struct profile *profile, struct history *hist
     history->masks.count = kept;
 }
 
+static bool check_region(const struct profile *profile, const char *name, struct error *error)
+{
+    VECTOR_FOR_EACH (struct history *const, history, profile->histories) {
+        VECTOR_FOR_EACH (const struct history_track, track, (*history)->tracks) {
+            if (strcmp(track->name, name) == 0) {
+                return true;
+            }
+        }
+    }
+    return error_set(error,
+                     "the timeline has no call of '%s'; --region takes a function that ran "
+                     "in an exact profile, and was not inlined",
+                     name);
+}
+
 bool histories_build(struct builder *builder, struct error *error)
 {
     struct profile *profile = builder->profile;
@@ -192,6 +225,11 @@ bool histories_build(struct builder *builder, struct error *error)
         }
         drop_false_masks(profile, history);
         history_add_figures(history, profile_pseudo_row(profile, PROFILE_IDLE));
+    }
+    for (size_t i = 0; i < builder->options->region_count; i++) {
+        if (!check_region(profile, builder->options->regions[i], error)) {
+            return false;
+        }
     }
     return true;
 }

@@ -240,7 +240,9 @@ static void follow(struct replay *replay, const struct timeline_event *event)
         begin_region(replayer, track_of(replay, event, HISTORY_REGION, HISTORY_FUNCTION));
         break;
     case TIMELINE_END:
-        end_region(replayer, track_of(replay, event, HISTORY_REGION, HISTORY_FUNCTION));
+        if (event->subject == NO_INDEX || replay->tracks[event->subject] != UNKNOWN_TRACK) {
+            end_region(replayer, track_of(replay, event, HISTORY_REGION, HISTORY_FUNCTION));
+        }
         break;
     case TIMELINE_MARK:
     case TIMELINE_VALUE:

@@ -253,6 +253,9 @@ static bool take_other(struct command *command, int key, const char *value, stru
         VECTOR_PUSH(command->stack_limits, (struct stack_limit){0});
         return stack_limit_parse(
             value, &command->stack_limits.items[command->stack_limits.count - 1], error);
+    case OPTION_REGION:
+        VECTOR_PUSH(command->regions, value);
+        return true;
     case OPTION_BUDGET:
         VECTOR_PUSH(command->budgets, (struct budget){0});
         return budget_parse(value, &command->budgets.items[command->budgets.count - 1], error);
@@ -382,6 +385,7 @@ void command_free(struct command *command)
         free(gate->name);
     }
     VECTOR_FREE(command->gates);
+    VECTOR_FREE(command->regions);
     VECTOR_FREE(command->budgets);
     VECTOR_FREE(command->stack_limits);
     VECTOR_FREE(command->prefix_maps);

@@ -40,6 +40,7 @@ struct command {
 
     struct profile_options analysis; /* the switches only */
     text_list contexts;
+    text_list regions;
     VECTOR(struct gate) gates;
     VECTOR(struct budget) budgets;
     VECTOR(struct stack_limit) stack_limits;

@@ -72,7 +72,7 @@ static bool choose_format(struct job *job, struct error *error)
         return job->format != NULL;
     }
     job->format = command->output != NULL ? report_format_for_path(command->output) : NULL;
-    if (job->format == NULL && command->budgets.count > 0) {
+    if (job->format == NULL && command->budgets.count + command->regions.count > 0) {
         job->format = report_format_named("timeline", error);
     }
     if (job->format == NULL && command->stack_limits.count > 0) {
@@ -153,6 +153,10 @@ static bool make_report(struct job *job, struct error *error)
     command->analysis.rows_only =
         job->format->write == prof_write ||
         (job->format->write == gprof_write && !(command->gprof.wanted & GPROF_ANNOTATED));
+    command->analysis.regions = command->regions.items;
+    command->analysis.region_count = command->regions.count;
+    command->analysis.budgets = command->budgets.items;
+    command->analysis.budget_count = command->budgets.count;
     command->analysis.timelines =
         (job->format->traits & REPORT_NEEDS_TIMELINES) || command->budgets.count > 0;
     command->analysis.stack_use =

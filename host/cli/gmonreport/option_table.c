@@ -24,6 +24,7 @@ const struct option_row option_table[] = {
     {OPTION_FAIL_LONGEST, "fail-longest", NEEDS("NAME=N%"),
      "likewise, for a function's longest call"},
     {OPTION_PER, "per", NEEDS("UNIT"), "with --diff, per run, second or FUNCTION call"},
+    {OPTION_REGION, "region", NEEDS("FUNCTION"), "show its calls in an exact timeline"},
     {OPTION_BUDGET, "budget", NEEDS("NAME=TIME"), "fail if a pass in the timeline takes longer"},
     {OPTION_STACK_LIMIT, "stack-limit", NEEDS("NAME=BYTES"), "fail if a stack was deeper"},
     {OPTION_BYTES, "bytes", NEEDS("SIZE"), "for placement, the RAM to fill, such as 8k"},

@@ -82,6 +82,8 @@ const struct architecture *riscv_architecture(const struct image *image);
 const struct architecture *x86_architecture(const struct image *image);
 const struct architecture *aarch64_architecture(const struct image *image);
 
+bool arm_runs_on_cortex_m0(const struct image *image);
+
 /* For registers that no decoder reports. */
 extern const struct convention no_convention;
 

@@ -54,7 +54,7 @@ static void skip_string(struct cursor *cursor)
 
 /* The build attributes start with the CPU's names (tags 4 and 5), its architecture (6) and its
  * profile (7). Only a conformance string (67) may come before them. */
-static bool built_for_cortex_m(const struct image *image)
+static bool built_for_cortex_m(const struct image *image, uint8_t *version)
 {
     size_t size = 0;
     const uint8_t *bytes = image_section(image, ".ARM.attributes", &size, NULL);
@@ -67,7 +67,7 @@ static bool built_for_cortex_m(const struct image *image)
         if (tag == 4 || tag == 5 || tag == 67) {
             skip_string(&cursor);
         } else if (tag == 6) {
-            cursor_u8(&cursor);
+            *version = cursor_u8(&cursor);
         } else {
             return tag == 7 && cursor_u8(&cursor) == 'M';
         }
@@ -76,5 +76,16 @@ static bool built_for_cortex_m(const struct image *image)
 
 const struct architecture *arm_architecture(const struct image *image)
 {
-    return built_for_cortex_m(image) ? &cortex_m : &cortex_a;
+    uint8_t version;
+    return built_for_cortex_m(image, &version) ? &cortex_m : &cortex_a;
+}
+
+bool arm_runs_on_cortex_m0(const struct image *image)
+{
+    enum {
+        V6_M = 11,
+        V6S_M = 12
+    };
+    uint8_t version = 0;
+    return built_for_cortex_m(image, &version) && (version == V6_M || version == V6S_M);
 }

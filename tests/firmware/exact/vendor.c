@@ -1,5 +1,5 @@
-/* Cortex-M firmware that knows nothing of bareprof: a tick, a control loop and sleep between. It can
- * also go wrong in several ways. */
+/* Cortex-M firmware that knows nothing of bareprof: a tick, a control loop and sleep between. It
+ * can also go wrong in several ways. */
 #include <stdint.h>
 
 #define APART __attribute__((noipa))
@@ -129,12 +129,13 @@ int main(void)
     SYSTICK[2] = 0;
     SYSTICK[0] = 7;
     for (uint32_t done = 0;; done++) {
-        while (ticks == done) {
-            if (story == WAIT_FOR_EVENT) {
+        if (story == WAIT_FOR_EVENT) {
+            while (ticks == done) {
                 __asm__ volatile("wfe");
-            } else {
-                __asm__ volatile("wfi");
             }
+        }
+        while (ticks == done) {
+            __asm__ volatile("wfi");
         }
         control();
         if (done == 9) {
@@ -153,9 +154,5 @@ void Reset_Handler(void)
 extern void _estack(void);
 
 __attribute__((section(".isr_vector"), used)) void (*const g_pfnVectors[])(void) = {
-    _estack,
-    Reset_Handler,
-    Default_Handler,
-    Default_Handler,
-    [SYSTICK_NUMBER] = SysTick_Handler,
+    _estack, Reset_Handler, Default_Handler, Default_Handler, [SYSTICK_NUMBER] = SysTick_Handler,
 };
