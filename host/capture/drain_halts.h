@@ -8,6 +8,7 @@
 struct drain_halts {
     struct index_map by_pc;
     VECTOR(uint64_t) events; /* that the halts at each PC can have held off */
+    uint64_t least_events;   /* of any one halt; 0 before the first */
 };
 
 void drain_halts_add(struct drain_halts *halts, uint64_t pc, uint64_t events);

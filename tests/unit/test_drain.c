@@ -82,9 +82,19 @@ TEST(our_halt_is_not_masked_time)
     put(0, PC | BAREPROF_PC_MASKED, 50);
     put(1, PC, 7);
     put(2, (PC + 0x100) | BAREPROF_PC_MASKED, 9);
+    chip.control.totals.longest_late = 18000;
     drain_note_halt(&drain, PC, 0.0195);
     assert_true(pull(66, DRAIN_HALTED));
     assert_int_equal(pulled().events, 66 - 20);
+}
+
+TEST(a_timer_that_stands_still_in_a_halt_loses_no_sample)
+{
+    put(0, PC | BAREPROF_PC_MASKED, 50);
+    chip.control.totals.longest_late = 3000;
+    drain_note_halt(&drain, PC, 0.0195);
+    assert_true(pull(50, DRAIN_HALTED));
+    assert_int_equal(pulled().events, 50);
 }
 
 TEST(a_table_must_add_up_unless_a_sample_was_under_way)
@@ -119,6 +129,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         ON_CHIP(our_halt_is_not_masked_time),
+        ON_CHIP(a_timer_that_stands_still_in_a_halt_loses_no_sample),
         ON_CHIP(a_table_must_add_up_unless_a_sample_was_under_way),
         ON_CHIP(rounded_counts_need_only_be_near),
         ON_CHIP(samples_that_an_earlier_pull_took_are_reported),
