@@ -128,14 +128,14 @@ static jmp_buf escape;
 
 APART __attribute__((noreturn)) void give_up(void)
 {
-    spin(20);
+    spin(100);
     longjmp(escape, 1);
 }
 
 /* Its last instruction is the call, so the return address is the next function's. */
 APART void end_in_call(void)
 {
-    spin(5);
+    spin(100);
     give_up();
 }
 
@@ -155,7 +155,7 @@ APART void shapes(void)
     for (uint32_t which = 0; which < 16; which++) {
         sink = choose(which % 8, draw());
     }
-    run_from_ram(20);
+    run_from_ram(60);
     if (draw() % 4 == 0) {
         catch_escape();
     }
