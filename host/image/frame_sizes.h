@@ -52,16 +52,17 @@ struct frame_step {
     uint32_t bytes;
 };
 
-/* With obstacles, `bytes` and `path` hold for the calls that are known, each taken once. */
+/* With obstacles, `path` holds for the calls that are known, each taken once. */
 struct frame_bound {
-    uint64_t bytes;
     VECTOR(struct frame_step) path; /* outermost first */
     VECTOR(struct frame_obstacle) obstacles;
     bool unmasks; /* some of the code may let interrupts in */
     bool floats;  /* or use the floating-point unit */
 };
 
-void frame_bound_find(const struct frame_sizes *sizes, uint64_t entry, struct frame_bound *bound);
+/* Over all of the entry points. */
+void frame_bound_find(const struct frame_sizes *sizes, const uint64_t *entries, size_t count,
+                      struct frame_bound *bound);
 void frame_bound_free(struct frame_bound *bound);
 
 /* ---- Cortex-M ---- */

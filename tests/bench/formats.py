@@ -13,8 +13,8 @@ from support.tools import GMONREPORT
 SIZES = (2000, 20000)
 RUNS = 3
 FORMATS = (
-    "samples tree html folded pprof callgrind dot csv json placement llvm-profile autofdo".split()
-)
+    "samples tree html folded pprof callgrind dot csv json placement llvm-profile autofdo stack-use"
+).split()
 
 # Each ends when the browser has drawn the frame that follows.
 PAINTED = "requestAnimationFrame(() => setTimeout(arguments[0]))"

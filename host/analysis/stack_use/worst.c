@@ -11,30 +11,22 @@ _Static_assert((int)STACK_HANDLER_NESTS == FRAME_OBSTACLE_KINDS,
 static void bound_own_code(const struct measure *measure, struct owner *owner)
 {
     struct stack_use *use = &owner->use;
-    bool nests = owner->nests;
-    VECTOR_FOR_EACH (const uint64_t, entry, owner->entries) {
-        struct frame_bound bound;
-        frame_bound_find(measure->sizes, *entry, &bound);
-        if (use->worst.steps.count == 0 || bound.bytes > use->worst.bytes) {
-            use->worst.bytes = use->worst.steps.count = 0;
-            VECTOR_FOR_EACH (const struct frame_step, step, bound.path) {
-                stack_path_add(&use->worst,
-                               (struct stack_step){measure_name_at(measure, step->address),
-                                                   step->bytes, false});
-            }
-        }
-        VECTOR_FOR_EACH (const struct frame_obstacle, obstacle, bound.obstacles) {
-            VECTOR_PUSH(use->obstacles,
-                        (struct stack_obstacle){measure_name_at(measure, obstacle->address),
-                                                (enum stack_obstacle_kind)obstacle->kind});
-        }
-        owner->floats |= bound.floats;
-
-        /* Only a Cortex-M's own hardware keeps a handler from being entered again. */
-        nests |= use->is_handler && !measure->cortex_m && bound.unmasks;
-        frame_bound_free(&bound);
+    struct frame_bound bound;
+    frame_bound_find(measure->sizes, owner->entries.items, owner->entries.count, &bound);
+    VECTOR_FOR_EACH (const struct frame_step, step, bound.path) {
+        stack_path_add(&use->worst, (struct stack_step){measure_name_at(measure, step->address),
+                                                        step->bytes, false});
     }
-    if (nests) {
+    VECTOR_FOR_EACH (const struct frame_obstacle, obstacle, bound.obstacles) {
+        VECTOR_PUSH(use->obstacles,
+                    (struct stack_obstacle){measure_name_at(measure, obstacle->address),
+                                            (enum stack_obstacle_kind)obstacle->kind});
+    }
+    owner->floats |= bound.floats;
+    frame_bound_free(&bound);
+
+    /* Only a Cortex-M's own hardware keeps a handler from being entered again. */
+    if (owner->nests || (use->is_handler && !measure->cortex_m && bound.unmasks)) {
         VECTOR_PUSH(use->obstacles, (struct stack_obstacle){use->name, STACK_HANDLER_NESTS});
     }
     if (owner->entries.count == 0 && use->deepest.steps.count > 0 &&

@@ -87,32 +87,44 @@ static const struct routine *routine_entered_at(const struct frame_sizes *sizes,
     return target != NULL ? target : survey_routine(&sizes->survey, entry);
 }
 
-void frame_bound_find(const struct frame_sizes *sizes, uint64_t entry, struct frame_bound *bound)
+static void search_from(struct search *search, const struct routine *first)
 {
-    const struct survey *survey = &sizes->survey;
-    const struct routine *first = routine_entered_at(sizes, (uint32_t)entry);
-    *bound = (struct frame_bound){0};
-    if (first == NULL) {
-        VECTOR_PUSH(bound->obstacles, (struct frame_obstacle){entry, FRAME_VARIES});
-        return;
-    }
-    struct search search = {.sizes = sizes, .bound = bound};
-    search.marks = memory_allocate(survey->routines.count, sizeof *search.marks);
-    for (enter(&search, first); search.path.count != 0;) {
-        const struct routine *routine = search.path.items[search.path.count - 1];
-        struct mark *mark = mark_of(&search, routine);
+    const struct departure *departures = search->sizes->survey.departures.items;
+    for (enter(search, first); search->path.count != 0;) {
+        const struct routine *routine = search->path.items[search->path.count - 1];
+        struct mark *mark = mark_of(search, routine);
         if (mark->departures_taken == routine->departure_count) {
             mark->progress = DONE;
-            search.path.count--;
-        } else if (take(&search, routine,
-                        &survey->departures
-                             .items[routine->first_departure + mark->departures_taken])) {
+            search->path.count--;
+        } else if (take(search, routine,
+                        &departures[routine->first_departure + mark->departures_taken])) {
             mark->departures_taken++;
         }
     }
+}
 
-    bound->bytes = mark_of(&search, first)->bytes;
-    for (const struct routine *routine = first; routine != NULL;) {
+void frame_bound_find(const struct frame_sizes *sizes, const uint64_t *entries, size_t count,
+                      struct frame_bound *bound)
+{
+    const struct survey *survey = &sizes->survey;
+    const struct routine *routine = NULL;
+    struct search search = {.sizes = sizes, .bound = bound};
+    search.marks = memory_allocate(survey->routines.count, sizeof *search.marks);
+    *bound = (struct frame_bound){0};
+    for (size_t i = 0; i < count; i++) {
+        const struct routine *first = routine_entered_at(sizes, (uint32_t)entries[i]);
+        if (first == NULL) {
+            VECTOR_PUSH(bound->obstacles, (struct frame_obstacle){entries[i], FRAME_VARIES});
+            continue;
+        }
+        if (mark_of(&search, first)->progress == NOT_SEEN) {
+            search_from(&search, first);
+        }
+        if (routine == NULL || mark_of(&search, first)->bytes > mark_of(&search, routine)->bytes) {
+            routine = first;
+        }
+    }
+    while (routine != NULL) {
         const struct departure *call = mark_of(&search, routine)->heaviest;
         VECTOR_PUSH(bound->path,
                     (struct frame_step){sizes->code.high | routine->address,
