@@ -8,6 +8,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
                     -Wmissing-prototypes -Wvla -Wundef)
+# In C an enumerator is a plain int, which may stand in any arithmetic.
+add_compile_options($<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-enum-float-conversion>)
 add_compile_definitions(BAREPROF_VERSION="${PROJECT_VERSION}")
 
 # The tools parse files from strangers, so the system must be free to load them at any address.

@@ -9,7 +9,7 @@
 #include "capture/format1/capture_lists.h"
 
 /* The line ends and the high byte make a transfer in text mode plain to see. */
-static const char SIGNATURE[12] = "bareprof\r\n\x89\n";
+static const char SIGNATURE[] = {'b', 'a', 'r', 'e', 'p', 'r', 'o', 'f', '\r', '\n', '\x89', '\n'};
 #define NAME_LENGTH 8
 #define VERSION 2u
 #define HEADER_BYTES (sizeof SIGNATURE + 4 + 8)
