@@ -232,8 +232,7 @@ static void name_event(const struct decoder *decoder, struct timeline_event *eve
 
 static void add_events(struct decoder *decoder)
 {
-    bool reports_waits = (decoder->header.flags & BAREPROF_TIMELINE_WAITS) != 0;
-    bool *blocks = reports_waits ? NULL : find_silent_waits(decoder->raw);
+    bool *blocks = decoder->header.reports_waits ? NULL : find_silent_waits(decoder->raw);
     uint32_t ended = NO_INDEX;
     struct timeline_reader reader = timeline_read(decoder->raw);
     struct timeline_event event;

@@ -1,7 +1,9 @@
 /* Pulls from the runtime: decides when to visit the target, and when the pull is over. */
 #include <math.h>
 
+#include "bareprof_timeline_format.h"
 #include "base/memory.h"
+#include "capture/drain_read.h"
 #include "os/clock.h"
 #include "pull/probe_earlier.h"
 #include "pull/probe_owner.h"
@@ -23,6 +25,7 @@ struct session {
     struct drain drain;
     unsigned reboots;
     bool read_standing;
+    bool triggered; /* and so a flight recorder was read as it stands */
     bool finishing;
     bool failed;     /* in a way that no retry mends */
     double interval; /* between drains */
@@ -91,6 +94,26 @@ static void refresh(struct session *session)
     }
 }
 
+/* What a trigger has kept is what the user has come for, unless a duration asks for a new run. */
+static bool holds_recording(const struct session *session)
+{
+    const struct bareprof_control *control = &session->drain.control;
+    if (control->tables[BAREPROF_TABLE_TIMELINE].bytes == 0 ||
+        session->probe->pull->options->duration != 0) {
+        return false;
+    }
+    struct buffer word = {0};
+    struct error ignored;
+    drain_read(session->drain.memory,
+               drain_table_address(control, BAREPROF_TABLE_TIMELINE) +
+                   offsetof(struct bareprof_timeline_header, flags),
+               sizeof(uint32_t), NULL, &word, &ignored);
+    struct cursor cursor = cursor_over(word.data, word.size);
+    bool frozen = (cursor_u32(&cursor) & BAREPROF_TIMELINE_FROZEN) != 0;
+    buffer_free(&word);
+    return frozen;
+}
+
 static bool advance(struct session *session, struct error *error)
 {
     struct drain *drain = &session->drain;
@@ -99,6 +122,10 @@ static bool advance(struct session *session, struct error *error)
     size_t cleared = drain->bytes_cleared;
     bool about_to_clear =
         phase == DRAIN_CLEARING && drain->control.acknowledged == drain->request.serial;
+    if (about_to_clear && cleared == 0 && holds_recording(session)) {
+        session->triggered = true;
+        return read_as_it_stands(session, error);
+    }
     if ((about_to_clear && !probe_save_earlier(session->probe, error)) ||
         !drain_advance(drain, session->finishing, error)) {
         return false;
@@ -275,6 +302,9 @@ static void say_why_it_stood(const struct session *session)
     const struct drain *drain = &session->drain;
     if (session->probe->link->state == DEBUG_STOPPED) {
         probe_report_stop(session->probe);
+    } else if (session->triggered) {
+        pull_say(session->probe->pull, "a trigger has frozen the timeline, so the profile was read "
+                                       "as it stands. Give --duration to record a new one");
     } else if (drain->control.state == BAREPROF_STOPPED) {
         pull_say(session->probe->pull,
                  "the firmware has stopped its profile, which was read as it stands");
@@ -323,7 +353,7 @@ bool probe_drain(struct probe *probe, struct error *error)
     }
     bool ended_itself = session.read_standing && session.drain.control.state != BAREPROF_RUNNING;
     pull->capture.facts.features |= ended_itself ? 0 : CAPTURE_STOPPED;
-    if (decoded && session.read_standing) {
+    if (decoded && session.read_standing && !session.triggered) {
         pull_check_vector(pull, &probe->link->memory);
     }
     drain_free(&session.drain);

@@ -31,6 +31,9 @@
 #include "riscv/hooks.h"
 #endif
 
+/* Between two masked steps. `masked` is what the first bareprof_mask returned. */
+#define bareprof_let_in(masked) (bareprof_unmask(masked), bareprof_take_pending(), bareprof_mask())
+
 #ifdef BAREPROF_CORTEX_M
 #define bareprof_sampler_context() bareprof_running_handler()
 #elif defined(BAREPROF_TIMER_IRQ)

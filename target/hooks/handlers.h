@@ -25,7 +25,7 @@ BAREPROF_INLINE void bareprof_call_handler(uint32_t number, bareprof_handler_fn 
 {
     uintptr_t masked = bareprof_mask();
     uint32_t interrupted = bareprof_timing_interrupt();
-    struct bareprof_passes *passes = bareprof_timeline_enter(number);
+    struct bareprof_passes *passes = bareprof_timeline_enter(number, masked);
     bareprof_unmask(masked);
 
     (*handler)();

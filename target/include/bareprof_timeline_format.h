@@ -63,17 +63,17 @@ struct bareprof_timeline_header {
     uint32_t counter_ticks; /* these two passed in the same time, which gives the clock's rate */
     uint32_t timer_ticks;
     uint32_t slots;
-    uint32_t sampler; /* the number of its handler */
+    uint32_t sampler;       /* the number of its handler */
+    uint32_t reports_waits; /* 1: the scheduler does */
     uint32_t flags;
     uint32_t time; /* of the last event or so, recorded or not */
     uint32_t time_high;
     uint32_t lost;    /* events since the last record, */
     uint32_t lost_at; /* which ends at this position of the ring */
 };
-#define BAREPROF_TIMELINE_WAITS 1u    /* the scheduler reports waits */
-#define BAREPROF_TIMELINE_HANDLERS 2u /* every interrupt runs between hooks */
-#define BAREPROF_TIMELINE_CROWDED 4u  /* a handler or region has no slot, and is not counted */
-#define BAREPROF_TIMELINE_FROZEN 8u   /* a trigger keeps what is in the ring */
+#define BAREPROF_TIMELINE_HANDLERS 1u /* every interrupt runs between hooks */
+#define BAREPROF_TIMELINE_CROWDED 2u  /* a handler or region has no slot, and is not counted */
+#define BAREPROF_TIMELINE_FROZEN 4u   /* a trigger keeps what is in the ring */
 
 /* The whole run of a handler, a region or a task, in ticks. A region takes one for each task or
  * handler that it is under way in at once. */

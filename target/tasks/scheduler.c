@@ -34,7 +34,7 @@ BAREPROF_NAMED void bareprof_task_wait(enum bareprof_wait wait, const void *obje
 {
     uintptr_t masked = bareprof_mask();
     if (bareprof_privileged(masked)) {
-        bareprof_timeline_wait(wait, BAREPROF_ADDRESS(object), BAREPROF_ADDRESS(name));
+        bareprof_timeline_wait(wait, BAREPROF_ADDRESS(object), BAREPROF_ADDRESS(name), masked);
     }
     bareprof_unmask(masked);
 }

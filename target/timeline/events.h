@@ -35,12 +35,13 @@ BAREPROF_UNTRACED void bareprof_timeline_fault(void);
 
 /* ---- Around a handler, with interrupts masked. The first returns what the second takes. ---- */
 
-BAREPROF_INLINE struct bareprof_passes *bareprof_timeline_enter(uint32_t number)
+BAREPROF_INLINE struct bareprof_passes *bareprof_timeline_enter(uint32_t number, uintptr_t masked)
 {
     uint32_t index = number % BAREPROF_TIMELINE_SLOTS;
     struct bareprof_passes *passes = &bareprof_timeline.passes[index];
     if (BAREPROF_SELDOM(passes->key != BAREPROF_HANDLER_KEY(number))) {
-        return bareprof_begin_pass(BAREPROF_KIND_ENTER, BAREPROF_HANDLER_KEY(number), index);
+        return bareprof_begin_pass(BAREPROF_KIND_ENTER, BAREPROF_HANDLER_KEY(number), index,
+                                   masked);
     }
     bareprof_emit(BAREPROF_EVENT(BAREPROF_KIND_ENTER, index));
     passes->start = bareprof_stream.now;
@@ -67,8 +68,9 @@ struct bareprof_passes;
 #define bareprof_timeline_create(handle, name) ((void)(handle), (void)(name))
 #define bareprof_timeline_switch(handle, name, masked) ((void)(handle), (void)(name))
 #define bareprof_timeline_ready(handle, name, masked) ((void)(handle), (void)(name))
-#define bareprof_timeline_wait(wait, object, name) ((void)(wait), (void)(object), (void)(name))
-#define bareprof_timeline_enter(number) ((void)(number), (struct bareprof_passes *)NULL)
+#define bareprof_timeline_wait(wait, object, name, masked)                                         \
+    ((void)(wait), (void)(object), (void)(name))
+#define bareprof_timeline_enter(number, masked) ((void)(number), (struct bareprof_passes *)NULL)
 #define bareprof_timeline_exit(passes) ((void)(passes))
 
 #endif

@@ -53,36 +53,48 @@ BAREPROF_UNTRACED static uint32_t bareprof_find_passes(uint32_t key, uint32_t ho
     return found;
 }
 
-/* Records an event about a subject that may have to be spelled out. */
-BAREPROF_UNTRACED static void bareprof_emit_about(uint32_t kind, uint32_t index,
+/* Records an event about a subject that may have to be spelled out. The search for its slot was a
+ * masked step of its own. False if the recording has stopped since. */
+BAREPROF_UNTRACED static bool bareprof_emit_about(uint32_t kind, uint32_t index,
                                                   const struct bareprof_label *label,
-                                                  uint32_t value)
+                                                  uint32_t value, uintptr_t masked)
 {
+    bareprof_let_in(masked);
+    if (index != BAREPROF_SUBJECT_SPELLED && kind != BAREPROF_KIND_VALUE) {
+        return bareprof_emit(BAREPROF_EVENT(kind, index));
+    }
     const uint32_t words[] = {label->key, label->name,
                               BAREPROF_EVENT(BAREPROF_KIND_SUBJECT, label->wait), value};
     uint32_t first = index == BAREPROF_SUBJECT_SPELLED ? 0 : 3;
-    uint32_t count = 3 + BAREPROF_SIZE_OF(kind) - first;
-    if (count == 0) {
-        bareprof_emit(BAREPROF_EVENT(kind, index));
-    } else {
-        bareprof_put_event(BAREPROF_EVENT(kind, index), words + first, count);
+    bareprof_let_in(masked);
+    if (!bareprof_recording()) {
+        return false;
     }
+    bareprof_put_event(BAREPROF_EVENT(kind, index), words + first,
+                       3 + BAREPROF_SIZE_OF(kind) - first);
+    return true;
 }
 
-struct bareprof_passes *bareprof_begin_pass(uint32_t kind, uint32_t key, uint32_t home)
+struct bareprof_passes *bareprof_begin_pass(uint32_t kind, uint32_t key, uint32_t home,
+                                            uintptr_t masked)
 {
+    bareprof_let_in(masked);
     if (!bareprof_recording()) {
         return &bareprof_uncounted;
     }
+    struct bareprof_passes *passes = &bareprof_uncounted;
     uint32_t index = bareprof_find_passes(key, home, true);
-    const struct bareprof_label label = {key, 0, 0};
-    bareprof_emit_about(kind, index, &label, 0);
-    if (index == BAREPROF_SUBJECT_SPELLED) {
+    if (index != BAREPROF_SUBJECT_SPELLED) {
+        passes = &bareprof_timeline.passes[index];
+        passes->key = key;
+        passes->state = kind == BAREPROF_KIND_BEGIN ? bareprof_owner() : BAREPROF_NO_PASS;
+    } else {
         bareprof_timeline.header.flags |= BAREPROF_TIMELINE_CROWDED;
+    }
+    const struct bareprof_label label = {key, 0, 0};
+    if (!bareprof_emit_about(kind, index, &label, 0, masked)) {
         return &bareprof_uncounted;
     }
-    struct bareprof_passes *passes = &bareprof_timeline.passes[index];
-    passes->key = key;
     passes->start = bareprof_stream.now;
     return passes;
 }
@@ -104,8 +116,7 @@ BAREPROF_NAMED void bareprof_timeline_begin(const char *name)
         bareprof_unmask(masked);
         return;
     }
-    passes = bareprof_begin_pass(BAREPROF_KIND_BEGIN, key, index);
-    passes->state = bareprof_owner();
+    passes = bareprof_begin_pass(BAREPROF_KIND_BEGIN, key, index, masked);
     bareprof_unmask(masked);
     if (passes->count == 0 && passes != &bareprof_uncounted) {
         bareprof_apply_budget(passes, name, UINT32_MAX);
@@ -113,13 +124,13 @@ BAREPROF_NAMED void bareprof_timeline_begin(const char *name)
 }
 
 /* A region that began before the recording has no slot under way, and is spelled out. */
-BAREPROF_COLD static void bareprof_end_slowly(uint32_t key, uint32_t home)
+BAREPROF_COLD static void bareprof_end_slowly(uint32_t key, uint32_t home, uintptr_t masked)
 {
     if (bareprof_recording()) {
         uint32_t index = bareprof_find_passes(key, home, false);
         const struct bareprof_label label = {key, 0, 0};
-        bareprof_emit_about(BAREPROF_KIND_END, index, &label, 0);
-        if (index != BAREPROF_SUBJECT_SPELLED) {
+        if (bareprof_emit_about(BAREPROF_KIND_END, index, &label, 0, masked) &&
+            index != BAREPROF_SUBJECT_SPELLED) {
             bareprof_timeline.passes[index].state = BAREPROF_NO_PASS;
             bareprof_count_pass(&bareprof_timeline.passes[index], bareprof_stream.now);
         }
@@ -136,7 +147,7 @@ BAREPROF_NAMED void bareprof_timeline_end(const char *name)
         return;
     }
     if (BAREPROF_SELDOM(passes->key != key || passes->state != bareprof_owner())) {
-        bareprof_end_slowly(key, index);
+        bareprof_end_slowly(key, index, masked);
     } else if (bareprof_emit(BAREPROF_EVENT(BAREPROF_KIND_END, index))) {
         passes->state = BAREPROF_NO_PASS;
         bareprof_count_pass(passes, bareprof_stream.now);
@@ -161,11 +172,12 @@ BAREPROF_INLINE uint32_t bareprof_find_label(const struct bareprof_label *label)
     return BAREPROF_SUBJECT_SPELLED;
 }
 
-void bareprof_label_slowly(uint32_t kind, const struct bareprof_label *label, uint32_t value)
+__attribute__((noinline)) bool bareprof_label_slowly(uint32_t kind, uint32_t key, uint32_t name,
+                                                     uint32_t detail, uintptr_t masked)
 {
-    if (bareprof_recording() && label->key != 0) {
-        bareprof_emit_about(kind, bareprof_find_label(label), label, value);
-    }
+    const struct bareprof_label label = {key, name, kind == BAREPROF_KIND_WAIT ? detail : 0};
+    return bareprof_recording() && key != 0 &&
+           bareprof_emit_about(kind, bareprof_find_label(&label), &label, detail, masked);
 }
 
 BAREPROF_NAMED void bareprof_timeline_mark(const char *name)
@@ -177,8 +189,7 @@ BAREPROF_NAMED void bareprof_timeline_mark(const char *name)
         return;
     }
     if (BAREPROF_SELDOM(bareprof_timeline.labels[index].key != key)) {
-        const struct bareprof_label label = {key, 0, 0};
-        bareprof_label_slowly(BAREPROF_KIND_MARK, &label, 0);
+        bareprof_label_slowly(BAREPROF_KIND_MARK, key, 0, 0, masked);
     } else {
         bareprof_emit(BAREPROF_EVENT(BAREPROF_KIND_MARK, index));
     }
@@ -187,10 +198,10 @@ BAREPROF_NAMED void bareprof_timeline_mark(const char *name)
 
 BAREPROF_NAMED void bareprof_timeline_value(const char *name, int32_t value)
 {
-    const struct bareprof_label label = {BAREPROF_ADDRESS(name), 0, 0};
     uintptr_t masked = bareprof_mask();
     if (bareprof_privileged(masked)) {
-        bareprof_label_slowly(BAREPROF_KIND_VALUE, &label, (uint32_t)value);
+        bareprof_label_slowly(BAREPROF_KIND_VALUE, BAREPROF_ADDRESS(name), 0, (uint32_t)value,
+                              masked);
     }
     bareprof_unmask(masked);
 }

@@ -1,5 +1,6 @@
 /* What the target itself counts of handlers, regions and tasks, so that counts and maxima cover the
- * whole run whatever becomes of the events. Everything here needs interrupts masked. */
+ * whole run whatever becomes of the events. Everything here needs interrupts masked, and `masked`
+ * is what bareprof_mask returned. */
 #ifndef BAREPROF_TIMELINE_PASSES_H
 #define BAREPROF_TIMELINE_PASSES_H
 
@@ -23,11 +24,12 @@ BAREPROF_INLINE void bareprof_count_pass(struct bareprof_passes *passes, uint32_
 /* Records an ENTER or a BEGIN whose slot is not at `home`. Never NULL: a pass that finds no slot
  * gets one outside the table. */
 BAREPROF_UNTRACED struct bareprof_passes *bareprof_begin_pass(uint32_t kind, uint32_t key,
-                                                              uint32_t home);
+                                                              uint32_t home, uintptr_t masked);
 
-/* Records an event about a label. `value` is for a VALUE. */
-BAREPROF_UNTRACED void bareprof_label_slowly(uint32_t kind, const struct bareprof_label *label,
-                                             uint32_t value);
+/* Records a WAIT, a MARK or a VALUE, whose `detail` is the wait, 0 or the value. False if it is not
+ * recording. */
+BAREPROF_UNTRACED bool bareprof_label_slowly(uint32_t kind, uint32_t key, uint32_t name,
+                                             uint32_t detail, uintptr_t masked);
 
 /* Strings and objects are mostly aligned to a word. */
 BAREPROF_INLINE uint32_t bareprof_timeline_home(uint32_t key)

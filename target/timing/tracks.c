@@ -51,9 +51,7 @@ uint32_t bareprof_release_track(struct bareprof_track *held)
 
 void bareprof_breathe(uintptr_t masked)
 {
-    bareprof_unmask(masked);
-    bareprof_take_pending();
-    bareprof_mask();
+    bareprof_let_in(masked);
     if (bareprof_tracks.clock_runs) {
         bareprof_stop_clock(); /* a task that came and went unannounced left it running */
     }

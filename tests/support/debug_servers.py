@@ -76,7 +76,7 @@ class VirtualProbe:
                 for offset in range(0, symbol.size, 2):
                     if symbols.content.startswith(SEMIHOSTING_CALL, start + offset):
                         self.command("bkpt", symbol.address + offset)
-            elif re.fullmatch("bareprof_(control|samples|arcs|timing.*)", symbol.name):
+            elif re.fullmatch("bareprof_(control|samples|arcs|timing.*|timeline)", symbol.name):
                 self.command("allow", symbol.address, symbol.address + symbol.size)
 
 

@@ -38,6 +38,7 @@ class Report:
         self.diagnoses = {diagnosis.kind: diagnosis.text for diagnosis in document.diagnoses}
         self.masked_ends = document.masked_ends
         self.tree = document.tree
+        self.timelines = document.timelines
 
     def share(self, name):
         """The function's own share of the firmware's time; 0 if it is not listed."""

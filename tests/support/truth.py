@@ -24,7 +24,7 @@ PROFILER = re.compile(
 )
 
 # As tests/truth/functions.h and decode.h number them.
-VECTOR, SAMPLER, IS_VENEER, SETJMP, LONGJMP, ORIGIN = (1 << bit for bit in range(6))
+VECTOR, SAMPLER, IS_VENEER, SETJMP, LONGJMP, ORIGIN, TRACED = (1 << bit for bit in range(7))
 THUMB, ARM, RV32, RV64 = range(4)
 ROLES = {
     SAMPLER: re.compile(r"bareprof_(sample|timer_handler)$"),
@@ -74,7 +74,7 @@ def _vectors(symbols):
     return {table.address + slot for table in tables for slot in range(0, table.size, 4)}
 
 
-def _describe(symbols, since):
+def _describe(symbols, since, traced):
     roles = dict.fromkeys(symbols.starts, 0)
     roles.update(dict.fromkeys(_vectors(symbols), VECTOR))
     for start, aliases in symbols.aliases.items():
@@ -83,6 +83,8 @@ def _describe(symbols, since):
                 roles[start] |= role
     if since in symbols:
         roles[symbols[since].address] |= ORIGIN
+    for name in traced:
+        roles[symbols[name].address] |= TRACED
 
     if symbols.is_riscv:
         code = {0: RV64 if symbols.is_64_bit else RV32}
@@ -96,10 +98,10 @@ def _describe(symbols, since):
     )
 
 
-def plugin_arguments(elf, folder, stacks=False, since="bareprof_start"):
+def plugin_arguments(elf, folder, stacks=False, since="bareprof_start", traced=()):
     """QEMU's arguments for a run that Truth(elf, folder) can read once QEMU has exited."""
     functions, out = Path(folder) / "truth.functions", Path(folder) / "truth.out"
-    functions.write_text(_describe(Symbols(elf), since))
+    functions.write_text(_describe(Symbols(elf), since, traced))
     return [
         "-plugin",
         f"{PLUGIN},functions={functions},out={out},stacks={'on' if stacks else 'off'}",
@@ -120,6 +122,7 @@ class Truth:
     executed     {address: executions}
     calls        {(return address, callee's address): calls}, looking through veneers
     tail_calls   the same for jumps to a function, by the address after the jump
+    entries      for the `traced` functions, in order: (name, the instructions run before it)
     sample_cost  the Cost of a sampling interrupt, from its first instruction to its return
     samples      with stacks=True: for each sampling interrupt in time order, the Levels of what it
                  broke into, innermost first. A sample whose code never resumes is left out. A tail
@@ -136,6 +139,7 @@ class Truth:
         assert "end" in rows, "QEMU was killed before the plugin could write its counts"
 
         self.executed = dict(rows["executed"])
+        self.entries = [(self.symbols.name_at(at), n) for at, n in rows.get("entered", [])]
         self.calls, self.tail_calls = Counter(), Counter()
         for kind, arcs in (("call", self.calls), ("tail_call", self.tail_calls)):
             for site, callee, count in rows.get(kind, []):

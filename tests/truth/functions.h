@@ -16,6 +16,7 @@ enum function_role {
     ROLE_SETJMP = 8,
     ROLE_LONGJMP = 16,
     ROLE_ORIGIN = 32, /* counting starts afresh on its first entry */
+    ROLE_TRACED = 64, /* each entry is written out, with the instructions before it */
 };
 
 /* In instructions, callees included and exceptions left out. */

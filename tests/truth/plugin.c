@@ -3,6 +3,7 @@
  *     -plugin libtruth.so,functions=FILE,out=FILE[,stacks=on]
  *
  * tests/support/truth.py writes the first file and reads the second. */
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -18,6 +19,7 @@ static struct block *running;
 
 /* Of `running`. Counting whole blocks would be wrong, since faults and devices cut them short. */
 static uint64_t executed;
+static uint64_t executed_before;
 
 /* QEMU 9.0 dropped version 1, and reads the version only after this has run. */
 __attribute__((constructor)) static void choose_version(void)
@@ -31,6 +33,10 @@ static void finish_block(void)
 {
     if (executed > 0) {
         running->instructions[executed - 1].runs_ended++;
+        if (running->function->roles & ROLE_TRACED && running->start == running->function->start) {
+            fprintf(out, "entered %" PRIu64 " %" PRIu64 "\n", running->start, executed_before);
+        }
+        executed_before += executed;
     }
 }
 

@@ -18,7 +18,11 @@ void rt_serve(unsigned line, uint32_t number)
     if (rt_plan.levels[line] > 0) {
         port_enable();
     }
+#if defined(BAREPROF_TIMELINE) || defined(BAREPROF_TIMING)
+    bareprof_run_handler(handlers[line]);
+#else
     handlers[line]();
+#endif
     port_disable();
     depth--;
     bareprof_context = interrupted;

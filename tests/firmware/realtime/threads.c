@@ -31,12 +31,23 @@ bool rt_has_work(void)
     return choose(0) != IDLE;
 }
 
+/* A timeline needs to be told of switches. The other modes must do without. */
+static inline RT_INLINE void announce(const struct rt_task *task)
+{
+#ifdef BAREPROF_TIMELINE
+    bareprof_task_switch(task, task->name);
+#else
+    (void)task;
+#endif
+}
+
 void *rt_switch(void *sp)
 {
     if (rt_running != NULL) {
         rt_running->sp = sp;
     }
     rt_running = choose(0);
+    announce(rt_running);
     return rt_running->sp;
 }
 
@@ -46,6 +57,7 @@ static void swap_to(struct rt_task *next)
     struct rt_task *previous = rt_running;
     if (next != previous) {
         rt_running = next;
+        announce(next);
         port_swap(previous != NULL ? &previous->sp : &abandoned, next->sp);
     }
 }

@@ -1,0 +1,12 @@
+# Builds one program as a user's own project would: its own start-up code and linker script, and the
+# runtime's defaults. tests/support/own.py sets the variables.
+
+here := $(dir $(lastword $(MAKEFILE_LIST)))
+CC = arm-none-eabi-gcc
+CPU = -mcpu=cortex-m3 -mthumb
+CFLAGS = $(CPU) -O2 -Wall -Wextra -ffreestanding -ffunction-sections -I$(here) $(BAREPROF_CFLAGS)
+include $(here)../../../target/bareprof.mk
+
+$(ELF): $(SOURCES) $(BAREPROF_OBJECTS)
+	$(BAREPROF_LINK) $(CC) $(CFLAGS) $(FLAGS) -nostdlib -T $(here)../../../examples/makefile/app.ld \
+	    -Wl,--gc-sections $(BAREPROF_LDFLAGS) $^ $(here)startup.c -lgcc -o $@
