@@ -4,7 +4,7 @@ import re
 
 import pytest
 from support.firmware import FIRMWARE, build_firmware
-from support.images import M3
+from support.images import M3, RV32
 from support.realtime import build, make_plan
 from support.realtime.firmware import qemu_arguments, read_run
 from support.stack_use import stack_uses
@@ -66,13 +66,16 @@ def test_the_deepest_is_what_the_paint_shows_on_many_firmwares(tmp_path, target)
     assert equal > (0.1 if target == "rv32" else 0.6) * len(pairs)
 
 
+def compiler_frames(name, compiler, folder):
+    """{function: bytes}, from GCC's -fstack-usage."""
+    run(*compiler, "-O2", "-fstack-usage", "-c", FIRMWARE / "stacks" / f"{name}.c", cwd=folder)
+    rows = re.findall(r":(\w+)\t(\d+)\t", (folder / f"{name}.su").read_text())
+    return {function: int(size) for function, size in rows}
+
+
 @pytest.fixture(scope="module")
 def frames(tmp_path_factory):
-    """{function: bytes}, from GCC's -fstack-usage."""
-    folder = tmp_path_factory.mktemp("frames")
-    run(*M3, "-O2", "-fstack-usage", "-c", FIRMWARE / "stacks" / "depths.c", cwd=folder)
-    rows = re.findall(r":(\w+)\t(\d+)\t", (folder / "depths.su").read_text())
-    return {name: int(size) for name, size in rows}
+    return compiler_frames("depths", M3, tmp_path_factory.mktemp("frames"))
 
 
 def profile(folder, keywords, *options):
@@ -138,3 +141,18 @@ def test_the_gate(exact, sampled):
     ]:
         said = gmonreport(*profiled, "--stack-limit", limit, status=status).stderr
         assert words in said and bool(said) == bool(words)
+
+
+@pytest.mark.parametrize("board, compiler", [(BOARD, M3), ("virt-rv32", RV32)])
+def test_handlers_on_a_stack_that_the_kernel_gives_them(tmp_path, board, compiler):
+    elf = build_firmware(board, "stacks/kernel_stacks.c", None)
+    gmonpull(elf, "--qemu", board, cwd=tmp_path)
+    uses = stack_uses(elf, tmp_path / "gmon.out")
+    libc = ["--specs=picolibc.specs"] * (compiler == RV32)
+    own = compiler_frames("kernel_stacks", [*compiler, *libc], tmp_path)
+    if compiler == RV32:
+        assert uses["<interrupt stack>"].deepest == own["serve"]
+        assert uses["main"].details["Deepest"].endswith("> Exception_Handler 16")
+    else:
+        assert uses["main"].deepest == own["SysTick_Handler"] + own["serve"]
+        assert "serve" not in uses["task"].details["Deepest"]
