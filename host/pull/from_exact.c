@@ -56,8 +56,8 @@ static bool write_plan(struct qemu *qemu, void *context, struct error *error)
         };
         struct buffer bytes = {0};
         char *path = path_of(run, PLAN_FILE);
-        plan_encode(run->pull->image, header, &bytes);
-        ok = file_replace(path, bytes.data, bytes.size, error);
+        ok = plan_encode(run->pull, header, &bytes, error) &&
+             file_replace(path, bytes.data, bytes.size, error);
         free(path);
         buffer_free(&bytes);
     }

@@ -22,7 +22,29 @@ static uint32_t roles_of(const struct image_function *function)
            (fragment ? PLAN_FRAGMENT : 0) | (jumps ? PLAN_SWITCHER : 0);
 }
 
-static uint32_t put_functions(const struct image *image, struct buffer *bytes, struct buffer *code)
+/* Marks the functions of that name in the source. A C++ name may be given without its arguments. */
+static bool mark_region(const struct image *image, const char *wanted, bool *regions,
+                        struct error *error)
+{
+    size_t count;
+    const struct image_function *functions = image_functions(image, &count);
+    bool found = false;
+    for (size_t i = 0; i < count; i++) {
+        char *name = image_source_name(functions[i].name, true);
+        if (strncmp(name, wanted, strlen(wanted)) == 0 &&
+            strchr("(", name[strlen(wanted)]) != NULL) {
+            found = regions[i] = true;
+        }
+        free(name);
+    }
+    return found || error_set(error,
+                              "%s: has no function '%s' for --region; if the compiler has inlined "
+                              "it, mark it noinline",
+                              image_facts(image)->path, wanted);
+}
+
+static uint32_t put_functions(const struct image *image, const bool *regions, struct buffer *bytes,
+                              struct buffer *code)
 {
     size_t count;
     const struct image_function *functions = image_functions(image, &count);
@@ -34,7 +56,8 @@ static uint32_t put_functions(const struct image *image, struct buffer *bytes, s
                                          .size = size,
                                          .code_size = contents != NULL ? size : 0,
                                          .family = functions[i].source,
-                                         .roles = roles_of(&functions[i])};
+                                         .roles = roles_of(&functions[i]) |
+                                                  (regions[i] ? PLAN_REGION : 0)};
         buffer_append(bytes, &function, sizeof function);
         buffer_append(code, contents, function.code_size);
     }
@@ -126,14 +149,24 @@ static uint64_t put_frames(const struct image *image, struct buffer *bytes)
     return (bytes->size - before) / sizeof(struct plan_frame);
 }
 
-void plan_encode(const struct image *image, struct plan_header header, struct buffer *bytes)
+bool plan_encode(const struct pull *pull, struct plan_header header, struct buffer *bytes,
+                 struct error *error)
 {
+    const struct image *image = pull->image;
+    size_t function_count;
+    image_functions(image, &function_count);
+    bool *regions = memory_allocate(function_count, sizeof *regions);
+    bool ok = true;
+    VECTOR_FOR_EACH (const char *const, name, pull->options->regions) {
+        ok = ok && mark_region(image, *name, regions, error);
+    }
+
     struct buffer lists = {0};
     struct buffer code = {0};
     snprintf(header.version, sizeof header.version, "%s", BAREPROF_VERSION);
     header.cortex_m = image_facts(image)->cortex_m;
     header.variant = image_architecture(image)->plain->variant;
-    header.function_count = put_functions(image, &lists, &code);
+    header.function_count = put_functions(image, regions, &lists, &code);
     header.mode_count = put_modes(image, &lists);
     header.vector_count = put_vectors(image, &lists);
     header.frame_count = put_frames(image, &lists);
@@ -142,4 +175,6 @@ void plan_encode(const struct image *image, struct plan_header header, struct bu
     buffer_append(bytes, code.data, code.size);
     buffer_free(&lists);
     buffer_free(&code);
+    free(regions);
+    return ok;
 }

@@ -3,10 +3,12 @@
 #define PULL_PLAN_H
 
 #include "base/buffer.h"
-#include "image/image.h"
 #include "pull/plan_format.h"
+#include "pull/pull.h"
 
-/* `header` gives what the image cannot: the cycle model and the times. */
-void plan_encode(const struct image *image, struct plan_header header, struct buffer *bytes);
+/* `header` gives what the pull cannot: the cycle model and the times. Fails if --region names no
+ * function. */
+bool plan_encode(const struct pull *pull, struct plan_header header, struct buffer *bytes,
+                 struct error *error);
 
 #endif

@@ -18,7 +18,8 @@ struct pull_options {
     bool stacks;
     bool exact;
     enum capture_cycle_model cpu;
-    VECTOR(const char *) also; /* further ELFs in the same memory */
+    VECTOR(const char *) regions; /* functions of which an exact timeline keeps every call */
+    VECTOR(const char *) also;    /* further ELFs in the same memory */
     VECTOR(const char *) openocd_configs;
     VECTOR(const char *) extra_arguments; /* the words after "--" */
 };
@@ -67,7 +68,7 @@ enum pull_ability {
     PULL_TAKES_FLASH = 16,
     PULL_TAKES_STACKS = 32,
     PULL_TAKES_EXTRA_ARGUMENTS = 64,
-    PULL_TAKES_EXACT = 256,      /* and --cpu */
+    PULL_TAKES_EXACT = 256,      /* and --cpu and --region */
     PULL_NEEDS_NO_RUNTIME = 128, /* otherwise an ELF without the runtime is refused */
 };
 

@@ -10,8 +10,9 @@
 
 static bool pull_from_emulator(struct pull *pull, struct error *error)
 {
-    bool counts =
-        !pull->has_runtime || pull->options->exact || pull->options->cpu != CAPTURE_NO_CYCLES;
+    const struct pull_options *options = pull->options;
+    bool counts = !pull->has_runtime || options->exact || options->cpu != CAPTURE_NO_CYCLES ||
+                  options->regions.count > 0;
     return counts ? pull_exactly(pull, error) : pull_from_qemu(pull, error);
 }
 

@@ -13,7 +13,7 @@ find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 add_library(bareprof_plugin MODULE ${sources} ${shared})
 target_include_directories(bareprof_plugin PRIVATE ${host} ${PROJECT_SOURCE_DIR}/target/include)
-target_link_libraries(bareprof_plugin PRIVATE Threads::Threads ZLIB::ZLIB m)
+target_link_libraries(bareprof_plugin PRIVATE Threads::Threads ZLIB::ZLIB m ${CMAKE_DL_LIBS})
 # Adding the two clocks as a vector stalls on the store before, in every block.
 target_compile_options(bareprof_plugin PRIVATE -O2 -fno-tree-vectorize -fno-sanitize=all -ffunction-sections)
 target_link_options(bareprof_plugin PRIVATE -fno-sanitize=all

@@ -10,7 +10,7 @@ static void begin_call(struct frame *frame)
 {
     struct function *function = frame->link->timed;
     frame->start = task_clock();
-    frame->began = machine_ticks();
+    frame->began = core_ticks();
     frame->traced = function != NULL && function->traced && frame->kind >= FRAME_CALL;
     if (frame->traced) {
         trace_begin(function);
@@ -27,7 +27,9 @@ static void end_call(const struct frame *frame)
     if (frame->traced) {
         trace_end(function);
     }
-    function->longest_elapsed = MAX(function->longest_elapsed, machine_ticks() - frame->began);
+    uint64_t elapsed =
+        core_ticks() - MIN(frame->began, core_ticks()); /* it may have changed cores */
+    function->longest_elapsed = MAX(function->longest_elapsed, elapsed);
     function->calls++;
     function->sum.instructions += cost.instructions;
     function->sum.cycles += cost.cycles;

@@ -19,7 +19,7 @@ struct frame {
     struct visit *from;      /* the call, or the code that a handler broke into */
     struct link *link;
     struct cost start; /* on the task's own clock */
-    uint64_t began;    /* in the machine's ticks */
+    uint64_t began;    /* in its core's ticks */
     bool traced;       /* the timeline has its beginning */
     enum frame_kind kind;
     uint32_t restored; /* for a handler, the task's as it was before */
@@ -29,6 +29,7 @@ struct frame {
 struct task {
     VECTOR(struct frame) frames;
     struct cost absent; /* what the machine's clock has counted that was not this task's */
+    unsigned cpu;       /* that it last ran on */
     uint32_t handlers;  /* among its frames */
     uint32_t restored;  /* which context its code has loaded; see tasks.c */
     uint64_t turn;      /* a serial number, new each time that it gets the core */
@@ -77,6 +78,13 @@ extern struct visit nowhere;
 static inline uint64_t machine_ticks(void)
 {
     return machine.clock.instructions + machine.slept;
+}
+
+/* The running core's time, which stands still while it waits for its turn and catches up in sleep.
+ */
+static inline uint64_t core_ticks(void)
+{
+    return machine_ticks() - machine.core->waited;
 }
 
 static inline struct frame *task_top(const struct task *task)

@@ -2,6 +2,7 @@
  * With folder=PATH it counts every instruction and follows every call: see pull/plan_format.h.
  *
  * This file is all that speaks to QEMU's plugin interface. */
+#include <dlfcn.h>
 #include <signal.h>
 #include <string.h>
 
@@ -17,8 +18,9 @@ int qemu_plugin_version = 1;
 
 static char *folder; /* until the plan in it has been read */
 static bool counting;
-static uint64_t counter; /* version 1 has one for all cores */
+static uint64_t counter;
 static struct qemu_plugin_scoreboard *counters;
+static void *const *running_core;
 static bool marker_is_next; /* the instruction's first access is still to come */
 
 /* QEMU 9.0 dropped version 1, and reads the version only after this has run. */
@@ -29,18 +31,42 @@ __attribute__((constructor)) static void choose_version(void)
     }
 }
 
-static uint64_t *counter_of(unsigned cpu)
+/* One thread runs every core, and this variable of its own says which. */
+static void *const *find_running_core(void)
 {
-    return counters != NULL ? qemu_plugin_scoreboard_find(counters, cpu) : &counter;
+    static void *const unknown = NULL;
+    void *const *variable =
+        qemu_get_cpu != NULL ? dlsym(dlopen(NULL, RTLD_LAZY), "current_cpu") : NULL;
+    return variable != NULL ? variable : &unknown;
 }
 
+static unsigned number_of_running_core(unsigned slot)
+{
+    for (int cpu = 0; *running_core != NULL && qemu_get_cpu(cpu) != NULL; cpu++) {
+        if (qemu_get_cpu(cpu) == *running_core) {
+            return (unsigned)cpu;
+        }
+    }
+    return slot;
+}
+
+static void on_instruction(unsigned cpu, void *amount)
+{
+    (void)cpu;
+    counter += (uintptr_t)amount;
+}
+
+/* In QEMU 10.0, an inline addition on any core but the first corrupts the firmware's own code. */
 static void count_before(struct qemu_plugin_insn *insn, uint64_t amount)
 {
     if (counters != NULL) {
         qemu_plugin_register_vcpu_insn_exec_inline_per_vcpu(
             insn, QEMU_INLINE_ADD, (struct qemu_plugin_u64){counters, 0}, amount);
-    } else {
+    } else if (qemu_plugin_version == 1) {
         qemu_plugin_register_vcpu_insn_exec_inline(insn, QEMU_INLINE_ADD, &counter, amount);
+    } else {
+        qemu_plugin_register_vcpu_insn_exec_cb(insn, on_instruction, QEMU_NO_REGISTERS,
+                                               (void *)(uintptr_t)amount);
     }
 }
 
@@ -48,9 +74,6 @@ static void on_sleep(unsigned cpu, void *data)
 {
     (void)cpu;
     (void)data;
-    if (counting) {
-        run_on_sleep();
-    }
     sleep_prepare();
 }
 
@@ -111,7 +134,14 @@ static void instrument(struct qemu_plugin_tb *tb, size_t length)
 static void start_counting(void)
 {
     struct error error;
-    if (!run_start(folder, counter_of, &error)) {
+    running_core = find_running_core();
+    if (qemu_plugin_version > 1 && qemu_plugin_num_vcpus() == 1) {
+        counters = qemu_plugin_scoreboard_new(sizeof counter);
+    }
+    struct run_cores cores = {counters != NULL ? qemu_plugin_scoreboard_find(counters, 0)
+                                               : &counter,
+                              running_core, number_of_running_core};
+    if (!run_start(folder, cores, &error)) {
         fprintf(stderr, "bareprof's plugin: %s\n", error.message);
         exit(EXIT_FAILURE);
     }
@@ -133,10 +163,14 @@ static void on_translation(uint64_t id, struct qemu_plugin_tb *tb)
     if (counting) {
         instrument(tb, length);
     }
-    struct qemu_plugin_insn *last = qemu_plugin_tb_get_insn(tb, length - 1);
-    const uint8_t *bytes = qemu_plugin_insn_haddr(last);
-    if (bytes != NULL && sleep_is_at(bytes)) {
-        qemu_plugin_register_vcpu_insn_exec_cb(last, on_sleep, QEMU_NO_REGISTERS, NULL);
+
+    /* On RISC-V a wfi need not end its block. */
+    for (size_t i = 0; i < length; i++) {
+        struct qemu_plugin_insn *insn = qemu_plugin_tb_get_insn(tb, i);
+        const uint8_t *bytes = qemu_plugin_insn_haddr(insn);
+        if (bytes != NULL && sleep_is_at(bytes)) {
+            qemu_plugin_register_vcpu_insn_exec_cb(insn, on_sleep, QEMU_NO_REGISTERS, NULL);
+        }
     }
 }
 
@@ -160,7 +194,6 @@ int qemu_plugin_install(uint64_t id, const void *info, int argc, char **argv)
     (void)info;
     if (argc > 0 && strncmp(argv[0], FOLDER_OPTION, strlen(FOLDER_OPTION)) == 0) {
         folder = string_copy(argv[0] + strlen(FOLDER_OPTION));
-        counters = qemu_plugin_version > 1 ? qemu_plugin_scoreboard_new(sizeof counter) : NULL;
         qemu_plugin_register_atexit_cb(id, on_qemu_exit, NULL);
         signal(SIGABRT, on_abort);
     } else if (!sleep_start(NULL)) {

@@ -58,6 +58,7 @@ QEMU_OPTIONAL void qemu_plugin_register_vcpu_insn_exec_inline(struct qemu_plugin
 /* From version 2. */
 QEMU_OPTIONAL void qemu_plugin_register_vcpu_insn_exec_inline_per_vcpu(
     struct qemu_plugin_insn *insn, int operation, struct qemu_plugin_u64 counter, uint64_t amount);
+QEMU_OPTIONAL int qemu_plugin_num_vcpus(void);
 QEMU_OPTIONAL struct qemu_plugin_scoreboard *qemu_plugin_scoreboard_new(size_t element_size);
 QEMU_OPTIONAL void *qemu_plugin_scoreboard_find(struct qemu_plugin_scoreboard *scoreboard,
                                                 unsigned cpu);

@@ -18,11 +18,12 @@
 
 struct visit nowhere = {.length = UINT32_MAX};
 
-static uint64_t no_counter;
-struct machine machine = {.at = &nowhere, .executed = &no_counter};
+struct machine machine = {.at = &nowhere};
 
 static struct core cores[CAPTURE_MOST_CORES];
-static uint64_t *(*find_counter)(unsigned cpu);
+static struct run_cores qemu_cores;
+static unsigned last_slot;
+static void *last_running;
 static char *folder;
 static struct capture_facts facts;
 static double last_checkpoint;
@@ -33,6 +34,15 @@ static double host_seconds(void)
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+/* On a chip the cores run at once, so what one has waited for its turn it would have had to spare.
+ */
+static void fall_asleep(struct core *core)
+{
+    core->sleeper = machine.at;
+    core->sleep_began = core->sleep_counted = core_ticks();
+    core->waited = 0;
 }
 
 /* Counts what has run of the last block. A fault or an access to a device cuts a block short. */
@@ -50,6 +60,9 @@ static void settle(void)
     machine.at->runs++;
     nestings_note(machine.at);
     machine.clock.cycles += machine.at->cycles;
+    if (machine.at->block->sleeps) {
+        fall_asleep(machine.core);
+    }
 }
 
 static void count_sleep(struct core *core)
@@ -79,7 +92,6 @@ static void change_core(unsigned cpu, const struct block *next)
     }
     struct core *core = machine.core = &cores[cpu % COUNT_OF(cores)];
     machine.cpu = cpu;
-    machine.executed = find_counter(cpu);
     machine.turn_began = machine.clock.instructions;
     if (core->task == NULL) {
         *core =
@@ -195,23 +207,16 @@ static int64_t on_time(int64_t now)
     return program.plan.duration > 0 ? now + (int64_t)(left << program.plan.shift) : INT64_MAX;
 }
 
-/* On a chip the cores run at once, so what one waited for its turn it would have had to spare. */
-void run_on_sleep(void)
-{
-    struct core *core = machine.core;
-    if (machine.at != &nowhere) {
-        core->sleeper = machine.at;
-        core->sleep_began = core->sleep_counted = machine_ticks() + machine.at->length;
-        core->sleeper->asleep += core->waited;
-        core->waited = 0;
-    }
-}
-
-static __attribute__((noinline)) void take_care(unsigned cpu, const struct block *next)
+static __attribute__((noinline)) void take_care(unsigned slot, const struct block *next)
 {
     settle();
-    if (machine.core == NULL || cpu != machine.cpu) {
-        change_core(cpu, next);
+    if (machine.core == NULL || slot != last_slot || *qemu_cores.running != last_running) {
+        last_slot = slot;
+        last_running = *qemu_cores.running;
+        unsigned cpu = qemu_cores.number(slot);
+        if (machine.core == NULL || cpu != machine.cpu) {
+            change_core(cpu, next);
+        }
     }
     wake(machine.core);
     if (machine.clock.instructions >= machine.alarm) {
@@ -224,13 +229,13 @@ static __attribute__((noinline)) void take_care(unsigned cpu, const struct block
 
 /* This runs for every block. Nearly always the block before ran to its end, and was followed by the
  * same block under the same stack before, or has returned to its caller. */
-void run_on_block(unsigned cpu, void *block)
+void run_on_block(unsigned slot, void *block)
 {
     const struct block *next = block;
     struct visit *at = machine.at;
-    if (*machine.executed != at->length || cpu != machine.cpu ||
-        machine.clock.instructions >= machine.alarm) {
-        take_care(cpu, next);
+    if (*machine.executed != at->length || slot != last_slot ||
+        *qemu_cores.running != last_running || machine.clock.instructions >= machine.alarm) {
+        take_care(slot, next);
         return;
     }
     *machine.executed = 0;
@@ -244,7 +249,7 @@ void run_on_block(unsigned cpu, void *block)
         if (at->returns && next->start == task_top(machine.task)->return_address) {
             calls_return(next);
         } else {
-            take_care(cpu, next);
+            take_care(slot, next);
         }
     } else if (step->kind == STEP_JUMP) {
         at->refills += step->refill;
@@ -255,13 +260,14 @@ void run_on_block(unsigned cpu, void *block)
     }
 }
 
-bool run_start(const char *path, uint64_t *(*counter_of)(unsigned cpu), struct error *error)
+bool run_start(const char *path, struct run_cores known, struct error *error)
 {
     char *plan = string_format("%s/%s", path, PLAN_FILE);
     bool ok = program_load(plan, error);
     free(plan);
     folder = string_copy(path);
-    find_counter = counter_of;
+    qemu_cores = known;
+    machine.executed = known.executed;
     last_checkpoint = host_seconds();
     tree_start();
 

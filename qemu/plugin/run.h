@@ -4,12 +4,18 @@
 
 #include "machine.h"
 
-/* `counter_of` gives the place in which QEMU counts how far a core has got in its block. */
-bool run_start(const char *folder, uint64_t *(*counter_of)(unsigned cpu), struct error *error);
+/* QEMU 10.0 gives a block's callback the number of the core that first ran the block, so that is
+ * only a "slot". */
+struct run_cores {
+    uint64_t *executed;                /* where QEMU counts how far a block has got */
+    void *const *running;              /* differs from core to core, if QEMU shows that */
+    unsigned (*number)(unsigned slot); /* of the running core */
+};
 
-/* QEMU's callbacks: before each block, and before a wfi. */
-void run_on_block(unsigned cpu, void *block);
-void run_on_sleep(void);
+bool run_start(const char *folder, struct run_cores cores, struct error *error);
+
+/* QEMU's callback before each block. */
+void run_on_block(unsigned slot, void *block);
 
 /* Writes the result, the first time that it is called. */
 void run_finish(void);

@@ -46,7 +46,8 @@ struct task *tasks_create(void)
         VECTOR_PUSH(tasks, task);
     }
     VECTOR_FREE(task->frames);
-    *task = (struct task){.restored = NOTHING_RESTORED, .turn = ++turns, .at = &nowhere};
+    *task = (struct task){
+        .restored = NOTHING_RESTORED, .turn = ++turns, .cpu = machine.cpu, .at = &nowhere};
     VECTOR_PUSH(task->frames,
                 (struct frame){NO_RETURN_ADDRESS, &nowhere, &no_link, .kind = FRAME_ROOT});
     return task;
@@ -66,8 +67,39 @@ void tasks_run(struct task *task)
     task_set_clock(task->stopped);
 }
 
+/* A context belongs to one core, so a task that moves has its stack built again in the new core's.
+ */
+static void bring_to_core(struct task *task)
+{
+    uint32_t node = NO_INDEX;
+    VECTOR_FOR_EACH (struct frame, frame, task->frames) {
+        if (frame->from != &nowhere && node != NO_INDEX) {
+            frame->from = tree_visit(node, frame->from->block);
+        }
+        if (frame->link == &no_link) {
+            continue;
+        }
+        if (frame->kind < FRAME_CALL) {
+            struct capture_context context =
+                tree.places.contexts.items[tree.nodes.items[frame->link->node].context];
+            context.core = machine.cpu;
+            frame->link = tree_root(&context, frame->link->first);
+        } else {
+            frame->link = tree_link(frame->from, frame->link->first);
+        }
+        node = frame->link->node;
+    }
+    if (task->at != &nowhere) {
+        task->at = tree_visit(node, task->at->block);
+    }
+}
+
 static void switch_to(struct task *task, bool preempted)
 {
+    if (task->cpu != machine.cpu) {
+        task->cpu = machine.cpu;
+        bring_to_core(task);
+    }
     const struct link *root = task->frames.items[0].link;
     trace_switch(root != &no_link ? tree.nodes.items[root->node].context : NO_INDEX);
     tasks_suspend();
@@ -137,15 +169,19 @@ bool tasks_switch_is_pending(void)
 static bool is_frame(size_t depth, const struct frame *frame)
 {
     const struct task *task = machine.task;
-    return depth - 1 < task->frames.count && task->frames.items[depth - 1].from == frame->from &&
+    return depth - 1 < task->frames.count &&
+           task->frames.items[depth - 1].return_address == frame->return_address &&
            task->frames.items[depth - 1].start.instructions == frame->start.instructions;
 }
 
 /* Puts the stack back as it was when the context was saved, with `block` running on top of it. */
 static bool rewind_to(const struct saved *saved, const struct block *block)
 {
+    uint32_t node = saved->top.link->node;
     if (is_frame(saved->depth, &saved->top)) {
         calls_unwind_to(saved->depth);
+        node = task_top(machine.task)->link != &no_link ? task_top(machine.task)->link->node
+                                                        : machine.at->node;
     } else if (saved->top.kind >= FRAME_CALL && is_frame(saved->depth - 1, &saved->below)) {
         /* setjmp returns for a second time. */
         calls_unwind_to(saved->depth - 1);
@@ -155,7 +191,7 @@ static bool rewind_to(const struct saved *saved, const struct block *block)
     } else {
         return false;
     }
-    machine.at = tree_visit(saved->top.link->node, block);
+    machine.at = tree_visit(node, block);
     return true;
 }
 

@@ -38,7 +38,7 @@ static struct trace *running(void)
 
 static void add(enum timeline_event_kind kind, uint32_t subject)
 {
-    timeline_add(running()->timeline, (struct timeline_event){machine_ticks(), kind, subject, 0});
+    timeline_add(running()->timeline, (struct timeline_event){core_ticks(), kind, subject, 0});
 }
 
 static uint32_t place_of_last(struct visit *visit)
@@ -69,7 +69,7 @@ uint64_t trace_sample(void)
 {
     struct trace *trace = running();
     uint64_t now = machine.clock.instructions;
-    add_sample(trace, machine_ticks());
+    add_sample(trace, core_ticks());
 
     /* Uneven, so that no loop can keep step with it. */
     uint64_t gap = (now - trace->last_event) / SAMPLES_A_PASS;

@@ -1,5 +1,5 @@
 /* The timeline of each core: handlers, tasks, sleep, masks, calls, and where the code was between.
- * Each function tells of the running core, at the machine's present time. */
+ * Each function tells of the running core, at its present time. */
 #ifndef PLUGIN_TRACE_H
 #define PLUGIN_TRACE_H
 

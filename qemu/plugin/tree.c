@@ -82,6 +82,7 @@ struct link *tree_root(const struct capture_context *context, const struct block
     return fill_link((struct link){
         .site = handler ? CAPTURE_CALLER_INTERRUPT : CAPTURE_CALLER_TASK,
         .target = first->start,
+        .first = first,
         .is_arc = context->kind != CAPTURE_MAIN_THREAD,
         .timed = context->kind != CAPTURE_MAIN_THREAD ? timed_family(first->function) : NULL,
         .node = add_node(node, 0, handler ? CAPTURE_FRAME_INTERRUPTED : CAPTURE_FRAME_CALL),
@@ -145,7 +146,7 @@ struct link *tree_link(const struct visit *from, const struct block *callee)
         return known;
     }
     struct function *function = callee->function;
-    struct link link = {.site = site, .target = callee->start};
+    struct link link = {.site = site, .target = callee->start, .first = callee};
     bool continues = (function->roles & PLAN_FRAGMENT) &&
                      function->family == from->block->ends_in->family &&
                      !(from->block->ends_in->roles & PLAN_FRAGMENT);

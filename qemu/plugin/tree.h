@@ -21,9 +21,10 @@ struct link {
     uint64_t calls;
     uint64_t site; /* the address after the call, or a CAPTURE_CALLER_ */
     uint64_t target;
-    struct function *timed; /* the family whose calls these are; NULL if they are nobody's */
-    uint32_t node;          /* the callee's */
-    bool is_arc;            /* not a veneer, nor a function going on in its own fragment */
+    const struct block *first; /* there */
+    struct function *timed;    /* the family whose calls these are; NULL if they are nobody's */
+    uint32_t node;             /* the callee's */
+    bool is_arc;               /* not a veneer, nor a function going on in its own fragment */
     bool folded;
 };
 

@@ -5,6 +5,7 @@ import pytest
 from support.browser import start_browser
 from support.made_up import Shapes
 from support.page import Page
+from support.qemu10 import qemu10_environment
 
 # A worker takes a whole file, so the longest files start first and none is left to run alone.
 LONGEST = """stacks workloads families openocd no_runtime conformance toolchains calls timing
@@ -45,3 +46,9 @@ def page(browser, tmp_path):
     assert browser.get_log("browser") == []
     assert browser.execute_script("return performance.getEntriesByType('resource').length") == 0
     browser.execute_script("localStorage.clear()")
+
+
+@pytest.fixture(scope="module", params=["installed", pytest.param("10", marks=pytest.mark.slow)])
+def qemu_env(request):
+    """The environment in which to run each version of QEMU."""
+    return qemu10_environment() if request.param == "10" else None

@@ -7,7 +7,6 @@ import pytest
 from support.capture import HANDLER, TASK
 from support.exact import calls_by_log, count, logged_executions
 from support.firmware import build_firmware
-from support.qemu10 import qemu10_environment
 from support.realtime import TARGETS, build, make_plan
 from support.realtime.firmware import qemu_arguments
 from support.realtime.plan import THREADS
@@ -19,11 +18,6 @@ ROUNDS = 60
 
 def slow(*cases):
     return [pytest.param(*case, marks=pytest.mark.slow) for case in cases]
-
-
-@pytest.fixture(scope="module", params=["installed", *slow(["10"])])
-def env(request):
-    return qemu10_environment() if request.param == "10" else None
 
 
 def count_as_logged(board, elf, folder, env, *arguments):
@@ -65,12 +59,16 @@ MANY = [
 
 
 @pytest.mark.parametrize("seed, target, threading", FEW + slow(*MANY))
-def test_interrupts_and_task_switches(seed, target, threading, env, tmp_path):
+def test_interrupts_and_task_switches(seed, target, threading, qemu_env, tmp_path):
     sleep = ["plain", "masked", "hooks", "tickless"][seed % 4]
     plan = make_plan(seed, target=target, threading=threading, sleep=sleep, tick_microseconds=1000)
     elf = build(plan, tmp_path, None, frames=2)
     board = TARGETS[target].board_name
-    counted = count_as_logged(board, elf, tmp_path, env, *qemu_arguments(plan))
+    counted = count_as_logged(board, elf, tmp_path, qemu_env, *qemu_arguments(plan))
+
+    summary = load(elf, tmp_path / "gmon.out").summary
+    start_and_end = 80_000 / plan.target.instructions_a_second
+    assert summary.seconds == pytest.approx(2 * plan.frame_seconds, abs=1e-3 + start_and_end)
 
     chains = dict(pair for job in plan.work.values() for pair in chains_of(job))
     contexts = {job: set() for job in plan.work}
@@ -91,10 +89,10 @@ def test_interrupts_and_task_switches(seed, target, threading, env, tmp_path):
 @pytest.mark.parametrize(
     "board", ["microbit", "virt-rv64", *slow(["mps2-an385"], ["xilinx-zynq-a9"], ["virt-rv32"])]
 )
-def test_longjmp_tail_calls_and_devices(board, env, tmp_path):
+def test_longjmp_tail_calls_and_devices(board, qemu_env, tmp_path):
     built = build_firmware(board, "accuracy/flow.c", None)
     elf = Symbols(built).patched(tmp_path / "flow.elf", rounds=ROUNDS)
-    counted = count_as_logged(board, elf, tmp_path, env)
+    counted = count_as_logged(board, elf, tmp_path, qemu_env)
     assert {arc: n for arc, n in counted.arcs().items() if arc[1].startswith("flow_")} == {
         ("main", "flow_read_device"): ROUNDS,
         ("main", "flow_tail"): ROUNDS,
@@ -118,8 +116,10 @@ def test_longjmp_tail_calls_and_devices(board, env, tmp_path):
 
 
 @pytest.mark.parametrize("board", ["mps2-an385", *slow(["virt-a15"], ["xilinx-zynq-a9"])])
-def test_cpp_exceptions(board, env, tmp_path):
-    counted = count_as_logged(board, build_firmware(board, "exact/throws.cpp", None), tmp_path, env)
+def test_cpp_exceptions(board, qemu_env, tmp_path):
+    counted = count_as_logged(
+        board, build_firmware(board, "exact/throws.cpp", None), tmp_path, qemu_env
+    )
     assert {path[path.index("main") :] for path in counted.paths_to("work")} == {
         ("main", "recover", "work"),
         ("main", "recover", "pass_on", "clean_up", "work"),

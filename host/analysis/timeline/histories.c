@@ -123,7 +123,7 @@ static uint32_t *add_tracks(const struct builder *builder, const struct timeline
         if (tracks[i] == fresh) {
             VECTOR_PUSH(history->tracks, track);
         } else if (tracks[i] == MAIN_TRACK) {
-            history->tracks.items[MAIN_TRACK].context = track.context;
+            history->tracks.items[MAIN_TRACK] = track;
         }
         add_target_counts(&history->tracks.items[tracks[i]], &timeline->subjects.items[i]);
     }

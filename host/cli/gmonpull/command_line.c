@@ -28,6 +28,7 @@ enum {
     KEY_STACKS,
     KEY_EXACT,
     KEY_CPU,
+    KEY_REGION,
     KEY_LIST_BOARDS,
     KEY_VERSION,
 };
@@ -55,6 +56,8 @@ static const struct option_row rows[] = {
     {KEY_STACKS, "stacks", OPTION_NO_VALUE, NULL, "with no runtime: halt to sample stacks"},
     {KEY_EXACT, "exact", OPTION_NO_VALUE, NULL, "under QEMU, count all, as with no runtime"},
     {KEY_CPU, "cpu", OPTION_NEEDS_VALUE, "CORE", "count cycles for cortex-m0, -m0plus, -m3, -m4"},
+    {KEY_REGION, "region", OPTION_NEEDS_VALUE, "FUNCTION",
+     "keep all its calls in an exact timeline"},
     {KEY_LIST_BOARDS, "list-boards", OPTION_NO_VALUE, NULL, "list the bundled boards for --qemu"},
     {'h', "help", OPTION_NO_VALUE, NULL, "show this text"},
     {KEY_VERSION, "version", OPTION_NO_VALUE, NULL, "show the version"},
@@ -219,6 +222,9 @@ static bool take_option(struct pull_options *options, int key, const char *value
         return true;
     case KEY_DURATION:
         return parse_duration(value, &options->duration, error);
+    case KEY_REGION:
+        VECTOR_PUSH(options->regions, value);
+        return true;
     case KEY_CPU:
         return parse_cpu(value, &options->cpu, error);
     case KEY_RATE:
@@ -247,6 +253,7 @@ static bool check_options(const struct pull_options *options, struct error *erro
         {options->no_drain, PULL_TAKES_NO_DRAIN, "--no-drain"},
         {options->flash, PULL_TAKES_FLASH, "--flash"},
         {options->stacks, PULL_TAKES_STACKS, "--stacks"},
+        {options->regions.count > 0, PULL_TAKES_EXACT, "--region"},
         {options->exact, PULL_TAKES_EXACT, "--exact"},
         {options->cpu != CAPTURE_NO_CYCLES, PULL_TAKES_EXACT, "--cpu"},
         {options->extra_arguments.count > 0, PULL_TAKES_EXTRA_ARGUMENTS, "arguments after --"},
@@ -300,6 +307,7 @@ enum command_line_result command_line_parse(char *const *words, struct pull_opti
 void command_line_free(struct pull_options *options)
 {
     VECTOR_FREE(options->also);
+    VECTOR_FREE(options->regions);
     VECTOR_FREE(options->openocd_configs);
     VECTOR_FREE(options->extra_arguments);
 }
