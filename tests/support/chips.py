@@ -115,6 +115,7 @@ class Renode:
             f"machine LoadPlatformDescription @{self._platforms}/{chip.platform}.repl",
             f"sysbus LoadELF @{elf}",
             f"cpu VectorTableOffset {chip.flash}",
+            f"nvic Frequency {chip.hz}",
             f"cpu PerformanceInMips {chip.hz // 10**6}",
             f"machine StartGdbServer {GDB_PORT} true",
         )
