@@ -30,6 +30,7 @@
 #ifndef __ASSEMBLER__
 
 #include "arch/claims.h"
+#include "arch/hooks.h"
 
 struct bareprof_arcs {
     struct bareprof_arcs_header header;
@@ -47,7 +48,7 @@ BAREPROF_UNTRACED void bareprof_arcs_make_room(uint32_t sum, volatile struct bar
 BAREPROF_INLINE void bareprof_arcs_watch(void)
 {
 #if defined(BAREPROF_CALLS) && !defined(BAREPROF_UNPRIVILEGED)
-    if (bareprof_hook_misses_code()) {
+    if (BAREPROF_HOOK_SKIPS_UNPRIVILEGED && bareprof_thread_unprivileged()) {
         bareprof_arcs.header.unprivileged = 1;
     }
 #endif

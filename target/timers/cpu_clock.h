@@ -17,6 +17,7 @@ BAREPROF_UNTRACED bool bareprof_cpu_clock_changed(void);
 BAREPROF_UNTRACED uint32_t bareprof_measure_hz(const volatile uint32_t *counter);
 
 #else
+#define bareprof_cpu_hz() 0u
 #define bareprof_cpu_clock_changed() false
 #endif
 

@@ -13,6 +13,7 @@ BAREPROF_INLINE bool bareprof_qemu_start(struct bareprof_timer *timer)
     uint32_t count = COUNTER;
     bareprof_under_qemu = COUNTER != count;
     if (bareprof_under_qemu) {
+        (void)bareprof_cpu_hz(); /* the rate does not follow it, but a change is now seen to */
         INTERRUPT_ENABLE = ON_UPDATE;
         timer->hz = 1000000000;
         timer->longest = INT32_MAX;

@@ -24,10 +24,10 @@ def test_the_header_and_the_manual_follow_the_table_of_chips():
     "chip, machine, speed",
     [
         (F405, "netduinoplus2", 125 * MHZ),
-        pytest.param(F205, "netduino2", None, marks=pytest.mark.slow),
+        pytest.param(F205, "netduino2", 31.25 * MHZ, marks=pytest.mark.slow),
         (NRF51, "microbit", 15.625 * MHZ),
     ],
-    ids=lambda value: getattr(value, "part", ""),
+    ids=["F405", "F205", "nRF51"],
 )
 def test_the_elf_for_the_chip_runs_under_qemu(chip, machine, speed, tmp_path):
     elf = chips.build(chip, tmp_path, f"CALLS RATE=3000 CHIP={chip.part}")
@@ -44,7 +44,7 @@ def test_the_applications_own_handler_for_the_timer_stops_the_link(tmp_path):
 def test_a_vector_that_never_reaches_the_runtime_is_named(tmp_path):
     elf = chips.build(F405, tmp_path, "CHIP=STM32F405 TIMER_HANDLER=TIM5_Handler")
     said = gmonpull(elf, "--qemu", "netduinoplus2", "--duration", "50ms", cwd=tmp_path).stderr
-    assert "no entry of the vector table leads to the profiler" in said
+    assert re.search("vector of IRQ 50.* is Default_Handler", said)
 
 
 def settings(*macros, status=0):

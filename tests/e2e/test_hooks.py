@@ -8,6 +8,7 @@ from support.firmware import DEMO, build_firmware
 from support.report import load
 from support.symbols import Symbols
 from support.tools import BUILD, ROOT, gmonpull, run
+from support.truth import pull_with_truth
 
 M3 = "mps2-an385"
 
@@ -58,6 +59,14 @@ def test_an_unprivileged_task_with_no_mpu_is_counted_on_request(tmp_path):
     report = profile(Symbols(elf).patched(tmp_path / "app.elf", use_mpu=0), M3, tmp_path)
     assert (report.calls("serve"), report.calls("task_work")) == (100, 100)
     assert "unprivileged" not in report.diagnoses
+
+
+@pytest.mark.parametrize(
+    "source, instructions", [(DEMO, 21), ("hooks/exclusive_loop.c", 26), ("hooks/atomics.c", 21)]
+)
+def test_the_quick_way_is_opened_only_where_it_is_safe(source, instructions, tmp_path):
+    truth = pull_with_truth(build_firmware(M3, source, "CALLS"), M3, tmp_path)
+    assert truth.hook_cost().best == instructions
 
 
 def _naked(board, mode, level, compiler, slow=True):

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "cli/gmonstacks/flash_off.h"
+#include "cli/gmonstacks/quick_hook.h"
 #include "image/arch/arch.h"
 #include "image/instruction.h"
 #include "image/source.h"
@@ -176,6 +177,7 @@ static bool edit_image(struct editor *editor, char **remark, struct error *error
         }
     }
     free(needs);
+    editor->changed |= ok && quick_hook_open(image, editor->file);
     *remark = remark_on_ram(editor);
     return ok;
 }

@@ -6,21 +6,10 @@
 
 #include "../interrupts.h"
 
+#define BAREPROF_HOOK_SKIPS_UNPRIVILEGED true
+
 #define bareprof_claims_begin bareprof_mask
 #define bareprof_claims_end bareprof_unmask
-
-/* For the timer's handler: whether code runs here whose calls the hook does not count. */
-BAREPROF_INLINE bool bareprof_hook_misses_code(void)
-{
-    uint32_t status;
-#ifdef BAREPROF_CORTEX_M
-    __asm__ volatile("mrs %0, control" : "=r"(status));
-    return (status & 1) != 0;
-#else
-    __asm__ volatile("mrs %0, spsr" : "=r"(status));
-    return (status & 0xf) == 0;
-#endif
-}
 
 #if defined(BAREPROF_UNPRIVILEGED) && !defined(__ARM_ARCH_6M__)
 

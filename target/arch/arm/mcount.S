@@ -3,7 +3,10 @@
  * An instrumented function runs `push {lr}; bl __gnu_mcount_nc`. The hook must pop that word back
  * into lr, and keep every register but ip and the flags. It counts with interrupts masked, for the
  * reason that claims.h gives. Unprivileged code may have no right to the table, so for it the hook
- * returns at once, unless the build has the keyword UNPRIVILEGED. */
+ * returns at once, unless the build has the keyword UNPRIVILEGED.
+ *
+ * Most firmware needs neither precaution. Cortex-M3 and up have a quick way without them, behind a
+ * branch that gmonstacks takes out if no code drops its privileges or calls in an exclusive loop. */
 #include "../../arcs.h"
 
 #if defined(__arm__) && defined(BAREPROF_CALLS)
@@ -16,6 +19,8 @@
 
 #if defined(BAREPROF_UNPRIVILEGED) && !defined(__ARM_ARCH_6M__)
 #define BY_EXCLUSIVES
+#elif defined(BAREPROF_CORTEX_M) && __ARM_ARCH_ISA_THUMB >= 2
+#define HAS_QUICK_WAY
 #endif
 
 .macro leave_if_unprivileged scratch
@@ -85,7 +90,7 @@
 .endm
 
 .macro add_caller_and_callee
-    add     r0, ip, lr
+    add.w   r0, ip, lr
 .endm
 
 /* Compares the slot of an index with the arc. Leaves Z set, and the caller in lr, if they match. */
@@ -160,6 +165,14 @@
 
 #endif
 
+.macro probe_home
+    ldr     r4, =bareprof_arcs
+    ldr     r3, [r4, #BAREPROF_ARCS_MULTIPLIER]
+    muls    r3, r0, r3
+    lsrs    r1, r3, #BAREPROF_HOME_SHIFT
+    probe   r1, .Lnot_at_home
+.endm
+
     .syntax unified
     .thumb
     .cfi_sections .debug_frame
@@ -172,14 +185,24 @@ __gnu_mcount_nc:
     .cfi_startproc
     .cfi_def_cfa_offset 4
     enter
+#ifdef HAS_QUICK_WAY
+bareprof_quick_gate:
+    b.w     .Lcareful               /* becomes a copy of the instruction at bareprof_quick_step */
+    probe_home
+    bne     .Lnot_at_home
+    ldrex   r2, [r1, #COUNT]
+    adds    r2, #1
+    strex   r3, r2, [r1, #COUNT]
+    cbnz    r3, .Lfound
+    beq     .Lcarry
+    return
+#endif
+.Lcareful:
     leave_if_unprivileged r1
 .Lsearch:
+bareprof_quick_step:
     add_caller_and_callee
-    ldr     r4, =bareprof_arcs
-    ldr     r3, [r4, #BAREPROF_ARCS_MULTIPLIER]
-    muls    r3, r0, r3
-    lsrs    r1, r3, #BAREPROF_HOME_SHIFT
-    probe   r1, .Lnot_at_home
+    probe_home
     bne     .Lnot_at_home
 .Lfound:
     increment r1, COUNT, r2, r3

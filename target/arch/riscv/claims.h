@@ -6,7 +6,7 @@
 #include "../interrupts.h"
 
 /* The hook cannot tell the privilege mode, and counts in all of them. */
-#define bareprof_hook_misses_code() false
+#define BAREPROF_HOOK_SKIPS_UNPRIVILEGED false
 
 #ifdef __riscv_atomic
 
