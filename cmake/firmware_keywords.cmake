@@ -125,7 +125,7 @@ macro(_bareprof_parse_keywords root)
   endif()
 
   set(features "")
-  set(settings "")
+  set(settings BAREPROF_SHARED_FLAGS=1)
   foreach(keyword ${keywords})
     if(NOT DEFINED ARG_${keyword} OR (keyword IN_LIST switches AND NOT ARG_${keyword}))
       continue()

@@ -87,6 +87,7 @@ def choose_chip(chips: list[Chip], timer_names: list[str]) -> str:
     text += "#elif defined(BAREPROF_DRIVER_NAMED) || defined(BAREPROF_OWN_TIMER)\n"
     for chip in chips:
         text += if_any("elif", macros_of(chip)) + f"#define BAREPROF_CHIP_{chip.name} 1\n"
+        text += "#define BAREPROF_CHIP_BY_VENDOR 1\n"
     return text + "#endif\n"
 
 

@@ -56,7 +56,7 @@ endif
 bareprof_chosen += CHIP=$(bareprof_chip)
 endif
 
-bareprof_settings := $(bareprof_plain) $(subst =ON,,$(bareprof_on)) \
+bareprof_settings := SHARED_FLAGS $(bareprof_plain) $(subst =ON,,$(bareprof_on)) \
     $(addprefix NO_,$(subst =OFF,,$(bareprof_off))) $(subst =,_,$(bareprof_chosen))
 BAREPROF_CFLAGS += -g $(patsubst %,'-DBAREPROF_%',$(bareprof_settings)) \
     $(patsubst %,'-DBAREPROF_%"',$(subst =,=",$(bareprof_headers)))

@@ -18,7 +18,8 @@ static uint8_t __noinline measure(void)
     return (uint8_t)(noise >> 24);
 }
 
-/* The SDK runs these two from RAM, with flash off. The profiler keeps its hooks out of that code. */
+/* The SDK runs these two from RAM, with flash off. The profiler keeps its hooks out of that code.
+ */
 static void __noinline save_page(void)
 {
     uint32_t interrupts = save_and_disable_interrupts();

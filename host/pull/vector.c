@@ -30,8 +30,9 @@ static bool read_word(const struct target_memory *memory, uint64_t address, uint
 static uint32_t runtimes_handler(const struct image *image)
 {
     struct image_symbol symbol;
-    return image_find_symbol(image, HANDLER, &symbol) ? image_function_at(image, symbol.address)
-                                                      : NO_INDEX;
+    bool found = image_find_symbol(image, "bareprof_named_vector", &symbol) ||
+                 image_find_symbol(image, HANDLER, &symbol);
+    return found ? image_function_at(image, symbol.address) : NO_INDEX;
 }
 
 /* False if the target cannot tell. */

@@ -55,33 +55,42 @@
 #elif defined(STM32C011xx) || defined(STM32C031xx) || defined(STM32C051xx) || \
     defined(STM32C071xx) || defined(STM32C091xx) || defined(STM32C092xx)
 #define BAREPROF_CHIP_STM32C0 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32C531xx) || defined(STM32C532xx) || defined(STM32C542xx) || \
     defined(STM32C551xx) || defined(STM32C552xx) || defined(STM32C562xx) || defined(STM32C591xx) \
     || defined(STM32C593xx) || defined(STM32C5A3xx)
 #define BAREPROF_CHIP_STM32C5 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32F071xB) || defined(STM32F072xB) || defined(STM32F078xx) || \
     defined(STM32F091xC) || defined(STM32F098xx)
 #define BAREPROF_CHIP_STM32F07 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32F030x6) || defined(STM32F031x6) || defined(STM32F042x6) || \
     defined(STM32F070x6) || defined(STM32F030x8) || defined(STM32F051x8) || defined(STM32F070xB) \
     || defined(STM32F030xC) || defined(STM32F038xx) || defined(STM32F048xx) || \
     defined(STM32F058xx)
 #define BAREPROF_CHIP_STM32F0 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32F103xE) || defined(STM32F103xG) || defined(STM32F105xC) || \
     defined(STM32F107xC)
 #define BAREPROF_CHIP_STM32F103XC 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32F103xB)
 #define BAREPROF_CHIP_STM32F103X8 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32F101x6) || defined(STM32F102x6) || defined(STM32F103x6) || \
     defined(STM32F100xB) || defined(STM32F101xB) || defined(STM32F102xB) || defined(STM32F100xE) \
     || defined(STM32F101xE) || defined(STM32F101xG)
 #define BAREPROF_CHIP_STM32F1 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32F205xx) || defined(STM32F207xx) || defined(STM32F215xx) || \
     defined(STM32F217xx)
 #define BAREPROF_CHIP_STM32F2 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32F401xC) || defined(STM32F401xE) || defined(STM32F410Cx) || \
     defined(STM32F410Rx) || defined(STM32F410Tx)
 #define BAREPROF_CHIP_STM32F401 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32F405xx) || defined(STM32F407xx) || defined(STM32F413xx) || \
     defined(STM32F415xx) || defined(STM32F417xx) || defined(STM32F423xx) || defined(STM32F427xx) \
     || defined(STM32F429xx) || defined(STM32F437xx) || defined(STM32F439xx) || \
@@ -89,59 +98,76 @@
     || defined(STM32F412Cx) || defined(STM32F412Rx) || defined(STM32F412Vx) || \
     defined(STM32F412Zx)
 #define BAREPROF_CHIP_STM32F4 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32F722xx) || defined(STM32F723xx) || defined(STM32F730xx) || \
     defined(STM32F732xx) || defined(STM32F733xx) || defined(STM32F745xx) || defined(STM32F746xx) \
     || defined(STM32F750xx) || defined(STM32F756xx) || defined(STM32F765xx) || \
     defined(STM32F767xx) || defined(STM32F769xx) || defined(STM32F777xx) || defined(STM32F779xx)
 #define BAREPROF_CHIP_STM32F7 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32F373xC) || defined(STM32F378xx)
 #define BAREPROF_CHIP_STM32F37 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32F301x8) || defined(STM32F302x8) || defined(STM32F303x8) || \
     defined(STM32F334x8) || defined(STM32F302xC) || defined(STM32F302xE) || defined(STM32F303xC) \
     || defined(STM32F303xE) || defined(STM32F318xx) || defined(STM32F328xx) || \
     defined(STM32F358xx) || defined(STM32F398xx)
 #define BAREPROF_CHIP_STM32F3 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32G0B0xx) || defined(STM32G0B1xx) || defined(STM32G0C1xx)
 #define BAREPROF_CHIP_STM32G0B 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32G070xx) || defined(STM32G071xx) || defined(STM32G081xx)
 #define BAREPROF_CHIP_STM32G07 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32G030xx) || defined(STM32G031xx) || defined(STM32G041xx) || \
     defined(STM32G050xx) || defined(STM32G051xx) || defined(STM32G061xx)
 #define BAREPROF_CHIP_STM32G0 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32G471xx) || defined(STM32G473xx) || defined(STM32G474xx) || \
     defined(STM32G483xx) || defined(STM32G484xx)
 #define BAREPROF_CHIP_STM32G47 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32G414xx) || defined(STM32G431xx) || defined(STM32G441xx) || \
     defined(STM32G491xx) || defined(STM32G4A1xx) || defined(STM32G411xB) || defined(STM32G411xC) \
     || defined(STM32GBK1CB)
 #define BAREPROF_CHIP_STM32G4 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32H503xx)
 #define BAREPROF_CHIP_STM32H503 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32H523xx) || defined(STM32H533xx) || defined(STM32H562xx) || \
     defined(STM32H563xx) || defined(STM32H573xx) || defined(STM32H5E4xx) || defined(STM32H5E5xx) \
     || defined(STM32H5F4xx) || defined(STM32H5F5xx)
 #define BAREPROF_CHIP_STM32H5 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32H7A3xx) || defined(STM32H7A3xxQ) || defined(STM32H7B0xx) || \
     defined(STM32H7B0xxQ) || defined(STM32H7B3xx) || defined(STM32H7B3xxQ)
 #define BAREPROF_CHIP_STM32H7A 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32H7R3xx) || defined(STM32H7R7xx) || defined(STM32H7S3xx) || \
     defined(STM32H7S7xx)
 #define BAREPROF_CHIP_STM32H7R 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32H723xx) || defined(STM32H725xx) || defined(STM32H730xx) || \
     defined(STM32H733xx) || defined(STM32H735xx) || defined(STM32H742xx) || defined(STM32H743xx) \
     || defined(STM32H745xx) || defined(STM32H747xx) || defined(STM32H750xx) || \
     defined(STM32H753xx) || defined(STM32H755xx) || defined(STM32H757xx) || \
     defined(STM32H730xxQ) || defined(STM32H745xG) || defined(STM32H747xG)
 #define BAREPROF_CHIP_STM32H74 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32L071xx) || defined(STM32L072xx) || defined(STM32L073xx) || \
     defined(STM32L081xx) || defined(STM32L082xx) || defined(STM32L083xx)
 #define BAREPROF_CHIP_STM32L07 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32L031xx) || defined(STM32L041xx) || defined(STM32L051xx) || \
     defined(STM32L052xx) || defined(STM32L053xx) || defined(STM32L062xx) || defined(STM32L063xx)
 #define BAREPROF_CHIP_STM32L03 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32L010x4) || defined(STM32L010x6) || defined(STM32L010x8) || \
     defined(STM32L010xB) || defined(STM32L011xx) || defined(STM32L021xx)
 #define BAREPROF_CHIP_STM32L0 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32L151xB) || defined(STM32L151xBA) || defined(STM32L152xB) || \
     defined(STM32L152xBA) || defined(STM32L151xC) || defined(STM32L151xCA) || \
     defined(STM32L151xD) || defined(STM32L151xDX) || defined(STM32L151xE) || \
@@ -150,76 +176,102 @@
     defined(STM32L162xCA) || defined(STM32L162xD) || defined(STM32L162xDX) || \
     defined(STM32L162xE)
 #define BAREPROF_CHIP_STM32L15 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32L100xB) || defined(STM32L100xBA) || defined(STM32L100xC)
 #define BAREPROF_CHIP_STM32L1 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32L471xx) || defined(STM32L475xx) || defined(STM32L476xx) || \
     defined(STM32L485xx) || defined(STM32L486xx) || defined(STM32L496xx) || defined(STM32L4A6xx) \
     || defined(STM32L4P5xx) || defined(STM32L4Q5xx) || defined(STM32L4R5xx) || \
     defined(STM32L4R7xx) || defined(STM32L4R9xx) || defined(STM32L4S5xx) || defined(STM32L4S7xx) \
     || defined(STM32L4S9xx)
 #define BAREPROF_CHIP_STM32L47 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32L412xx) || defined(STM32L422xx) || defined(STM32L431xx) || \
     defined(STM32L432xx) || defined(STM32L433xx) || defined(STM32L442xx) || defined(STM32L443xx) \
     || defined(STM32L451xx) || defined(STM32L452xx) || defined(STM32L462xx)
 #define BAREPROF_CHIP_STM32L4 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32L552xx) || defined(STM32L562xx)
 #define BAREPROF_CHIP_STM32L5 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32N645xx) || defined(STM32N647xx) || defined(STM32N655xx) || \
     defined(STM32N657xx)
 #define BAREPROF_CHIP_STM32N6 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32U031xx) || defined(STM32U073xx) || defined(STM32U083xx)
 #define BAREPROF_CHIP_STM32U0 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32U335xx) || defined(STM32U345xx) || defined(STM32U356xx) || \
     defined(STM32U366xx) || defined(STM32U375xx) || defined(STM32U385xx) || defined(STM32U396xx) \
     || defined(STM32U3A6xx) || defined(STM32U3B5xx) || defined(STM32U3C5xx)
 #define BAREPROF_CHIP_STM32U3 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32U535xx) || defined(STM32U545xx) || defined(STM32U575xx) || \
     defined(STM32U585xx) || defined(STM32U595xx) || defined(STM32U599xx) || defined(STM32U5A5xx) \
     || defined(STM32U5A9xx) || defined(STM32U5F7xx) || defined(STM32U5F9xx) || \
     defined(STM32U5G7xx) || defined(STM32U5G9xx)
 #define BAREPROF_CHIP_STM32U5 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32WB05) || defined(STM32WB09)
 #define BAREPROF_CHIP_STM32WB05 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32WBA50xx) || defined(STM32WBA52xx) || defined(STM32WBA54xx) || \
     defined(STM32WBA55xx) || defined(STM32WBA62xx) || defined(STM32WBA63xx) || \
     defined(STM32WBA64xx) || defined(STM32WBA65xx) || defined(STM32WBA5Mxx) || \
     defined(STM32WBA6Mxx)
 #define BAREPROF_CHIP_STM32WBA 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32WB10xx) || defined(STM32WB15xx) || defined(STM32WB1Mxx)
 #define BAREPROF_CHIP_STM32WB1 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32WB30xx) || defined(STM32WB35xx) || defined(STM32WB50xx) || \
     defined(STM32WB55xx) || defined(STM32WB5Mxx)
 #define BAREPROF_CHIP_STM32WB5 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(STM32WL54xx) || defined(STM32WL55xx) || defined(STM32WL5Mxx) || \
     defined(STM32WLE4xx) || defined(STM32WLE5xx)
 #define BAREPROF_CHIP_STM32WL 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(NRF51) || defined(NRF51422_XXAA) || defined(NRF51422_XXAB) || \
     defined(NRF51422_XXAC) || defined(NRF51822_XXAA) || defined(NRF51822_XXAB) || \
     defined(NRF51822_XXAC) || defined(NRF51801_XXAB) || defined(NRF51802_XXAA) || \
     defined(NRF51824_XXAA)
 #define BAREPROF_CHIP_NRF51 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(NRF52805_XXAA) || defined(NRF52810_XXAA) || defined(NRF52811_XXAA)
 #define BAREPROF_CHIP_NRF52810 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(NRF52820_XXAA)
 #define BAREPROF_CHIP_NRF52820 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(NRF52833_XXAA) || defined(NRF52840_XXAA)
 #define BAREPROF_CHIP_NRF52840 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(NRF52832_XXAA) || defined(NRF52832_XXAB)
 #define BAREPROF_CHIP_NRF52832 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(NRF5340_XXAA_NETWORK)
 #define BAREPROF_CHIP_NRF5340_NETWORK 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(NRF5340_XXAA_APPLICATION)
 #define BAREPROF_CHIP_NRF5340 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(NRF9120_XXAA) || defined(NRF9160_XXAA)
 #define BAREPROF_CHIP_NRF91 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(NRF54L05_XXAA) || defined(NRF54L10_XXAA) || defined(NRF54L15_XXAA)
 #define BAREPROF_CHIP_NRF54L 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(PICO_RP2040)
 #define BAREPROF_CHIP_RP2040 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(PICO_RISCV)
 #define BAREPROF_CHIP_RP2350_RISCV 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(PICO_RP2350)
 #define BAREPROF_CHIP_RP2350 1
+#define BAREPROF_CHIP_BY_VENDOR 1
 #endif
 
 #if defined(BAREPROF_CHIP_STM32C0)

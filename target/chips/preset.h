@@ -27,6 +27,12 @@
 
 #include "chips.h"
 
+/* CMake and Make define BAREPROF_SHARED_FLAGS. In an IDE the assembler has definitions of its own,
+ * and the vendor's macro is seldom among them. Nothing that assembly uses may then depend on it. */
+#if defined(BAREPROF_CHIP_BY_VENDOR) && !defined(BAREPROF_SHARED_FLAGS)
+#define BAREPROF_CHIP_IS_FOR_C_ALONE 1
+#endif
+
 #ifdef BAREPROF_PRESET_RAM_KIB
 #include "sizes.h"
 #elif defined(BAREPROF_TIMER_NAMED)
@@ -55,7 +61,8 @@
 
 #define BAREPROF_TIMER_BASE (BAREPROF_CELL(BAREPROF_CELL_ADDRESS) + BAREPROF_SECURE_ALIAS)
 #define BAREPROF_TIMER_IRQ BAREPROF_CELL(BAREPROF_CELL_IRQ)
-#ifndef BAREPROF_TIMER_HANDLER
+#if !defined(BAREPROF_TIMER_HANDLER) &&                                                            \
+    !(defined(BAREPROF_CHIP_IS_FOR_C_ALONE) && defined(__ASSEMBLER__))
 #define BAREPROF_TIMER_HANDLER BAREPROF_CELL(BAREPROF_CELL_VECTOR)
 #endif
 

@@ -8,6 +8,7 @@ from pytest import approx
 
 from support import chips, conformance
 from support.chips import F407, MHZ, Chip
+from support.firmware import FIRMWARE
 from support.report import load
 from support.tools import ROOT, gmonpull, run
 
@@ -35,6 +36,37 @@ def test_the_elf_for_the_chip_runs_under_qemu(chip, machine, speed, tmp_path):
     chips.assert_loop_is_profiled(load(elf, tmp_path / "gmon.out"), speed)
 
 
+def test_the_cubemx_example(tmp_path):
+    example = ROOT / "examples" / "cubemx"
+    options = ["--toolchain", example / "cmake" / "gcc-arm-none-eabi.cmake", "-G", "Ninja"]
+    options += ["-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_C_COMPILER_LAUNCHER=ccache"]
+    run("cmake", "-S", example, "-B", tmp_path, *options)
+    run("ninja", "-C", tmp_path, "-j2")
+    gmonpull("app.elf", "--qemu", "netduinoplus2", "--duration", "500ms", cwd=tmp_path)
+    report = load(tmp_path / "app.elf", tmp_path / "gmon.out")
+    assert report.calls("smooth") == approx(1000 * report.summary.seconds, rel=0.02)
+    assert report.share("<idle>") > report.share("smooth") > report.share("acquire")
+
+
+@pytest.mark.parametrize(
+    "chip, macro, machine, speed",
+    [
+        (F405, "STM32F405xx", "netduinoplus2", 125 * MHZ),
+        pytest.param(NRF51, "NRF51", "microbit", 15.625 * MHZ, marks=pytest.mark.slow),
+    ],
+    ids=["F405", "nRF51"],
+)
+def test_an_ide_whose_assembler_lacks_the_vendors_macro(chip, macro, machine, speed, tmp_path):
+    runtime = ROOT / "target"
+    compiler = ["arm-none-eabi-gcc", *chips.compiler_flags(chip).split(), "-DBAREPROF_CALLS"]
+    run(*compiler, "-r", "-nostdlib", *runtime.rglob("*.S"), "-o", tmp_path / "assembly.o")
+    sources = [*runtime.rglob("*.c"), FIRMWARE / "chips/startup.c", FIRMWARE / "chips/main.c"]
+    compiler += [f"-D{macro}", f"-I{runtime}/include", "-fprofile", "-Os"]
+    run(*compiler, *sources, "assembly.o", *chips.link_flags(chip).split(), cwd=tmp_path)
+    gmonpull("a.out", "--qemu", machine, "--duration", "1s", cwd=tmp_path)
+    chips.assert_loop_is_profiled(load(tmp_path / "a.out", tmp_path / "gmon.out"), speed)
+
+
 def test_the_applications_own_handler_for_the_timer_stops_the_link(tmp_path):
     (tmp_path / "own.c").write_text("void TIM5_IRQHandler(void) {}")
     with pytest.raises(AssertionError, match="multiple definition of `TIM5_IRQHandler'"):
@@ -48,13 +80,13 @@ def test_a_vector_that_never_reaches_the_runtime_is_named(tmp_path):
 
 
 def settings(*macros, status=0):
-    """What the runtime makes of an IDE's definitions."""
+    """What the runtime makes of these definitions."""
     names = "TIMER_BASE TIMER_IRQ TIMER_HANDLER TIMER_PRIORITY ARC_SLOTS"
     source = f'#include "{ROOT}/target/config.h"\n' + " ".join(
         f"BAREPROF_{name};" for name in names.split()
     )
     command = ["arm-none-eabi-gcc", "-E", "-P", "-xc", "-", *(f"-D{macro}" for macro in macros)]
-    done = run(*command, input=source, status=status)
+    done = run(*command, "-DBAREPROF_SHARED_FLAGS", input=source, status=status)
     return done.stderr if status else [value.strip() for value in done.stdout.split(";")[:-1]]
 
 

@@ -23,7 +23,7 @@ GDB_PORT = 3333  # in a network namespace of its own
 
 MAKEFILE = """\
 CC = ccache arm-none-eabi-gcc
-CFLAGS = {flags} -O2 -ffunction-sections -I{root}/boards/include $(BAREPROF_CFLAGS)
+CFLAGS = {flags} -O2 -I{root}/boards/include $(BAREPROF_CFLAGS)
 BAREPROF = {keywords}
 BAREPROF_BUILD = runtime
 include {root}/target/bareprof.mk
@@ -54,20 +54,29 @@ F407 = Chip("STM32F407VG", "cortex-m4", 72 * MHZ, "TIM5_IRQHandler", 50, 128, "s
 def assert_loop_is_profiled(report, instructions_a_second):
     """A pass has 1,250 instructions in `sense` and 3,750 in `filter`."""
     summary = report.summary
-    assert summary.seconds == approx(PASSES / 1000, rel=0.015)
+    assert summary.seconds == approx(PASSES / 1000, rel=0.015), summary.seconds
     assert (report.calls("sense"), report.calls("filter")) == (PASSES, PASSES)
     for name, instructions in ("sense", 1250), ("filter", 3750):
         share = instructions * 1000 / instructions_a_second
-        assert report.share(name) == approx(share, abs=noise(share, summary.events))
+        assert report.share(name) == approx(share, abs=noise(share, summary.events)), report.share(
+            name
+        )
+
+
+def compiler_flags(chip):
+    flags = f"-mcpu={chip.cpu} -mthumb -ffunction-sections -DBOARD_CPU_HZ={chip.hz}"
+    flags += f" -DVECTOR={chip.vector} -DVECTOR_IRQ={chip.irq}"
+    return flags + " -DWAIT_FOR_HOST" * (chip.part == "RP2040")
+
+
+def link_flags(chip):
+    flags = "-nostartfiles --specs=nano.specs --specs=nosys.specs -Wl,--gc-sections"
+    flags += f",--defsym=flash_origin={chip.flash},--defsym=ram_origin=0x20000000"
+    return flags + f",--defsym=ram_bytes={chip.ram_kib}K -T {FIRMWARE}/chips/app.ld"
 
 
 def build(chip, folder, keywords, sources=("chips/main.c",), flags=""):
-    flags += f" -mcpu={chip.cpu} -mthumb -DBOARD_CPU_HZ={chip.hz}"
-    flags += f" -DVECTOR={chip.vector} -DVECTOR_IRQ={chip.irq}"
-    flags += " -DWAIT_FOR_HOST" * (chip.part == "RP2040")
-    link = "-nostartfiles --specs=nano.specs --specs=nosys.specs -Wl,--gc-sections"
-    link += f",--defsym=flash_origin={chip.flash},--defsym=ram_origin=0x20000000"
-    link += f",--defsym=ram_bytes={chip.ram_kib}K -T {FIRMWARE}/chips/app.ld"
+    flags, link = f"{flags} {compiler_flags(chip)}", link_flags(chip)
     paths = " ".join(str(FIRMWARE / source) for source in ("chips/startup.c", *sources))
     (folder / "Makefile").write_text(
         MAKEFILE.format(root=ROOT, flags=flags, keywords=keywords, sources=paths, link=link)

@@ -30,7 +30,8 @@ static bool is_exclusive_store(uint32_t encoding)
     return (encoding & 0xfff00000) == 0xe8400000 || (encoding & 0xfff00040) == 0xe8c00040;
 }
 
-/* Kernels write CONTROL to choose a stack too, and then mostly with a constant that has no nPRIV. */
+/* Kernels write CONTROL to choose a stack too, and then mostly with a constant that has no nPRIV.
+ */
 static bool may_drop_privileges(uint32_t encoding, uint32_t before)
 {
     uint32_t source = encoding >> 16 & 15;

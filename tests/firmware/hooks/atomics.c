@@ -14,7 +14,8 @@ static SEPARATE void update(uint32_t expected)
 
 int main(void)
 {
-    __asm__ volatile("mov r0, #0\n msr control, r0\n movs r1, #0\n msr control, r1" ::: "r0", "r1", "cc");
+    __asm__ volatile("mov r0, #0\n msr control, r0\n movs r1, #0\n msr control, r1" ::
+                         : "r0", "r1", "cc");
     for (uint32_t i = 0; i < 100; i++) {
         update(i);
     }
