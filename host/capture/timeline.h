@@ -17,6 +17,9 @@
 
 #define TIMELINE_NAME_BYTES 32
 
+/* The name that a source gives to the subject of its own sampling handler. */
+#define TIMELINE_PROFILER "<profiler>"
+
 enum timeline_subject_kind {
     TIMELINE_CONTEXT,  /* `id` is an index of the capture's contexts: main, a task or a handler */
     TIMELINE_REGION,   /* `id` is the address of its name, a C string in the ELF */

@@ -117,7 +117,12 @@ static struct named name_subject(struct decoder *decoder, const struct timeline_
     }
     if (raw->kind == TIMELINE_CONTEXT || raw->kind == TIMELINE_REGION) {
         bool fits = is_handler(label.key) == (raw->kind == TIMELINE_CONTEXT);
-        return (struct named){fits ? pass_subject(decoder, label.key) : NO_INDEX, 0};
+        uint32_t subject = fits ? pass_subject(decoder, label.key) : NO_INDEX;
+        if (fits && raw->id == TIMELINE_SLOT_ID(TIMELINE_TABLE_SAMPLER, 0)) {
+            memcpy(decoder->timeline->subjects.items[subject].name, TIMELINE_PROFILER,
+                   sizeof TIMELINE_PROFILER);
+        }
+        return (struct named){subject, 0};
     }
     uint32_t subject =
         timeline_add_subject(decoder->timeline, raw->kind, data_address(decoder, label.key));

@@ -217,6 +217,15 @@ static void write_filter(struct lines *lines, const struct profile *profile)
     end_line(lines, "Showing");
 }
 
+static void finish_lines(struct lines *lines, const struct profile *profile)
+{
+    VECTOR_FOR_EACH (const struct profile_diagnosis, diagnosis, profile->diagnoses) {
+        terminal_paragraph(lines->out, lines->options, "Note", LABEL_COLUMNS, diagnosis->text);
+    }
+    text_put_string(lines->out, "\n");
+    buffer_free(&lines->text);
+}
+
 static void write_run(struct buffer *out, const struct profile *profile,
                       const struct report_options *options)
 {
@@ -238,11 +247,15 @@ static void write_run(struct buffer *out, const struct profile *profile,
     if (profile->summary.filtered) {
         write_filter(&lines, profile);
     }
-    VECTOR_FOR_EACH (const struct profile_diagnosis, diagnosis, profile->diagnoses) {
-        terminal_paragraph(out, options, "Note", LABEL_COLUMNS, diagnosis->text);
-    }
-    text_put_string(out, "\n");
-    buffer_free(&lines.text);
+    finish_lines(&lines, profile);
+}
+
+void summary_write_brief(struct buffer *out, const struct profile *profile,
+                         const struct report_options *options)
+{
+    struct lines lines = {.out = out, .options = options};
+    write_load(&lines, profile);
+    finish_lines(&lines, profile);
 }
 
 static void write_contexts(struct buffer *out, const struct profile *profile,

@@ -9,7 +9,11 @@
 void summary_write(struct buffer *out, const struct profile *profile,
                    const struct report_options *options);
 
-/* The same, with the table of tasks and handlers in any case. */
+/* Only its load, and its diagnoses. */
+void summary_write_brief(struct buffer *out, const struct profile *profile,
+                         const struct report_options *options);
+
+/* The summary, with the table of tasks and handlers in any case. */
 report_writer tasks_write;
 
 /* `part` as a share of the firmware's time; 0 where there is none. */

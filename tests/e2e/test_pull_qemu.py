@@ -41,8 +41,15 @@ def without_semihosting(elf):
     return elf
 
 
-def test_the_demo_has_exact_calls_and_a_caller_five_times_as_hot(tmp_path):
+def test_the_demo_explains_a_missed_deadline_in_a_screenful(tmp_path):
     done = run(ROOT / "qemu" / "demo", cwd=tmp_path, timeout=600)
+    assert done.stdout.startswith("CPU load") and len(done.stdout.splitlines()) < 20
+    assert re.search(r"control took .* for fs_mutex while logger ran flash_write", done.stdout)
+    assert "fs_mutex" in Path(done.stdout.rpartition("browser: ")[2].strip()).read_text()
+
+
+def test_the_gprof_demo_has_exact_calls_and_a_caller_five_times_as_hot(tmp_path):
+    done = run(ROOT / "qemu" / "demo", "--gprof", cwd=tmp_path, timeout=600)
     assert done.stdout.startswith("fibonacci(19) = 4181, 8 times over\n")
     assert re.search(r" 2400/2880 +hot_caller", done.stdout)
     assert re.search(r" 480/2880 +warm_caller", done.stdout)

@@ -68,6 +68,13 @@ def test_a_priority_inversion_is_explained(report, shapes):
     assert not any(line.startswith("idle took") for line in lines)
 
 
+def test_the_brief_report_explains_what_has_a_budget(report, shapes):
+    for options, name in ([], "cycle"), (["--budget=logger=1s"], "logger"):
+        lines = squeezed(report(inversion(shapes), "--format=timeline", "-b", *options).stdout)
+        assert lines[0].startswith("CPU load 3.7%") and lines[3] == "2.61% 52.0 ms hash"
+        assert [line.split()[0] for line in lines if re.match(r"\S+ took", line)] == [name]
+
+
 def test_timing_shows_elapsed_beside_own_time(report, shapes):
     lines = squeezed(report(inversion(shapes), "--format=timing").stdout)
     assert "200 109 us 109 us 125 us 3.38 ms cycle" in lines

@@ -76,7 +76,7 @@ def test_a_slow_link_loses_events_and_never_truth(tmp_path):
     # The longest pass of the whole run settles these, whatever was lost.
     gmonreport(elf, "--budget", "control=2ms", "--format", "timeline", cwd=tmp_path, status=3)
     gmonreport(elf, "--budget", "control=9ms", "--format", "timeline", cwd=tmp_path, status=0)
-    sampler = "bareprof_timer_handler=1s"  # which the target does not count
+    sampler = "<profiler>=1s"  # which the target does not count
     gmonreport(elf, "--budget", sampler, "--format", "timeline", cwd=tmp_path, status=4)
 
 

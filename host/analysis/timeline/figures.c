@@ -147,7 +147,9 @@ static void rank_tracks(struct history *history)
     }
     VECTOR_SORT_BY_KEY(ranks);
     VECTOR_FOR_EACH (struct rank, rank, ranks) {
-        rank->key = history->tracks.items[rank->track].kind;
+        const struct history_track *track = &history->tracks.items[rank->track];
+        bool over = track->budget > 0 && track->elapsed.maximum > track->budget;
+        rank->key = over ? 0 : 1 + 2 * track->kind + track->profiler;
     }
     VECTOR_SORT_BY_KEY(ranks);
     VECTOR_FOR_EACH (const struct rank, rank, ranks) {

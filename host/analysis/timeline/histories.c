@@ -53,7 +53,10 @@ static struct history_track track_for(const struct builder *builder,
         [TIMELINE_OBJECT] = HISTORY_OBJECT,
     };
     if (subject->kind == TIMELINE_CONTEXT) {
-        return context_track(builder, (uint32_t)subject->id);
+        struct history_track context = context_track(builder, (uint32_t)subject->id);
+        context.profiler = strcmp(subject->name, TIMELINE_PROFILER) == 0;
+        context.name = context.profiler ? TIMELINE_PROFILER : context.name;
+        return context;
     }
     struct profile *profile = builder->profile;
     struct history_track track = {.kind = kinds[subject->kind], .context = NO_INDEX};

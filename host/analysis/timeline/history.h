@@ -54,6 +54,7 @@ struct history_track {
     uint32_t kind;
     uint32_t context; /* in the capture, or NO_INDEX */
     uint32_t row;     /* of a function, or NO_INDEX */
+    bool profiler;    /* the handler that takes samples */
 
     VECTOR(struct history_pass) passes; /* by start */
     VECTOR(struct history_pass) cut;    /* the known part of those whose end was not seen */
@@ -130,7 +131,7 @@ struct history {
     bool turns;        /* nothing says when tasks wait, so a task's pass is one turn on the core */
 
     VECTOR(struct history_track) tracks;
-    VECTOR(uint32_t) ranking; /* tracks: by kind, and then the longest pass first */
+    VECTOR(uint32_t) ranking; /* tracks: those over their budget; then by kind, the longest first */
     VECTOR(struct history_run) runs;
     VECTOR(struct history_sample) samples;
     VECTOR(struct history_place) places;

@@ -46,7 +46,7 @@ const struct option_row option_table[] = {
     {'i', "file-info", NONE, "count each profile's records, and stop"},
     {'s', "sum", NONE, "write the profiles' sum to gmon.sum"},
 
-    {'b', "brief", NONE, "leave out the explanations"},
+    {'b', "brief", NONE, "leave out explanations; shorten a timeline"},
     {'T', "traditional", NONE, "use the BSD layout"},
     {'z', "display-unused-functions", NONE, "list functions with no time and no calls too"},
     {'L', "print-path", NONE, "show source files with their folders"},

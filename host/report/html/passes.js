@@ -119,7 +119,7 @@ export function showPasses(bringIntoView) {
   let tracks;
   let table;
   onSettings(["timeline"], () => {
-    tracks = chosenHistory().tracks.filter((track) => track.worst || track.whole_run);
+    tracks = chosenHistory().tracks.filter((track) => track.worst || track.whole_run?.count);
     table = passTable(tracks);
     byId("pass-columns").hidden = tracks.length === 0;
     showMasks(chosenHistory(), jumpTo);

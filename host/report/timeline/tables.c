@@ -8,6 +8,7 @@
 #include "report/timeline/words.h"
 
 #define MASK_SITES_SHOWN 5U
+#define FUNCTIONS_SHOWN 4U
 
 /* Fills a row for the track, or none. */
 typedef void row_writer(struct table *table, const struct history *history,
@@ -53,6 +54,26 @@ static void add_spread(struct table *table, const struct history *history,
     add_time(table, history, true, spread->mean);
     add_time(table, history, true, (double)spread->p99);
     add_time(table, history, true, (double)spread->maximum);
+}
+
+void tables_write_busiest(struct buffer *out, const struct profile *profile,
+                          const struct report_options *options)
+{
+    static const struct table_column columns[] = {
+        {"Share", false}, {"Time", false}, {"Function", false}};
+    struct table table = {.columns = columns, .column_count = COUNT_OF(columns)};
+    VECTOR_FOR_EACH (const uint32_t, index, profile->ranking) {
+        const struct profile_row *row = &profile->rows.items[*index];
+        if (row->kind != PROFILE_IDLE && row->self > 0 && table.rows.count < FUNCTIONS_SHOWN) {
+            table_add_row(&table, row->name, 0, STYLE_PLAIN);
+            table_add_figure(&table, text_percent(row->share).text);
+            table_add_figure(&table, text_time(row->self).text);
+        }
+    }
+    if (table.rows.count > 0) {
+        table_write(out, &table, options);
+        text_put_string(out, "\n");
+    }
 }
 
 static void pass_row(struct table *table, const struct history *history,

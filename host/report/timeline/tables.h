@@ -1,4 +1,5 @@
-/* The tables of --format timeline. Each starts with an empty line, or writes nothing. */
+/* The tables of --format timeline. Each of a history starts with an empty line, or writes nothing.
+ */
 #ifndef REPORT_TIMELINE_TABLES_H
 #define REPORT_TIMELINE_TABLES_H
 
@@ -12,6 +13,8 @@ struct history_page {
     const struct report_options *options;
 };
 
+void tables_write_busiest(struct buffer *out, const struct profile *profile,
+                          const struct report_options *options);
 void tables_write_passes(const struct history_page *page);
 void tables_write_own_and_elapsed(const struct history_page *page);
 void tables_write_whole_run(const struct history_page *page);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "report/gprof/gprof.h"
 #include "report/summary.h"
 #include "report/terminal.h"
 #include "report/timeline/tables.h"
@@ -13,7 +14,6 @@
 #define LABEL_COLUMNS 10U
 #define DETAIL_COLUMNS 4U
 #define STACK_FUNCTIONS 6U
-#define TRIGGERS_SHOWN 3U
 
 /* A part that is less of its pass than this is not worth its stack. */
 #define NOTABLE_PART 0.2
@@ -87,8 +87,11 @@ static void write_heading(const struct history_page *page)
     put_paragraph(page, "Timeline", LABEL_COLUMNS, &text);
     write_gaps(page);
     size_t count = history->triggers.count;
-    for (size_t i = count - MIN(count, TRIGGERS_SHOWN); i < count; i++) {
-        words_put_trigger(&text, history, &history->triggers.items[i]);
+    if (count > 0) {
+        words_put_trigger(&text, history, &history->triggers.items[count - 1]);
+        if (count > 1) {
+            buffer_printf(&text, " It was the last of %s.", text_count(count).text);
+        }
         put_paragraph(page, "Trigger", LABEL_COLUMNS, &text);
     }
     VECTOR_FOR_EACH (const struct history_track, track, history->tracks) {
@@ -114,15 +117,30 @@ static void write_stack(const struct history_page *page, const struct part *part
     terminal_style(page->out, page->options, STYLE_PLAIN);
 }
 
-static void write_worst_passes(const struct history_page *page)
+static bool has_budget(const struct history_page *page, const struct history_track *track)
+{
+    bool named = track->budget > 0;
+    for (size_t i = 0; i < page->options->budget_count; i++) {
+        named |= budget_names(&page->options->budgets[i], track);
+    }
+    return named;
+}
+
+/* The brief report explains what has a budget, or else the first track. */
+static void write_worst_passes(const struct history_page *page, bool brief)
 {
     const struct history *history = page->history;
-    const char *title = "\nThe worst pass of each:\n\n";
+    bool any_budget = false;
+    VECTOR_FOR_EACH (const struct history_track, track, history->tracks) {
+        any_budget |= has_budget(page, track);
+    }
+    const char *title = brief ? "\n" : "\nThe worst pass of each:\n\n";
     VECTOR_FOR_EACH (const uint32_t, index, history->ranking) {
         const struct history_track *track = &history->tracks.items[*index];
         bool cut;
         const struct history_pass *pass = history_worst(track, &cut);
-        if (pass == NULL || !words_worth_explaining(track)) {
+        bool wanted = !brief || (any_budget ? has_budget(page, track) : *title != '\0');
+        if (pass == NULL || !wanted || !words_worth_explaining(track)) {
             continue;
         }
         text_put_string(page->out, title);
@@ -147,18 +165,26 @@ bool timeline_write(struct buffer *out, const struct profile *profile,
     if (!timeline_require(profile, error)) {
         return false;
     }
-    summary_write(out, profile, options);
+    bool brief = options->gprof->brief;
+    if (brief) {
+        summary_write_brief(out, profile, options);
+        tables_write_busiest(out, profile, options);
+    } else {
+        summary_write(out, profile, options);
+    }
     struct history_page page = {out, profile, NULL, options};
     VECTOR_FOR_EACH (struct history *const, history, profile->histories) {
         text_put_string(out, page.history != NULL ? "\n" : "");
         page.history = *history;
         write_heading(&page);
-        tables_write_passes(&page);
-        tables_write_whole_run(&page);
-        tables_write_latencies(&page);
-        tables_write_masks(&page);
-        tables_write_points(&page);
-        write_worst_passes(&page);
+        if (!brief) {
+            tables_write_passes(&page);
+            tables_write_whole_run(&page);
+            tables_write_latencies(&page);
+            tables_write_masks(&page);
+            tables_write_points(&page);
+        }
+        write_worst_passes(&page, brief);
     }
     for (size_t i = 0; i < options->budget_count; i++) {
         struct budget_check check = budget_check(profile, &options->budgets[i]);

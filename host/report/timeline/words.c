@@ -49,7 +49,7 @@ struct short_text words_moment(const struct history *history, uint64_t time)
 
 bool words_worth_explaining(const struct history_track *track)
 {
-    return track->kind != HISTORY_TASK || track->idle <= track->running / 2;
+    return !track->profiler && (track->kind != HISTORY_TASK || track->idle <= track->running / 2);
 }
 
 static const struct call_frame *frame_of(const struct history *history, uint32_t node)
@@ -144,9 +144,10 @@ static void put_handlers(struct buffer *out, const struct history *history,
 {
     for (size_t i = 0; i < MIN(clause->count, MOST_NAMED); i++) {
         const struct part *part = clause->parts[i];
+        const struct history_track *handler = &history->tracks.items[part->track];
         buffer_printf(out, "%s%s in %s", i > 0 ? ", " : "",
                       words_duration(history, (double)part->ticks).text,
-                      history->tracks.items[part->track].name);
+                      handler->profiler ? "the profiler" : handler->name);
     }
     if (clause->count > MOST_NAMED) {
         buffer_printf(out, ", %s in other handlers",

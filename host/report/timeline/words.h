@@ -17,7 +17,7 @@ struct short_text words_duration(const struct history *history, double ticks);
 /* "1.204310 s" */
 struct short_text words_moment(const struct history *history, uint64_t time);
 
-/* Whether a track's worst pass says anything: that of an idle task does not. */
+/* Whether a track's worst pass says anything: that of an idle task or the profiler does not. */
 bool words_worth_explaining(const struct history_track *track);
 
 /* These append names as they are, so the caller must make the result safe. */
