@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/sort.h"
 
-#define LONGEST_HOOK_ARGUMENTS 6 /* instructions that build two addresses */
+#define LONGEST_HOOK_ARGUMENTS 10 /* instructions from the first of them to the call */
 
 static bool sets_argument(const struct instruction *instruction)
 {
@@ -22,11 +22,16 @@ static bool leads_to_hook(const struct code_reader *reader, const struct instruc
         (code_target_flags(reader, at + 1) & IMAGE_FUNCTION_CALL_HOOK)) {
         return true;
     }
-    const struct instruction *call = at;
-    while (call + 1 < end && call - at < LONGEST_HOOK_ARGUMENTS && sets_argument(call)) {
-        call++;
+    /* The compiler may put the function's own work between an argument and the hook that takes it.
+     */
+    const struct instruction *next = at + 1;
+    while (next < end && next - at < LONGEST_HOOK_ARGUMENTS &&
+           (next->kind == INSTRUCTION_OTHER ||
+            (next->kind == INSTRUCTION_SET && (next->reg != at->reg || next == at + 1)))) {
+        next++;
     }
-    return call != at && (code_target_flags(reader, call) & IMAGE_FUNCTION_TIMING_HOOK);
+    return sets_argument(at) && next < end &&
+           (code_target_flags(reader, next) & IMAGE_FUNCTION_TIMING_HOOK);
 }
 
 bool code_is_overhead(struct code_reader *reader, uint32_t function, uint64_t pc)

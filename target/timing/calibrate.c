@@ -11,6 +11,7 @@
 #define TRIALS 16u
 #define MOST_ATTEMPTS 256u
 #define NOPS 64u
+#define FRAME_INSTRUCTIONS 3u
 #define EIGHT_TIMES(text) text text text text text text text text
 
 struct bareprof_calibration bareprof_calibration;
@@ -125,6 +126,8 @@ BAREPROF_INLINE void bareprof_measure_hooks(void)
      * keeping an argument and a result across the hooks. */
     clock->quick.inner -= bareprof_per_call(nops / NOPS);
     clock->quick.outer += bareprof_per_call(3 * nops / NOPS);
+    bareprof_calibration.frame_cost =
+        (FRAME_INSTRUCTIONS * nops << BAREPROF_FRAME_COST_SHIFT) / (NOPS * TRIALS);
 }
 
 BAREPROF_UNTRACED static uint32_t bareprof_read_counter(void)

@@ -20,13 +20,14 @@ BAREPROF_INLINE bool bareprof_enter_quickly(uintptr_t address, uintptr_t sp)
     struct bareprof_timed *slot = clock->slots + bareprof_timing_home(key);
     if (BAREPROF_SELDOM(slot->key != key)) {
         uint32_t before = bareprof_clock_ticks();
-        for (uint32_t left = BAREPROF_PROBES; slot->key != key; slot++) {
-            if (slot->key == 0 || --left == 0) {
-                return false;
-            }
+        for (uint32_t left = BAREPROF_PROBES - 1; left != 0 && slot->key != key && slot->key != 0;
+             left--) {
+            slot++;
         }
-        clock->lag +=
-            bareprof_clock_ticks() - before + 2 * clock->step; /* what the readings miss */
+        clock->lag += bareprof_clock_ticks() - before + 2 * clock->step; /* with what they miss */
+        if (slot->key != key) {
+            return false;
+        }
     }
     struct bareprof_call *call = clock->top->next;
     if (call == NULL) {

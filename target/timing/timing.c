@@ -39,6 +39,7 @@ BAREPROF_INLINE void bareprof_publish(void)
     header->timer_ticks = bareprof_calibration.rate.timer_ticks;
     header->fraction_bits = bareprof_clock.by_cycles ? 0 : BAREPROF_STEADY_FRACTION;
     header->call_cost = bareprof_clock.quick.inner + bareprof_clock.quick.outer;
+    bareprof_timing.notes.frame_cost = bareprof_calibration.frame_cost;
     bareprof_timing.notes.flags &= ~BAREPROF_TIMING_HANDLERS_APART;
     if (bareprof_handlers_hooked()) {
         bareprof_timing.notes.flags |= BAREPROF_TIMING_HANDLERS_APART;

@@ -150,6 +150,7 @@ BAREPROF_UNTRACED void bareprof_check_counter(uintptr_t masked);
 /* What the calibration found. A reset or a host may zero the table's copy. */
 struct bareprof_calibration {
     struct bareprof_rate rate;
+    uint32_t frame_cost;
     bool fine; /* the counter moves from one reading to the next */
 };
 extern struct bareprof_calibration bareprof_calibration;

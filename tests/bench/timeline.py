@@ -45,12 +45,9 @@ def event_costs(folder: Path) -> None:
         twice = means["Switch"] + means["Region"] + 2 * handler
         mean = (sum(means.values()) + twice) / EVENTS
         rows.append([name, *(f"{cost:.0f}" for cost in [handler, *means.values(), mean]), goal])
-    print(
-        "Instructions for one event, with no host and a ring of 1 KiB. A handler and a region are"
-    )
-    print(
-        "two events each. The mean is over a tick, a ready, two switches, a region, a mark and a wait.\n"
-    )
+    print("Instructions for one event, with no host and a ring of 1 KiB. A handler and a region")
+    print("are two events each. The mean is over a tick, a ready, two switches, a region, a mark")
+    print("and a wait.\n")
     print_table(["Core", "Handler", *CALLS, "Mean", "Goal"], rows)
 
 

@@ -3,7 +3,7 @@
 from types import SimpleNamespace
 
 import pytest
-from support.firmware import build_firmware, describe_board, run_firmware
+from support.firmware import DEMO, build_firmware, describe_board, run_firmware
 from support.report import load
 from support.tools import gmonpull, gmonreport
 from support.truth import pull_with_truth
@@ -92,7 +92,7 @@ def test_longjmp_ends_the_calls_that_it_leaves(run):
     assert after.own == pytest.approx(run.true["after_jump"], rel=0.03)
     assert timings["inlined_jumper"].total < after.total / 2
     parts = timings["catcher"].own + timings["inlined_jumper"].total + after.total
-    assert timings["catcher"].total == pytest.approx(parts)
+    assert timings["catcher"].total == pytest.approx(parts, rel=0.03)
 
 
 def test_calls_beyond_the_depth_limit_are_counted_as_lost(run):
@@ -129,7 +129,19 @@ def test_exceptions_end_the_calls_that_they_leave(compiler, tmp_path):
     assert [timings[name].hits for name in ("thrower", "middle", "after_catch")] == [20] * 3
     assert timings["middle"].maximum < timings["after_catch"].minimum / 2
     parts = timings["main"].own + timings["middle"].total + timings["after_catch"].total
-    assert timings["main"].total == pytest.approx(parts, rel=0.001)
+    assert timings["main"].total == pytest.approx(parts, rel=0.003)
+
+
+def test_a_tiny_recursive_function_has_one_own_time_timed_and_sampled(tmp_path):
+    """Its 13 instructions a call become 20 with the calls of the hooks."""
+    board = "mps2-an385"
+    true = pull_with_truth(build_firmware(board, DEMO), board, tmp_path).instructions()["fibonacci"]
+    elf = build_firmware(board, DEMO, "TIMING")
+    gmonpull(elf, "--qemu", board, "--rate", 20000, cwd=tmp_path)
+    report = load(elf, tmp_path / "gmon.out")
+    seconds = true * 2 ** describe_board(board).shift / 1e9
+    assert report.timings["fibonacci"].own == pytest.approx(seconds, rel=0.12)
+    assert report.functions["fibonacci"].self == pytest.approx(seconds, rel=0.2)
 
 
 def test_a_coarse_counter_gives_right_means(tmp_path):

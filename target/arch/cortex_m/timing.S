@@ -86,10 +86,10 @@ hook __cyg_profile_func_enter
     beq     .Lenter_detour
     ldr     r4, [ip, #BAREPROF_CLOCK_STEP]
     add     r8, r4
+    str     r8, [ip, #BAREPROF_CLOCK_LAG]
     ldrd    r4, r5, [r2, #1 << BAREPROF_SLOT_BYTES_LOG2]!
     cmp     r4, r3
     bne     1b
-    str     r8, [ip, #BAREPROF_CLOCK_LAG]
     b       .Lfound
 .Lenter_detour:
     add     r2, sp, #SAVED_BYTES
