@@ -1,68 +1,68 @@
-"""What an event of the timeline costs, and how long timing and the timeline hold interrupts off."""
+"""Reports of a million and of ten million events, and a page of a million distinct stacks."""
 
+import statistics
 import tempfile
 from pathlib import Path
 
-from support.firmware import build_firmware, describe_board
+from formats import time_page
+from report import cpu_seconds
+from support.made_up import Shapes
 from support.markdown import print_table
-from support.own import longest_wait
-from support.truth import pull_with_truth
+from support.schedules import inversion
+from support.synthetic import generate_program, random_stacks
+from support.tools import GMONREPORT
 
-ROUNDS = 2000
-EVENTS = 9  # a round
-NO_COUNTER = "-UBAREPROF_COUNTER_ADDRESS"
-SET_UPS = {
-    "Cortex-M3, `COUNTER_ADDRESS`": ("mps2-an385", [], "25"),
-    "Cortex-M3, the sampling timer": ("mps2-an385", [NO_COUNTER], "25"),
-    "Cortex-M0": ("microbit", [], "50"),
-    "Cortex-A15": ("virt-a15", [], ""),
-    "RV32": ("virt-rv32", [], ""),
-}
-CALLS = {
-    "Switch": ["bareprof_task_switch"],
-    "Ready": ["bareprof_task_ready"],
-    "Wait": ["bareprof_task_wait"],
-    "Region": ["bareprof_timeline_begin", "bareprof_timeline_end"],
-    "Mark": ["bareprof_timeline_mark"],
+SIZES = (1_000_000, 10_000_000)
+RUNS = 3
+FORMATS = "timeline json html perfetto".split()
+EVENTS_IN_PATTERN = 2772
+STACKS = 1_000_000
+
+CLICK = "document.querySelector('{}').click()"
+ACTIONS = {
+    "Zoom in": CLICK.format("#zoom-in"),
+    "Pan": "document.querySelector('#lanes').onkeydown(new KeyboardEvent('', {key: 'ArrowRight'}))",
+    "Profile half of the run": CLICK.format("#select-view"),
+    "Go to the worst pass": CLICK.format("#worst"),
 }
 
 
-def event_costs(folder: Path) -> None:
-    rows = []
-    for name, (board, more, goal) in SET_UPS.items():
-        flags = ["-O2", f"-DTICK_NANOSECONDS={2000 << describe_board(board).shift}", *more]
-        sources = ["timeline/events.c", "conformance/cpu.c"]
-        elf = build_firmware(board, sources, "TIMELINE RING_BYTES 1024", flags)
-        truth = pull_with_truth(elf, board, folder, "--no-drain")
-        means = {
-            kind: sum(truth.call_cost(call).mean for call in calls) / len(calls)
-            for kind, calls in CALLS.items()
-        }
-        hook = (
-            "bareprof_dispatch" if "bareprof_dispatch" in truth.symbols else "bareprof_run_handler"
+def time_report(elf, capture, name, output):
+    command = [GMONREPORT, elf, capture, "--format", name, "-o", output]
+    seconds = statistics.median(cpu_seconds(command) for _ in range(RUNS))
+    return f"{seconds:.2f} s", f"{output.stat().st_size / 1e6:.2f} MB"
+
+
+def time_formats(shapes, size, folder):
+    line = inversion(shapes)
+    line.events *= round(size / EVENTS_IN_PATTERN)
+    capture = line.capture.write(folder / "profile")
+    return [time_report(shapes.elf, capture, name, folder / f"{size}.{name}") for name in FORMATS]
+
+
+def main():
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        shapes = Shapes(folder)
+        small, large = (time_formats(shapes, size, folder) for size in SIZES)
+        print(
+            "CPU time of `gmonreport` on a made-up timeline of three tasks, two handlers, a\n"
+            f"region, marks, values and samples; the median of {RUNS} runs.\n"
         )
-        handler = truth.instructions()[hook] / ROUNDS / 2
-        twice = means["Switch"] + means["Region"] + 2 * handler
-        mean = (sum(means.values()) + twice) / EVENTS
-        rows.append([name, *(f"{cost:.0f}" for cost in [handler, *means.values(), mean]), goal])
-    print("Instructions for one event, with no host and a ring of 1 KiB. A handler and a region")
-    print("are two events each. The mean is over a tick, a ready, two switches, a region, a mark")
-    print("and a wait.\n")
-    print_table(["Core", "Handler", *CALLS, "Mean", "Goal"], rows)
+        headings = [word for size in SIZES for word in (f"{size:,} events", "Output")]
+        print_table(["Format", *headings], [(n, *a, *b) for n, a, b in zip(FORMATS, small, large)])
+        print(f"The page of {SIZES[0]:,} events in headless Chromium: CPU time until drawn.\n")
+        print_table(["Action", "Time"], time_page(folder / f"{SIZES[0]}.html", ACTIONS))
+
+        program = generate_program(2000)
+        capture = random_stacks(program, STACKS, depth=6).write(folder / "profile")
+        seconds, size = time_report(program.elf, capture, "html", folder / "stacks.html")
+        [(_, opening)] = time_page(folder / "stacks.html", {})
+        print(
+            f"A page of {STACKS:,} distinct stacks, each of 7 out of 2,000 functions, takes\n"
+            f"{seconds} to write, has {size} and opens in {opening}."
+        )
 
 
-def waits(folder: Path) -> None:
-    builds = {
-        "`TIMING`": "TIMING COUNTER_ADDRESS=0x40028018",
-        "`REGIONS`, on the sampling timer": "REGIONS",
-        "`TIMELINE`": "TIMELINE",
-    }
-    rows = [[name, f"{longest_wait(folder, words):.0f}", "200"] for name, words in builds.items()]
-    print("\nThe longest wait of an urgent interrupt on Cortex-M3, in instructions, through the")
-    print("calibration, full tables, deep calls, switches, stops and resets.\n")
-    print_table(["Build", "Longest wait", "Goal"], rows)
-
-
-with tempfile.TemporaryDirectory() as scratch:
-    event_costs(Path(scratch))
-    waits(Path(scratch))
+if __name__ == "__main__":
+    main()
