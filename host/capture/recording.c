@@ -112,7 +112,8 @@ bool recording_take_dump(struct recording *recording, struct snapshot *snapshot,
     if (!window_update(window, snapshot, tables, error)) {
         return false;
     }
-    window->calls_cut_short = reason == BAREPROF_CHECKPOINT;
+    window->calls_cut_short =
+        reason == BAREPROF_CHECKPOINT || (tables >> BAREPROF_TABLE_ARCS & 1) == 0;
     recording->wanted |= reason != BAREPROF_CHECKPOINT;
     recording->dumps += reason == BAREPROF_DUMPED;
     if (reason != BAREPROF_FLUSHED) {
@@ -151,6 +152,7 @@ bool recording_take_ring(struct recording *recording, uint32_t generation, uint3
     if (!enter(recording, rebooted, generation, error)) {
         return false;
     }
+    recording->window.calls_cut_short = true;
     recording->last_position = position;
     recording->next_position = position + (uint32_t)(size / sizeof(uint32_t));
     return ring_reader_feed(&recording->window.ring, position, bytes, size, ends_record, error);

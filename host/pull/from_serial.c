@@ -90,11 +90,15 @@ static bool is_done(const struct listener *listener, double deadline, unsigned *
 {
     const struct pull_options *options = listener->pull->options;
     const struct recording *recording = &listener->log.reader.recording;
-    unsigned dumps = recording->dumps + recording->flushes;
+    unsigned dumps = recording->dumps;
     if (clock_now() < deadline) {
         *dumps_at_deadline = dumps;
         return recording->dumps > 0 && recording->flushes == 0 && options->duration == 0 &&
                !options->live;
+    }
+    if (recording->flushes > 0) {
+        /* Calls come once a second, and should reach as far as the samples. */
+        return !recording->window.calls_cut_short || clock_now() > deadline + PAUSE_SECONDS;
     }
     return dumps != *dumps_at_deadline || listener->log.damaged ||
            !dump_reader_unfinished(&listener->log.reader) ||

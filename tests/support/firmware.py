@@ -19,6 +19,9 @@ DEMO = ROOT / "examples" / "demo" / "main.c"
 BOARDS = sorted(path.parent.name for path in ROOT.glob("boards/*/board.cmake"))
 KEEP_MAP = "-Wl,-Map=app.map"
 
+# For a run without gmonpull, in which QEMU 7.2 would let a core sleep past a timer's deadline.
+WAKER = ["-plugin", BUILD / "lib" / "bareprof" / "qemu-plugin.so"]
+
 PROJECT = """\
 cmake_minimum_required(VERSION 3.20)
 project(app {languages})
