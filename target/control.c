@@ -141,17 +141,21 @@ BAREPROF_COLD void bareprof_stop(void)
     bareprof_cache_clean();
 }
 
-/* The first reset ends the warm-up. Firmware that resets again works in windows, and a probe that
- * is reading them wants them all. */
-BAREPROF_INLINE bool bareprof_probe_wants_window(void)
+/* What a reader has taken from the ring cannot be forgotten, and it wants the rest to match. A
+ * probe does forget at a boot's first reset, which ends the warm-up. An emulator's host sees every
+ * reset.
+ */
+BAREPROF_INLINE bool bareprof_reader_keeps_profile(void)
 {
-    return bareprof_control.generation != 0 && bareprof_control.request.mode == BAREPROF_TO_RING &&
-           bareprof_ring_used() <= BAREPROF_RING_WORDS / 4 * 3;
+    if (bareprof_control.request.mode != BAREPROF_TO_TABLE) {
+        return bareprof_control.generation != 0;
+    }
+    return bareprof_control.mode == BAREPROF_TO_RING && !bareprof_launch_reads_ring();
 }
 
 BAREPROF_COLD void bareprof_reset(void)
 {
-    if (bareprof_probe_wants_window()) {
+    if (bareprof_reader_keeps_profile()) {
         return;
     }
     bool running = bareprof_halt(RETURN_ADDRESS);

@@ -77,7 +77,6 @@ BAREPROF_INLINE bool bareprof_send(uint32_t events, bool now)
 
 BAREPROF_INLINE void bareprof_keep(uint32_t events)
 {
-    bareprof_histogram_weigh(bareprof_recorder.tabled);
     if (events == 1) {
         bareprof_histogram_add_one(bareprof_last.pc, bareprof_last.tag, bareprof_random());
         return;

@@ -9,19 +9,42 @@
 extern struct bareprof_recorder {
     uint32_t tabled;           /* the events in the sample table */
     volatile uint32_t freezes; /* while there are any, the table is being sent or zeroed */
+    bool run_in_ring;
 } bareprof_recorder;
 
-#ifndef BAREPROF_STACKS
-/* One event at one PC, while the table is not frozen. */
+#ifdef BAREPROF_STACKS
+#define bareprof_recorder_reserve(events) 0u
+#define bareprof_record_one(pc, tag, random) ((void)(tag), (void)(random))
+#define bareprof_recorder_attend() ((void)0)
+#else
+
+/* Chooses the place for a run of up to so many single events, and returns how many may come. The
+ * run must end before anything else is recorded, and before the table is frozen. */
+BAREPROF_INLINE uint32_t bareprof_recorder_reserve(uint32_t events)
+{
+    uint32_t pairs = bareprof_ring_room() / 2;
+    bareprof_recorder.run_in_ring = pairs != 0;
+    return pairs != 0 && pairs < events ? pairs : events;
+}
+
+/* One event of such a run. */
 BAREPROF_INLINE void bareprof_record_one(uint32_t pc, uint32_t tag, uint32_t random)
 {
-    const uint32_t record[] = {pc, tag << BAREPROF_KIND_BITS | BAREPROF_KIND_SAMPLE};
     bareprof_control.totals.events++;
-    if (!bareprof_ring_put(record, 2)) {
+    if (bareprof_recorder.run_in_ring) {
+        bareprof_ring_put_pair(pc, tag << BAREPROF_KIND_BITS | BAREPROF_KIND_SAMPLE);
+    } else {
         bareprof_recorder.tabled++;
         bareprof_histogram_add_one(pc, tag, random);
     }
 }
+
+/* Now and then. */
+BAREPROF_INLINE void bareprof_recorder_attend(void)
+{
+    bareprof_histogram_weigh(bareprof_recorder.tabled);
+}
+
 #endif
 
 /* Any number of events. In a build with stacks, `registers` lead to the callers. */

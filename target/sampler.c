@@ -18,9 +18,16 @@
 
 #ifndef BAREPROF_OFF
 
-/* A timer may interrupt once too often. One that keeps doing so has lost track, as a 64-bit timer
- * does when a debugger halts the core for 2^32 ticks. */
+/* A timer may interrupt once too often. One that keeps doing so has lost track, as a 64-bit
+ * timer does when a debugger halts the core for 2^32 ticks. */
 #define EARLY_EVENTS_A_RESTART 8u
+
+/* A sample with a stack, or with work for the hooks, takes too long to be routine. */
+#if defined(BAREPROF_STACKS) || defined(BAREPROF_HOOKED)
+#define SAMPLES_ARE_SHORT false
+#else
+#define SAMPLES_ARE_SHORT true
+#endif
 
 enum bareprof_sampler_state {
     BAREPROF_SAMPLER_STOPPED,
@@ -28,12 +35,26 @@ enum bareprof_sampler_state {
     BAREPROF_SAMPLER_WORKING, /* on an event, and other handlers may stop or restart the timer */
 };
 
+/* One event. Times are in ticks from its deadline. */
+struct bareprof_event {
+    uint32_t pc;
+    uint32_t handler;
+    const void *registers;
+    uint32_t step;     /* to the next event, in the firmware's time */
+    uint32_t deadline; /* where the timer's deadline now is */
+    uint32_t late;     /* when the handler read the timer */
+};
+
 static struct bareprof_sampler {
-    uint32_t routine_events; /* how many more may take the routine way */
+    uint32_t routine_events;  /* how many more may take the routine way, */
+    uint32_t routine_granted; /* of so many */
     volatile enum bareprof_sampler_state state;
-    uint32_t slept;     /* events that the last sample has yet to be given */
-    uint32_t chores_at; /* a value of totals.events */
+    uint32_t slept;      /* events that the last sample has yet to be given */
+    uint32_t chores_at;  /* a value of totals.events */
+    uint32_t usual_cost; /* of a careful sample that nothing preempts */
+    int32_t preempted;   /* the time of handlers that did, short of a whole period */
     uint32_t early_events;
+    uint32_t early_at; /* the value of totals.events at which those came */
     bool rivals_known; /* since the last chores */
     bool flushing;
     uint32_t flusher; /* its context */
@@ -50,11 +71,30 @@ BAREPROF_INLINE uint32_t bareprof_context_of(uint32_t handler)
     return bareprof_handler_context(handler);
 }
 
+/* Books the cost of the routine samples so far, and sends the next event the careful way. */
+BAREPROF_INLINE void bareprof_end_routine(void)
+{
+    struct bareprof_sampler *sampler = &bareprof_sampler;
+    if (SAMPLES_ARE_SHORT) {
+        bareprof_schedule.cost +=
+            (sampler->routine_granted - sampler->routine_events) * bareprof_schedule.routine_cost;
+        sampler->routine_granted = sampler->routine_events = 0;
+    }
+}
+
+/* The ticks from the handler's first reading of the timer to its return, and those before. */
+BAREPROF_INLINE uint32_t bareprof_cost_so_far(const struct bareprof_event *event)
+{
+    uint32_t now = (uint32_t)bareprof_timer_read_inline() + event->deadline;
+    return now - event->late + bareprof_schedule.entry;
+}
+
 /* How long an event was held off, beyond the way into the handler. */
 BAREPROF_INLINE uint32_t bareprof_waiting_time(uint32_t late)
 {
     if ((int32_t)late < 0) {
-        late += 2 * (bareprof_control.timer.longest + 1); /* a narrow timer has wrapped */
+        late =
+            0 - late <= BAREPROF_TIMER_HASTE ? 0 : late + 2 * (bareprof_control.timer.longest + 1);
     }
     if (late < bareprof_schedule.entry) {
         bareprof_note_entry(late);
@@ -66,13 +106,24 @@ BAREPROF_INLINE uint32_t bareprof_waiting_time(uint32_t late)
     return waited;
 }
 
-/* This event and those that passed while it waited. `step` grows to reach the first that has not.
- * They keep the same point in their periods, since a fresh draw could fall in the past again. */
-BAREPROF_INLINE uint32_t bareprof_count_events(uint32_t waited, uint32_t *step)
+/* An event that seems earlier than any deadline was set is late, on a timer that has wrapped. */
+BAREPROF_INLINE bool bareprof_is_early(uint32_t late)
 {
-    uint32_t missed = waited < *step ? 0 : (waited - *step) / bareprof_schedule.period + 1;
-    *step += missed * bareprof_schedule.period;
-    return missed + 1;
+    return (int32_t)late < -(int32_t)BAREPROF_TIMER_HASTE &&
+           0 - late <= bareprof_schedule.period * 5 / 2;
+}
+
+BAREPROF_COLD static void bareprof_ignore_early(const struct bareprof_event *event)
+{
+    struct bareprof_sampler *sampler = &bareprof_sampler;
+    uint32_t events = bareprof_control.totals.events;
+    sampler->early_events = events == sampler->early_at ? sampler->early_events + 1 : 1;
+    sampler->early_at = events;
+    bareprof_schedule.rest += event->step - bareprof_schedule.period;
+    bareprof_move_deadline(0 - event->deadline, 0);
+    if (sampler->early_events % EARLY_EVENTS_A_RESTART == 0) {
+        bareprof_sampler_start();
+    }
 }
 
 BAREPROF_INLINE void bareprof_record_sleep(void)
@@ -85,8 +136,8 @@ BAREPROF_INLINE void bareprof_record_sleep(void)
 }
 
 /* False if the events are not the firmware's, or nobody wants them. */
-BAREPROF_UNTRACED static bool bareprof_charge(uint32_t pc, uint32_t context, uint32_t events,
-                                              const void *registers)
+BAREPROF_INLINE bool bareprof_charge(uint32_t pc, uint32_t context, uint32_t events,
+                                     const void *registers)
 {
     bareprof_record_sleep();
     if (bareprof_control.mode == BAREPROF_PAUSED) {
@@ -101,112 +152,188 @@ BAREPROF_UNTRACED static bool bareprof_charge(uint32_t pc, uint32_t context, uin
     return true;
 }
 
-/* What needs doing now and then. Obeying the host restarts the timer. */
-BAREPROF_INLINE void bareprof_do_chores(void)
+/* No sample can fall in a handler that preempts the sampler. What the sample cost beyond the usual
+ * is that handler's time, which is kept apart. Returns that time. */
+BAREPROF_INLINE uint32_t bareprof_book_preemption(uint32_t cost, bool preempted)
 {
     struct bareprof_sampler *sampler = &bareprof_sampler;
-    uint32_t events = bareprof_control.totals.events;
-    bool unusual = bareprof_control.mode == BAREPROF_PAUSED || sampler->flushing;
-    bool due =
-        unusual || (int32_t)(events - sampler->chores_at) >= 0 || bareprof_launch_needs_ring();
-    if (due) {
-        bareprof_book_cost();
-        sampler->rivals_known = false;
-        sampler->chores_at = events + bareprof_launch_attend(!sampler->flushing);
+    if (!preempted) {
+        sampler->usual_cost = cost;
+        return 0;
     }
-    sampler->routine_events = unusual ? 0 : sampler->chores_at - events - 1;
-    if (due) {
-        bareprof_obey(true);
-        if (bareprof_cpu_clock_changed() && sampler->state == BAREPROF_SAMPLER_WORKING) {
-            bareprof_sampler_start();
-        }
+    uint32_t excess = sampler->usual_cost != 0 ? cost - sampler->usual_cost : 0;
+    sampler->preempted += (int32_t)excess;
+    for (; sampler->preempted >= (int32_t)bareprof_schedule.period;
+         sampler->preempted -= (int32_t)bareprof_schedule.period) {
+        bareprof_control.totals.preempting_events++;
+    }
+    return excess;
+}
+
+/* What needs doing now and then. Obeying the host restarts the timer, as does a new clock. */
+BAREPROF_UNTRACED static void bareprof_do_chores(void)
+{
+    struct bareprof_sampler *sampler = &bareprof_sampler;
+    bareprof_book_cost();
+    bareprof_recorder_attend();
+    sampler->rivals_known = false;
+    sampler->chores_at =
+        bareprof_control.totals.events + bareprof_launch_attend(!sampler->flushing);
+    bareprof_obey(true);
+    if (bareprof_cpu_clock_changed() && sampler->state == BAREPROF_SAMPLER_WORKING) {
+        bareprof_sampler_start();
     }
 }
 
-BAREPROF_UNTRACED __attribute__((noinline)) static void
-bareprof_take_with_care(uint32_t pc, uint32_t handler, const void *registers, uint32_t late)
+/* While the profile is paused or being flushed, every event is unusual. */
+BAREPROF_INLINE bool bareprof_in_usual_mode(void)
+{
+    return bareprof_control.mode != BAREPROF_PAUSED && !bareprof_sampler.flushing;
+}
+
+BAREPROF_INLINE bool bareprof_chores_are_due(void)
+{
+    return (int32_t)(bareprof_control.totals.events - bareprof_sampler.chores_at) >= 0 ||
+           !bareprof_in_usual_mode() || bareprof_launch_needs_ring();
+}
+
+/* Sets the next deadline, and lets routine samples follow. `others` is the part of the time so far
+ * that other handlers took. */
+BAREPROF_INLINE void bareprof_finish(const struct bareprof_event *event, uint32_t others)
 {
     struct bareprof_sampler *sampler = &bareprof_sampler;
-    if (sampler->state == BAREPROF_SAMPLER_STOPPED) {
-        bareprof_timer_stop(); /* a jump to the reset vector leaves it running */
-        return;
+    sampler->state = BAREPROF_SAMPLER_WAITING;
+    if (SAMPLES_ARE_SHORT && bareprof_in_usual_mode()) {
+        sampler->routine_granted = sampler->routine_events =
+            bareprof_recorder_reserve(sampler->chores_at - bareprof_control.totals.events - 1);
     }
-    if ((int32_t)late < 0 && 0 - late <= bareprof_schedule.period * 5 / 2) {
-        if (++sampler->early_events % EARLY_EVENTS_A_RESTART == 0) {
-            bareprof_sampler_start();
-        }
-        bareprof_keep_clear();
-        return;
+    uint32_t cost = bareprof_cost_so_far(event);
+    bool deadline_passed = cost + event->late >= event->deadline;
+    bareprof_move_deadline(event->step + others - event->deadline,
+                           cost + bareprof_schedule.exit - others);
+    if (deadline_passed) {
+        bareprof_forget_timer_interrupt();
     }
+}
 
-    uint32_t waited = bareprof_waiting_time(late);
-    enum bareprof_delay delay = bareprof_explain_delay(waited, bareprof_schedule.entry);
-    uint32_t step = bareprof_next_step(bareprof_next_random());
-    uint32_t events = bareprof_count_events(waited, &step);
+/* Records the events, with other handlers let in. Returns whether they were charged to the
+ * firmware, and gives the time that those handlers took. */
+BAREPROF_INLINE bool bareprof_work(const struct bareprof_event *event, enum bareprof_delay delay,
+                                   uint32_t waited, uint32_t events, uint32_t *others)
+{
+    struct bareprof_sampler *sampler = &bareprof_sampler;
+    bool late = delay != BAREPROF_ON_TIME;
+    bool seek_rivals = late && !sampler->rivals_known;
 
-    sampler->state = BAREPROF_SAMPLER_WORKING;
-    uint32_t priority = bareprof_step_aside();
+    /* A handler that has waited as the timer has is better run after a short sample than in it,
+     * since only then can it be sampled. */
+    bool aside = !SAMPLES_ARE_SHORT || !late || seek_rivals || !bareprof_another_interrupt_waits();
+    uint32_t priority = aside ? bareprof_step_aside() : 0;
     bareprof_timeline_sampler_enter(delay == BAREPROF_LATE ? waited : 0);
-    uint32_t context = bareprof_context_of(handler);
-    if (delay != BAREPROF_ON_TIME && !sampler->rivals_known) {
+    if (seek_rivals) {
         sampler->rivals_known = true;
         bareprof_note_rivals(priority);
     }
     bareprof_hooks_attend();
-    bool charged = bareprof_charge(
-        delay == BAREPROF_ON_TIME ? pc : pc | BAREPROF_PC_MASKED,
-        delay == BAREPROF_BEHIND_RIVAL ? BAREPROF_CONTEXT_RIVAL : context, events, registers);
-    bareprof_step_back(priority);
+    uint32_t context = delay == BAREPROF_BEHIND_RIVAL ? BAREPROF_CONTEXT_RIVAL
+                                                      : bareprof_context_of(event->handler);
+    bool charged = bareprof_charge(late ? event->pc | BAREPROF_PC_MASKED : event->pc, context,
+                                   events, event->registers);
+    if (aside) {
+        bool preempted = bareprof_step_back(priority);
+        if (BAREPROF_CAN_STEP_ASIDE && charged && sampler->state == BAREPROF_SAMPLER_WORKING) {
+            *others = bareprof_book_preemption(bareprof_cost_so_far(event), preempted);
+        }
+    }
+    return charged;
+}
 
-    if (sampler->state == BAREPROF_SAMPLER_WORKING) {
+/* Returns whether the event ended a sleep that should go on. */
+BAREPROF_INLINE bool bareprof_take_with_care(struct bareprof_event *event)
+{
+    struct bareprof_sampler *sampler = &bareprof_sampler;
+    if (sampler->state == BAREPROF_SAMPLER_STOPPED) {
+        bareprof_timer_stop(); /* a jump to the reset vector leaves it running */
+        return false;
+    }
+    if (bareprof_is_early(event->late)) {
+        bareprof_ignore_early(event);
+        return false;
+    }
+    bareprof_end_routine();
+    uint32_t waited = bareprof_waiting_time(event->late);
+    enum bareprof_delay delay = bareprof_explain_delay(waited, bareprof_schedule.entry);
+    uint32_t events = 1 + (waited < event->step ? 0 : bareprof_pass_events(waited, &event->step));
+
+    sampler->state = BAREPROF_SAMPLER_WORKING;
+    uint32_t others = 0;
+    bool charged = bareprof_work(event, delay, waited, events, &others);
+    if (sampler->state == BAREPROF_SAMPLER_WORKING && bareprof_chores_are_due()) {
         bareprof_do_chores();
     }
     bareprof_timeline_sampler_exit();
     if (sampler->state != BAREPROF_SAMPLER_WORKING) {
-        return;
-    }
-    sampler->state = BAREPROF_SAMPLER_WAITING;
-    if (waited > bareprof_control.timer.longest / 2) {
-        bareprof_sampler_start(); /* no timer can be moved that far at once */
-        return;
-    }
-    bareprof_move_deadline(step, late);
-    if (charged && bareprof_follows_sleep(pc)) {
-        bareprof_resume_sleep(pc, waited, bareprof_schedule.entry);
-    }
-}
-
-/* A sample with a stack, or with work for the hooks, takes too long to be routine. */
-BAREPROF_INLINE bool bareprof_take_routinely(uint32_t pc, uint32_t handler, uint32_t late)
-{
-#if defined(BAREPROF_STACKS) || defined(BAREPROF_HOOKED)
-    (void)pc;
-    (void)handler;
-    (void)late;
-    return false;
-#else
-    if (bareprof_sampler.routine_events == 0 ||
-        late - bareprof_schedule.entry > bareprof_schedule.jitter || bareprof_follows_sleep(pc)) {
         return false;
     }
-    bareprof_sampler.routine_events--;
-    uint32_t random = bareprof_next_random();
-    uint32_t step = bareprof_next_step(random);
-    bareprof_record_one(pc, bareprof_context_of(handler) | bareprof_schedule.rate_tag, random);
-    bareprof_move_deadline(step, late);
-    return true;
-#endif
+    if (waited > bareprof_control.timer.longest / 2) {
+        bareprof_sampler_start(); /* not every timer can be moved that far at once */
+        return false;
+    }
+    bareprof_finish(event, others);
+    return charged && others == 0 && bareprof_follows_sleep(event->pc) &&
+           bareprof_ended_sleep(event->pc, waited, bareprof_schedule.entry);
+}
+
+/* The last of a run of routine samples is timed, which says what the next ones will cost. */
+BAREPROF_UNTRACED __attribute__((noinline)) static void bareprof_time_routine(uint32_t deadline)
+{
+    uint32_t cost = (uint32_t)bareprof_timer_read_inline() + deadline;
+    uint32_t known = bareprof_schedule.routine_cost;
+    bareprof_end_routine();
+    bareprof_schedule.routine_cost = known == 0 ? cost : (3 * known + cost + 2) / 4;
+}
+
+BAREPROF_INLINE bool bareprof_is_routine(uint32_t pc, uint32_t late)
+{
+    return SAMPLES_ARE_SHORT && bareprof_sampler.routine_events != 0 &&
+           late <= bareprof_schedule.prompt && !bareprof_follows_sleep(pc);
+}
+
+BAREPROF_UNTRACED __attribute__((noinline)) static void
+bareprof_take_unusual(uint32_t pc, uint32_t handler, const void *registers, uint32_t late)
+{
+    struct bareprof_event event;
+    event.pc = pc;
+    event.handler = handler;
+    event.registers = registers;
+    event.step = bareprof_schedule.step;
+    event.deadline = event.step + bareprof_schedule.routine_cost;
+    event.late = late;
+    uint32_t suspended = bareprof_timing_suspend();
+    bool ended_sleep = bareprof_take_with_care(&event);
+    bareprof_timing_resume(suspended);
+    if (ended_sleep) {
+        bareprof_resume_sleep(registers);
+    }
 }
 
 BAREPROF_NAMED void bareprof_sample(uint32_t pc, uint32_t context, const void *registers)
 {
-    uint32_t late = (uint32_t)bareprof_timer_read_inline();
-    uint32_t time = bareprof_timing_suspend();
+    /* One access to the timer both sets the next deadline and tells how late this event is. */
+    uint32_t random = bareprof_next_random();
+    uint32_t step = bareprof_next_step(random);
+    uint32_t deadline = step + bareprof_schedule.routine_cost;
+    uint32_t late = (uint32_t)bareprof_advance_deadline(deadline) + deadline;
     bareprof_arcs_watch();
-    if (!bareprof_take_routinely(pc, context, late)) {
-        bareprof_take_with_care(pc, context, registers, late);
+    if (!bareprof_is_routine(pc, late)) {
+        bareprof_schedule.step = step;
+        bareprof_take_unusual(pc, context, registers, late);
+        return;
     }
-    bareprof_timing_resume(time);
+    bareprof_record_one(pc, bareprof_context_of(context) | bareprof_schedule.rate_tag, random);
+    if (--bareprof_sampler.routine_events == 0) {
+        bareprof_time_routine(deadline);
+    }
 }
 
 BAREPROF_COLD void bareprof_sampler_start(void)
@@ -218,7 +345,7 @@ BAREPROF_COLD void bareprof_sampler_start(void)
         time = bareprof_steady_save(); /* the hooks may count on this very timer */
         bareprof_timer_stop();
     }
-    sampler->routine_events = 0;
+    bareprof_end_routine();
     sampler->chores_at = bareprof_control.totals.events;
     sampler->state =
         bareprof_schedule_start() ? BAREPROF_SAMPLER_WAITING : BAREPROF_SAMPLER_STOPPED;
@@ -233,8 +360,8 @@ BAREPROF_COLD void bareprof_sampler_stop(uint32_t pc)
         int32_t late = bareprof_timer_advance(0);
         bareprof_record_sleep();
         if (late >= 0) {
-            uint32_t step = bareprof_next_step(bareprof_random());
-            uint32_t events = bareprof_count_events((uint32_t)late, &step);
+            uint32_t step = 0;
+            uint32_t events = bareprof_pass_events((uint32_t)late, &step);
             bareprof_charge(pc | BAREPROF_PC_MASKED,
                             bareprof_context_of(bareprof_running_handler()), events, NULL);
         }
@@ -243,7 +370,7 @@ BAREPROF_COLD void bareprof_sampler_stop(uint32_t pc)
         bareprof_timer_stop();
     }
     sampler->state = BAREPROF_SAMPLER_STOPPED;
-    sampler->routine_events = 0;
+    bareprof_end_routine();
     bareprof_book_cost();
 }
 
@@ -254,9 +381,12 @@ BAREPROF_COLD void bareprof_sampler_forget(void)
     control->totals.events = 0;
     control->totals.lost_events = 0;
     control->totals.longest_late = 0;
+    control->totals.preempting_events = 0;
     control->totals.cost = 0;
     control->totals.cost_high = 0;
+    bareprof_end_routine();
     bareprof_schedule.cost = 0;
+    bareprof_sampler.preempted = 0;
     bareprof_sampler.slept = 0;
     bareprof_sampler.rivals_known = false;
     bareprof_forget_rates();
@@ -267,7 +397,7 @@ BAREPROF_COLD void bareprof_sampler_begin_flush(void)
     bareprof_sampler.flusher = bareprof_context_of(bareprof_running_handler());
     bareprof_sampler.flushing = true;
     bareprof_timeline_change_mode();
-    bareprof_sampler.routine_events = 0;
+    bareprof_end_routine();
     bareprof_book_cost();
 }
 
@@ -285,7 +415,7 @@ void bareprof_sampler_slept(uint32_t events)
 {
     if (events != 0) {
         bareprof_sampler.slept += events;
-        bareprof_sampler.routine_events = 0;
+        bareprof_end_routine();
     }
 }
 

@@ -10,8 +10,11 @@
 #define SHORTEST_IN_READINGS 56u
 
 /* The way into the handler takes less than this many readings, and a microsecond. */
-#define ENTRY_IN_READINGS 8u
+#define ENTRY_IN_READINGS 10u
 #define MICROSECOND_SHIFT 20
+
+/* A move of the deadline and the return take about this many. */
+#define EXIT_IN_READINGS 3u
 
 struct bareprof_schedule bareprof_schedule;
 
@@ -23,24 +26,36 @@ uint32_t bareprof_random(void)
     return bareprof_next_random();
 }
 
+uint32_t bareprof_pass_events(uint32_t elapsed, uint32_t *step)
+{
+    uint32_t period = bareprof_schedule.period;
+    uint32_t events = 0;
+    if (elapsed >= *step && elapsed - *step >= 2 * period) {
+        /* These have passed wherever in their periods they fall. The last ones need a draw. */
+        events = (elapsed - *step) / period - 1;
+        *step += events * period;
+    }
+    for (; *step <= elapsed; events++) {
+        *step += bareprof_next_step(bareprof_next_random());
+    }
+    return events;
+}
+
 BAREPROF_COLD void bareprof_keep_clear(void)
 {
-    uint32_t margin = bareprof_schedule.margin;
+    int32_t near = -(int32_t)bareprof_schedule.exit;
     int32_t past = bareprof_timer_advance(0);
-    while (past > -(int32_t)margin) {
-        uint32_t ticks = (uint32_t)past + margin + margin;
+    for (uint32_t room = 2 * bareprof_schedule.exit; past > near; room *= 2) {
+        uint32_t ticks = (uint32_t)past + room;
         bareprof_schedule.cost += ticks;
         past = bareprof_advance_deadline(ticks);
-        margin = past < 0 ? 0 : margin + margin;
     }
 }
 
 BAREPROF_COLD void bareprof_note_entry(uint32_t late)
 {
     bareprof_schedule.entry = late;
-    bareprof_schedule.jitter = bareprof_jitter(late);
-    bareprof_schedule.unseen = 2 * late;
-    bareprof_schedule.margin = late + bareprof_reading + 1;
+    bareprof_schedule.prompt = late + bareprof_jitter(late);
 }
 
 void bareprof_book_cost(void)
@@ -58,23 +73,25 @@ BAREPROF_INLINE void bareprof_measure_timer(uint32_t hz)
     int32_t before = bareprof_timer_advance(0);
     bareprof_reading = (uint32_t)(bareprof_timer_advance(0) - before);
     bareprof_note_entry((bareprof_reading + 1) * ENTRY_IN_READINGS + (hz >> MICROSECOND_SHIFT));
-    bareprof_schedule.unseen = 0;
+    bareprof_schedule.exit = EXIT_IN_READINGS * bareprof_reading + 1;
+    bareprof_schedule.routine_cost = 0;
+    bareprof_schedule.random = BAREPROF_HASH_MULTIPLIER;
 }
 
 BAREPROF_COLD bool bareprof_schedule_start(void)
 {
     volatile struct bareprof_control *control = &bareprof_control;
     struct bareprof_timer timer;
-    timer.longest = 0;
     bareprof_timer_start(&timer);
-    if (timer.hz != 0 && timer.hz != control->timer.hz) {
+    if (timer.hz == 0) {
+        control->timer.longest = 0; /* the clock stays, for the samples so far */
+        return false;
+    }
+    if (timer.hz != control->timer.hz) {
         bareprof_measure_timer(timer.hz);
     }
     control->timer.hz = timer.hz;
     control->timer.longest = timer.longest;
-    if (timer.hz == 0) {
-        return false;
-    }
 
     uint32_t current = control->rate_slot;
     if (bareprof_rates[current] == 0) {

@@ -9,22 +9,30 @@
 #include "hooks/counter.h"
 #include "timers/inline.h"
 
+/* Some timers interrupt this many ticks before their deadline. */
+#define BAREPROF_TIMER_HASTE 2u
+
 extern struct bareprof_schedule {
     uint32_t random;
     uint32_t period;
-    uint32_t rest;   /* from the deadline to the end of its period */
-    uint32_t unseen; /* what entering and leaving the handler take, which it cannot time */
-    uint32_t cost;   /* of sampling, since it was last added to the totals */
-    uint32_t entry;  /* the least lateness seen, which is the way into the handler */
-    uint32_t jitter; /* an event that is this much later is still on time */
-    uint32_t margin; /* a deadline this far off lets the handler return first */
+    uint32_t rest; /* from the deadline to the end of its period */
+    uint32_t
+        routine_cost; /* what a routine sample is taken to cost, so that it need not be timed */
+    uint32_t entry;   /* the least lateness seen, which is the way into the handler */
+    uint32_t prompt;  /* an event is on time if it is served by then */
     uint32_t rate_tag;
+    uint32_t step; /* the last that was drawn for an event that is not routine */
+    uint32_t exit; /* the way out of the handler, after its last reading of the timer */
+    uint32_t cost; /* of sampling, since it was last added to the totals */
 } bareprof_schedule;
 
+/* Marsaglia's xorshift, which needs no multiplier. */
 BAREPROF_INLINE uint32_t bareprof_next_random(void)
 {
-    return bareprof_schedule.random =
-               bareprof_schedule.random * BAREPROF_HASH_MULTIPLIER + BAREPROF_HASH_MULTIPLIER;
+    uint32_t random = bareprof_schedule.random;
+    random ^= random << 13;
+    random ^= random >> 17;
+    return bareprof_schedule.random = random ^ random << 5;
 }
 
 /* The firmware's time from this event to that of the next period. */
@@ -36,15 +44,19 @@ BAREPROF_INLINE uint32_t bareprof_next_step(uint32_t random)
     return step;
 }
 
-/* Moves a deadline that is too near, or has passed, to at least `margin` from now. */
+/* Counts the events from the one that is `*step` ahead up to `elapsed` ahead, and moves `*step` to
+ * the first that is still to come. */
+BAREPROF_UNTRACED uint32_t bareprof_pass_events(uint32_t elapsed, uint32_t *step);
+
+/* Puts off a deadline that has passed, or is so near that the handler could not return first. */
 BAREPROF_UNTRACED void bareprof_keep_clear(void);
 
-/* Moves the deadline by `step`, and by all the time since the timer read as `late`. */
-BAREPROF_INLINE void bareprof_move_deadline(uint32_t step, uint32_t late)
+/* Moves the deadline by `step` of the firmware's time, and by `cost` of the sampler's. */
+BAREPROF_INLINE void bareprof_move_deadline(uint32_t step, uint32_t cost)
 {
-    uint32_t cost = (uint32_t)bareprof_timer_read_inline() - late + bareprof_schedule.unseen;
     bareprof_schedule.cost += cost;
-    if (BAREPROF_SELDOM(bareprof_advance_deadline(step + cost) >= 0)) {
+    if (BAREPROF_SELDOM(bareprof_advance_deadline(step + cost) >
+                        -(int32_t)bareprof_schedule.exit)) {
         bareprof_keep_clear();
     }
 }

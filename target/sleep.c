@@ -37,11 +37,12 @@ BAREPROF_NAMED void bareprof_sleep(void)
 
         /* Of the events that were put off, give back those that are still to come. */
         int32_t late = bareprof_timer_advance(0);
-        int32_t since = late + (int32_t)(periods * period);
-        uint32_t passed = since < 0 ? 0 : (uint32_t)since / period + 1;
-        bareprof_move_deadline((passed - periods) * period, (uint32_t)late);
-        slept += passed;
-        if (late < 0) {
+        int32_t elapsed = late + (int32_t)(periods * period);
+        uint32_t step = 0;
+        slept += elapsed < 0 ? 0 : bareprof_pass_events((uint32_t)elapsed, &step);
+        uint32_t cost = (uint32_t)(bareprof_timer_advance(0) - late) + bareprof_schedule.exit;
+        bareprof_move_deadline(step - periods * period, cost);
+        if (late < -(int32_t)(bareprof_schedule.exit + BAREPROF_TIMER_HASTE)) {
             break;
         }
         bareprof_forget_timer_interrupt();

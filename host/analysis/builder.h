@@ -40,7 +40,8 @@ struct builder {
     struct landings landings;
     bool wakes_promptly; /* a sample that ends a sleep is on time, unless a handler ran */
     VECTOR(struct suspects) suspects; /* of the cores whose timer waited for a handler */
-    bool *idle_functions;             /* by function: an RTOS runs it when it has nothing to do */
+    uint32_t any_handler_row;
+    bool *idle_functions; /* by function: an RTOS runs it when it has nothing to do */
     bool any_idle_function;
     struct image_range idle_loop; /* where a kernel that has no idle task waits */
     bool *idle_contexts;          /* by context: it is an RTOS's idle task */

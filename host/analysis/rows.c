@@ -128,6 +128,7 @@ static void add_pseudo_rows(struct builder *builder)
     for (uint32_t kind = PROFILE_IDLE; kind < COUNT_OF(names); kind++) {
         add_pseudo_row(profile, kind, names[kind]);
     }
+    builder->any_handler_row = add_pseudo_row(profile, PROFILE_HANDLERS, "<in any handler>");
     VECTOR_FOR_EACH (struct suspects, suspects, builder->suspects) {
         suspects->row = suspects_row(profile, string_format("<in %s>", suspects->names));
         suspects->masked_row =

@@ -48,7 +48,9 @@ static void give_to_suspects(const struct builder *builder, struct piece *piece)
 static struct piece place(struct builder *builder, const struct capture_sample *sample)
 {
     const struct profile *profile = builder->profile;
-    enum verdict verdict = verdict_of(builder, sample);
+    enum verdict verdict = sample->flags & CAPTURE_SAMPLE_IN_ANY_HANDLER
+                               ? VERDICT_ANY_HANDLER
+                               : verdict_of(builder, sample);
     uint32_t code_row = row_of_code(profile, sample->pc);
     struct piece piece = {
         .kept = {.pc = sample->pc,
@@ -64,6 +66,10 @@ static struct piece place(struct builder *builder, const struct capture_sample *
     };
     if (verdict == VERDICT_HANDLER || verdict == VERDICT_MASKED_OR_HANDLER) {
         give_to_suspects(builder, &piece);
+        return piece;
+    }
+    if (verdict == VERDICT_ANY_HANDLER) {
+        piece.kept.row = piece.kept.code_row = builder->any_handler_row;
         return piece;
     }
     piece.idle = verdict == VERDICT_ASLEEP ||

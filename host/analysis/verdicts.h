@@ -14,6 +14,7 @@ enum verdict {
     VERDICT_IDLE_OR_MASKED,
     VERDICT_HANDLER, /* that of a handler which the timer waited for */
     VERDICT_MASKED_OR_HANDLER,
+    VERDICT_ANY_HANDLER, /* that of handlers which preempted the sampler */
 };
 
 /* Call once, after the contexts are listed. */

@@ -55,7 +55,9 @@ enum capture_sample_flag {
     CAPTURE_SAMPLE_MERGED = 2, /* a full table folded other samples into these, without bias */
     CAPTURE_SAMPLE_BEHIND_HANDLER = 4, /* the timer waited for a rival; `pc` is not the rival's */
     CAPTURE_SAMPLE_PERHAPS_BEHIND = 8, /* with LATE: the runtime cannot see whether it did that */
-    CAPTURE_SAMPLE_ASLEEP = 1 << 20,   /* exact: time asleep in the wfi at `pc`; no instructions */
+    CAPTURE_SAMPLE_IN_ANY_HANDLER =
+        16,                          /* the time of handlers that preempted the sampler; no `pc` */
+    CAPTURE_SAMPLE_ASLEEP = 1 << 20, /* exact: time asleep in the wfi at `pc`; no instructions */
     CAPTURE_SAMPLE_MASKED = CAPTURE_SAMPLE_LATE,
 };
 

@@ -112,7 +112,6 @@ void drain_init(struct drain *drain, const struct target_memory *memory,
 {
     *drain = (struct drain){.memory = memory, .settings = *settings, .control = *control};
     window_init(&drain->window);
-    capture_init(&drain->earlier);
     drain->window.snapshot.control = *control;
     if (prepared && control->request.serial == FIRST_SERIAL) {
         drain->request = opening_request(settings);
@@ -133,7 +132,6 @@ static uint32_t own_rate(const struct drain *drain)
 void drain_free(struct drain *drain)
 {
     window_free(&drain->window);
-    capture_free(&drain->earlier);
     index_map_free(&drain->familiar);
     drain_halts_free(&drain->halts);
 }
@@ -152,34 +150,13 @@ static bool is_opening(const struct drain *drain)
     return drain->phase == DRAIN_GATHERING && drain->control.acknowledged != drain->request.serial;
 }
 
-static bool add_window(const struct drain *drain, struct capture *sum, struct error *error)
+/* While we read the ring, the runtime heeds only a boot's first reset, which ends its warm-up. */
+static void follow_reset(struct drain *drain)
 {
-    struct window window = drain->window;
-    if (!drain->arcs_surveyed) {
-        window.snapshot.tables[BAREPROF_TABLE_ARCS].size =
-            0; /* a part of the graph would mislead */
-    }
-    return window_add_to(&window, sum, error);
-}
-
-/* The first reset of a boot ends its warm-up. The runtime heeds later ones only if we have fallen
- * behind, and what we had of those windows stays. */
-static bool follow_reset(struct drain *drain, const struct bareprof_control *seen,
-                         struct error *error)
-{
-    if (drain->phase >= DRAIN_GATHERING && !is_opening(drain) && drain->settings.use_ring &&
-        drain->control.generation != 0) {
-        drain->window.calls_cut_short = true;
-        if (!drain_ring_read(drain, seen->ring.start, error) ||
-            !add_window(drain, &drain->earlier, error)) {
-            return false;
-        }
-    }
     window_free(&drain->window);
     window_init(&drain->window);
     drain->arc_bytes_searched = 0;
     drain->arcs_surveyed = false;
-    return true;
 }
 
 /* Most visits find nothing new but samples, and need only a part of the control block. */
@@ -230,8 +207,8 @@ bool drain_look(struct drain *drain, bool *rebooted, struct error *error)
         return true;
     }
     if (drain->phase < DRAIN_RESTORING) {
-        if (seen.generation != drain->control.generation && !follow_reset(drain, &seen, error)) {
-            return false;
+        if (seen.generation != drain->control.generation) {
+            follow_reset(drain);
         }
         drain->window.snapshot.control = seen;
     }
@@ -287,7 +264,7 @@ static bool check_samples(const struct drain *drain, enum drain_standstill stand
     struct capture found;
     capture_init(&found);
     bool decoded = window_result(&drain->window, &found, error);
-    uint64_t held = capture_events(&found);
+    uint64_t held = window_recorded_events(&found);
     capture_free(&found);
 
     uint32_t counted = control->totals.events;
@@ -470,8 +447,12 @@ bool drain_result(const struct drain *drain, struct capture *capture, struct err
 {
     struct capture sum;
     capture_init(&sum);
-    capture_merge(&sum, &drain->earlier);
-    bool ok = add_window(drain, &sum, error);
+    struct window window = drain->window;
+    if (!drain->arcs_surveyed) {
+        window.snapshot.tables[BAREPROF_TABLE_ARCS].size =
+            0; /* a part of the graph would mislead */
+    }
+    bool ok = window_result(&window, &sum, error);
     drain_halts_remove(&drain->halts, &sum, capture);
     capture_free(&sum);
     return ok;

@@ -28,7 +28,6 @@ struct drain {
     enum drain_phase phase;
     struct bareprof_control control; /* as last seen */
     struct window window;            /* the profile being gathered */
-    struct capture earlier;          /* those that the firmware has reset since the pull began */
     double fill;                     /* the part of the ring that the last read emptied */
     bool write_failed;
 

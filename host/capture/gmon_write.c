@@ -58,6 +58,9 @@ static bin_list collect_bins(const struct writer *writer, const struct capture *
     bin_list bins = {0};
     struct index_map index = {0};
     VECTOR_FOR_EACH (const struct capture_sample, sample, capture->samples) {
+        if (sample->flags & CAPTURE_SAMPLE_IN_ANY_HANDLER) {
+            continue;
+        }
         /* A range's end must fit an address too. */
         uint64_t address = MIN(sample->pc, last_address(writer) - BIN_BYTES);
         struct bin bin = {address - address % BIN_BYTES, MAX(sample->period, 1), sample->events};

@@ -139,6 +139,23 @@ static void account_for_events(const struct window *window, struct capture *capt
     facts->timer_range_ticks = 2 * ((uint64_t)window->snapshot.control.timer.longest + 1);
 }
 
+static void add_preempting_handlers(const struct window *window, struct capture *capture)
+{
+    const struct bareprof_control *control = &window->snapshot.control;
+    uint32_t events = control->totals.preempting_events - window->totals_before.preempting_events;
+    struct capture_context handlers = {
+        .kind = CAPTURE_HANDLER, .id = BAREPROF_CONTEXT_OTHER_HANDLER, .core = control->core};
+    if (events != 0 && capture->facts.period != 0) {
+        capture_add_sample(capture, (struct capture_sample){
+                                        .context = capture_add_context(capture, &handlers),
+                                        .caller = NO_INDEX,
+                                        .period = (uint32_t)capture->facts.period,
+                                        .flags = CAPTURE_SAMPLE_IN_ANY_HANDLER,
+                                        .events = events,
+                                    });
+    }
+}
+
 static void describe(const struct snapshot *snapshot, struct capture_facts *facts)
 {
     const struct bareprof_control *control = &snapshot->control;
@@ -164,10 +181,20 @@ bool window_result(const struct window *window, struct capture *capture, struct 
     }
     describe(snapshot, &capture->facts);
     account_for_events(window, capture);
+    add_preempting_handlers(window, capture);
     add_rivals(snapshot, capture);
     return (snapshot->tables[BAREPROF_TABLE_ARCS].size == 0 || add_calls(window, capture, error)) &&
            (snapshot->tables[BAREPROF_TABLE_TIMING].size == 0 ||
             timing_table_decode(snapshot, capture, error));
+}
+
+uint64_t window_recorded_events(const struct capture *capture)
+{
+    uint64_t events = 0;
+    VECTOR_FOR_EACH (const struct capture_sample, sample, capture->samples) {
+        events += sample->flags & CAPTURE_SAMPLE_IN_ANY_HANDLER ? 0 : sample->events;
+    }
+    return events;
 }
 
 bool window_add_to(const struct window *window, struct capture *sum, struct error *error)

@@ -35,6 +35,9 @@ bool window_result(const struct window *window, struct capture *capture, struct 
 /* Adds the same to a capture that may hold other windows. */
 bool window_add_to(const struct window *window, struct capture *sum, struct error *error);
 
+/* The events of a result that the runtime's own total counts. */
+uint64_t window_recorded_events(const struct capture *capture);
+
 /* The result of a window that is one whole snapshot. That is left empty. */
 bool window_of_snapshot(struct snapshot *snapshot, struct capture *capture, struct error *error);
 

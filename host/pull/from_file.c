@@ -78,7 +78,7 @@ static bool read_records(struct pull *pull, struct input *input, struct error *e
 static bool check_total(const struct bareprof_control *control, const struct capture *capture,
                         struct error *error)
 {
-    uint64_t held = capture_events(capture);
+    uint64_t held = window_recorded_events(capture);
     uint32_t counted = control->totals.events;
     uint32_t gap = MIN(counted - (uint32_t)held, (uint32_t)held - counted);
     return gap <= 1 + held / 20 || (control->mode != BAREPROF_TO_TABLE && held < counted) ||

@@ -5,13 +5,17 @@
  * enum bareprof_delay bareprof_explain_delay(uint32_t waited, uint32_t entry)
  * uint32_t bareprof_handler_context(uint32_t handler)
  *     The context for the number that the interrupt entry passes.
- * uint32_t bareprof_step_aside(void), void bareprof_step_back(uint32_t priority)
- *     Between the two, other handlers may preempt the timer's, but no task switch may.
+ * BAREPROF_CAN_STEP_ASIDE, uint32_t bareprof_step_aside(void), bool bareprof_step_back(priority)
+ *     Between the two, other handlers may preempt the timer's, but no task switch may. The second
+ *     says whether one did.
+ * bool bareprof_another_interrupt_waits(void)
  * void bareprof_note_rivals(uint32_t priority)
  * bool bareprof_follows_sleep(uint32_t pc)
  *     Whether the instruction before looks like a wfi.
- * void bareprof_resume_sleep(uint32_t pc, uint32_t waited, uint32_t entry)
- *     Has bareprof_sleep run before the firmware goes on, if nothing but the timer woke the core.
+ * bool bareprof_ended_sleep(uint32_t pc, uint32_t waited, uint32_t entry)
+ *     Whether it is one, and nothing but the timer woke the core.
+ * void bareprof_resume_sleep(const void *registers)
+ *     Has bareprof_sleep run before the firmware goes on.
  * void bareprof_wait_for_interrupt(void), void bareprof_forget_timer_interrupt(void)
  * uintptr_t bareprof_vector_table(void) */
 #ifndef BAREPROF_ARCH_SAMPLING_H

@@ -51,7 +51,7 @@ struct bareprof_request {
     uint32_t restart; /* 1: the host has zeroed the tables; zero the totals as well */
     uint32_t serial;
 };
-#define BAREPROF_REQUEST_EVENTS 32u
+#define BAREPROF_REQUEST_EVENTS 64u
 
 /* Positions in the ring count words, modulo 2^32. Each has one writer. */
 struct bareprof_positions {
@@ -67,12 +67,13 @@ struct bareprof_totals {
     uint32_t longest_late; /* the longest that an event has waited, in ticks */
     uint32_t cost;         /* ticks spent on sampling. They are in no event's period. */
     uint32_t cost_high;
+    uint32_t preempting_events; /* periods' worth of handlers that ran while a sample was taken */
 };
 
 #define BAREPROF_RATE_SLOTS 4u
 
 struct bareprof_timer {
-    uint32_t hz;      /* ticks a second; 0 if the timer is in other use and was left alone */
+    uint32_t hz;      /* ticks a second; 0 if the timer has always been in other use */
     uint32_t longest; /* the longest delay that it can hold, in ticks: half of its range */
 };
 

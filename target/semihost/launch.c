@@ -3,7 +3,6 @@
 #if defined(BAREPROF_SEMIHOSTING) && !defined(BAREPROF_OFF)
 
 #include "../packets.h"
-#include "../ring.h"
 #include "../sampler.h"
 #include "../schedule.h"
 #include "file.h"
@@ -11,11 +10,12 @@
 #define FAULT_STATUS 1
 
 /* Checkpoints come after so many events, and then after an eighth of the events so far. */
-#define CHECKPOINT_EVENTS 64u
+#define CHECKPOINT_EVENTS 8u
 #define LONGEST_CHECKPOINT_EVENTS 1024u
 
+uint32_t bareprof_launch_flags;
+
 static struct bareprof_hosting {
-    uint32_t flags;       /* 0 until the file is open */
     uint32_t duration_ms; /* 0: endless */
     uint32_t checkpoint_at;
     uint32_t counted_events; /* the totals as they were when `ticks` was brought up to date */
@@ -42,7 +42,7 @@ BAREPROF_COLD void bareprof_launch_begin(void)
     const volatile struct bareprof_launch *settings = bareprof_settings();
     bareprof_choose_rate(settings->rate_hz);
     if ((settings->flags & BAREPROF_LAUNCH_HOSTED) != 0 && bareprof_file_open(true)) {
-        bareprof_hosting.flags = settings->flags;
+        bareprof_launch_flags = settings->flags;
         bareprof_hosting.duration_ms = settings->duration_ms;
         if ((settings->flags & BAREPROF_LAUNCH_RING) != 0) {
             bareprof_control.mode = BAREPROF_TO_RING;
@@ -50,17 +50,11 @@ BAREPROF_COLD void bareprof_launch_begin(void)
     }
 }
 
-bool bareprof_launch_needs_ring(void)
-{
-    return (bareprof_hosting.flags & BAREPROF_LAUNCH_RING) != 0 &&
-           bareprof_ring_used() >= BAREPROF_RING_WORDS / 4;
-}
-
 /* The profiled time, which goes on through resets. */
 BAREPROF_UNTRACED static uint64_t bareprof_count_ticks(void)
 {
     struct bareprof_hosting *hosting = &bareprof_hosting;
-    uint32_t events = bareprof_control.totals.events;
+    uint32_t events = bareprof_control.totals.events + bareprof_control.totals.preempting_events;
     uint32_t cost = bareprof_control.totals.cost;
     hosting->ticks += (uint64_t)(events - hosting->counted_events) * bareprof_schedule.period +
                       (cost - hosting->counted_cost);
@@ -87,11 +81,11 @@ uint32_t bareprof_launch_events_left(uint32_t pending)
 BAREPROF_UNTRACED static void bareprof_send(void)
 {
     struct bareprof_hosting *hosting = &bareprof_hosting;
-    if ((hosting->flags & BAREPROF_LAUNCH_RING) != 0) {
+    if (bareprof_launch_reads_ring()) {
         bareprof_put_ring(&bareprof_emulator);
     }
     uint32_t events = bareprof_control.totals.events;
-    if (hosting->flags != 0 && (int32_t)(events - hosting->checkpoint_at) >= 0) {
+    if (bareprof_launch_flags != 0 && (int32_t)(events - hosting->checkpoint_at) >= 0) {
         uint32_t wait = CHECKPOINT_EVENTS + events / 8;
         hosting->checkpoint_at =
             events + (wait < LONGEST_CHECKPOINT_EVENTS ? wait : LONGEST_CHECKPOINT_EVENTS);
@@ -114,13 +108,13 @@ uint32_t bareprof_launch_attend(bool may_send)
         bareprof_unmask(masked);
     }
     /* A reboot loses what has not been sent, which is then a small part of even a short boot. */
-    uint32_t part = bareprof_control.totals.events / BAREPROF_REQUEST_EVENTS + 1;
+    uint32_t part = bareprof_control.totals.events / 16 + 1;
     return part < events ? part : events;
 }
 
 BAREPROF_COLD bool bareprof_launch_empty_ring(void)
 {
-    if ((bareprof_hosting.flags & BAREPROF_LAUNCH_RING) == 0 || bareprof_sampler_flushing()) {
+    if ((bareprof_launch_flags & BAREPROF_LAUNCH_RING) == 0 || bareprof_sampler_flushing()) {
         return false;
     }
     bareprof_put_ring(&bareprof_emulator);
@@ -129,14 +123,14 @@ BAREPROF_COLD bool bareprof_launch_empty_ring(void)
 
 BAREPROF_COLD void bareprof_launch_copy(const uint32_t *words, uint32_t count)
 {
-    if (bareprof_hosting.flags != 0) {
+    if (bareprof_launch_flags != 0) {
         bareprof_file_write(words, count);
     }
 }
 
 BAREPROF_COLD void bareprof_launch_dump(void)
 {
-    if (bareprof_hosting.flags != 0) {
+    if (bareprof_launch_flags != 0) {
         bareprof_put_dump(&bareprof_emulator, BAREPROF_DUMPED, BAREPROF_EVERY_TABLE);
     } else {
         bareprof_file_dump();
@@ -146,7 +140,8 @@ BAREPROF_COLD void bareprof_launch_dump(void)
 BAREPROF_COLD void bareprof_launch_before_reset(void)
 {
     struct bareprof_hosting *hosting = &bareprof_hosting;
-    if ((hosting->flags & BAREPROF_LAUNCH_WINDOWS) != 0 && bareprof_control.generation != 0) {
+    if ((bareprof_launch_flags & BAREPROF_LAUNCH_WINDOWS) != 0 &&
+        bareprof_control.generation != 0) {
         bareprof_launch_dump();
     }
     bareprof_count_ticks();

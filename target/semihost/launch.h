@@ -3,15 +3,25 @@
 #ifndef BAREPROF_SEMIHOST_LAUNCH_H
 #define BAREPROF_SEMIHOST_LAUNCH_H
 
-#include "../runtime.h"
+#include "../ring.h"
 
 #ifdef BAREPROF_SEMIHOSTING
 
 /* Before the first start. */
 BAREPROF_UNTRACED void bareprof_launch_begin(void);
 
+extern uint32_t bareprof_launch_flags; /* 0 until the host's file is open */
+
+BAREPROF_INLINE bool bareprof_launch_reads_ring(void)
+{
+    return (bareprof_launch_flags & BAREPROF_LAUNCH_RING) != 0;
+}
+
 /* Whether the ring should be sent before the next chores are due. */
-BAREPROF_UNTRACED bool bareprof_launch_needs_ring(void);
+BAREPROF_INLINE bool bareprof_launch_needs_ring(void)
+{
+    return bareprof_launch_reads_ring() && bareprof_ring_used() >= BAREPROF_RING_WORDS / 4;
+}
 
 /* For a hook that finds the ring full, with interrupts masked. False if that cannot be done now. */
 BAREPROF_UNTRACED bool bareprof_launch_empty_ring(void);
@@ -34,6 +44,7 @@ BAREPROF_UNTRACED void bareprof_launch_fault(void);
 #else
 
 #define bareprof_launch_begin() ((void)0)
+#define bareprof_launch_reads_ring() false
 #define bareprof_launch_needs_ring() false
 #define bareprof_launch_empty_ring() false
 #define bareprof_launch_attend(may_send) BAREPROF_REQUEST_EVENTS

@@ -16,6 +16,7 @@ BAREPROF_INLINE int32_t bareprof_timer_read_inline(void)
 BAREPROF_INLINE int32_t bareprof_timer_advance_inline(uint32_t ticks)
 {
     CMSDK_CLEAR_INTERRUPT = 1;
+    __asm__ volatile("" : "+r"(ticks) : : "memory"); /* no other work may lengthen that gap */
     uint32_t left = CMSDK_VALUE + ticks;
     CMSDK_VALUE = left;
     return (int32_t)(0 - left);

@@ -100,7 +100,7 @@ def test_a_damaged_line_costs_one_flush_and_is_named(firmware):
     lines[number - 1] = lines[number - 1][:20] + lines[number - 1][24:]
     report, said = read_log(elf, lines)
     assert f"line {number}: " in said
-    assert 6 <= report.summary.lost_events <= 12
+    assert 6 <= report.summary.lost_events <= 50  # one flush has 50
     assert report.summary.events + report.summary.lost_events == whole
     assert report.calls("heavy") == ROUNDS
 
@@ -127,7 +127,7 @@ def test_windows_add_up(firmware, steps):
 
 
 def test_a_reset_takes_nothing_from_a_reader_of_flushes(firmware):
-    elf = firmware(flush=10, reset=7)
+    elf = firmware(flush=10, reset=13)
     assert_rounds(read_log(elf, uart_lines(elf))[0])
 
 

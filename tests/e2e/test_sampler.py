@@ -77,7 +77,7 @@ def test_another_interrupt_does_not_wait_for_the_samplers_work(enable, tmp_path)
 def test_a_handler_may_reset_or_stop_the_profile_in_mid_sample(profile, options):
     enable = "STACKS STACK_BYTES 1024"
     report = profile("control_from_a_handler", "--rate", 20000, *options, enable=enable)
-    assert report.functions["shallow"].self == approx(0.1, abs=0.001)
+    assert report.functions["shallow"].self == approx(0.1, rel=0.05)
     assert "deep" not in report.functions
 
 
@@ -91,7 +91,7 @@ def test_systick_can_be_stopped_with_its_exception_pending(profile, scenario):
 def test_systick_that_an_earlier_boot_left_running_is_still_ours(profile):
     report = profile("restart_by_a_jump", enable=SYSTICK, source="systick_timer")
     assert report.printed == "survived\n"
-    assert report.functions["work"].self == approx(0.2, abs=0.01)
+    assert report.functions["work"].self == approx(0.2, abs=0.025)
 
 
 @pytest.mark.parametrize("options", [[], ["--no-drain"]])

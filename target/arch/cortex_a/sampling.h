@@ -15,8 +15,7 @@ BAREPROF_INLINE bool bareprof_follows_sleep(uint32_t pc)
     return last == BAREPROF_THUMB_WFI || last == BAREPROF_ARM_WFI_HIGH;
 }
 
-/* A wfi wakes for an interrupt that is masked, so the handler can sleep where it stands. */
-BAREPROF_INLINE void bareprof_resume_sleep(uint32_t pc, uint32_t waited, uint32_t entry)
+BAREPROF_INLINE bool bareprof_ended_sleep(uint32_t pc, uint32_t waited, uint32_t entry)
 {
     uint32_t status;
     __asm__ volatile("mrs %0, spsr" : "=r"(status));
@@ -25,9 +24,14 @@ BAREPROF_INLINE void bareprof_resume_sleep(uint32_t pc, uint32_t waited, uint32_
             ? bareprof_code_before(pc, 2) == BAREPROF_THUMB_WFI && bareprof_follows_narrow(pc)
             : bareprof_code_before(pc, 2) == BAREPROF_ARM_WFI_HIGH &&
                   bareprof_code_before(pc, 4) == BAREPROF_ARM_WFI_LOW;
-    if (slept && bareprof_woke_the_core(waited, entry)) {
-        bareprof_sleep();
-    }
+    return slept && bareprof_woke_the_core(waited, entry);
+}
+
+/* A wfi wakes for an interrupt that is masked, so the handler can sleep where it stands. */
+BAREPROF_INLINE void bareprof_resume_sleep(const void *registers)
+{
+    (void)registers;
+    bareprof_sleep();
 }
 
 BAREPROF_INLINE void bareprof_wait_for_interrupt(void)

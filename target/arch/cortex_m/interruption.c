@@ -62,19 +62,23 @@ BAREPROF_INLINE bool bareprof_may_divert(const struct bareprof_frame *frame)
            !(in_thread && ((control & CONTROL_UNPRIVILEGED) || (SCB_SCR & SCR_SLEEP_ON_EXIT)));
 }
 
+bool bareprof_ended_sleep(uint32_t pc, uint32_t waited, uint32_t entry)
+{
+    enum bareprof_arrival arrival = bareprof_arrival();
+    return (arrival == BAREPROF_FROM_THE_CODE ||
+            (arrival == BAREPROF_FROM_EITHER && waited <= bareprof_jitter(entry))) &&
+           bareprof_follows_narrow(pc) && bareprof_may_divert(bareprof_interruption.frame);
+}
+
 /* A wfi in this handler would not wake for a less urgent interrupt, so it has to return first. */
-void bareprof_resume_sleep(uint32_t pc, uint32_t waited, uint32_t entry)
+void bareprof_resume_sleep(const void *registers)
 {
     struct bareprof_frame *frame = bareprof_interruption.frame;
-    enum bareprof_arrival arrival = bareprof_arrival();
-    (void)entry;
-    if ((arrival == BAREPROF_FROM_THE_CODE || (arrival == BAREPROF_FROM_EITHER && waited == 0)) &&
-        bareprof_follows_narrow(pc) && bareprof_may_divert(frame)) {
-        __asm__ volatile("cpsid i" : : : "memory");
-        bareprof_interruption.lr = frame->lr;
-        frame->lr = frame->pc | 1;
-        frame->pc = (uint32_t)(uintptr_t)bareprof_sleep_again & ~1u;
-    }
+    (void)registers;
+    __asm__ volatile("cpsid i" : : : "memory");
+    bareprof_interruption.lr = frame->lr;
+    frame->lr = frame->pc | 1;
+    frame->pc = (uint32_t)(uintptr_t)bareprof_sleep_again & ~1u;
 }
 
 #endif

@@ -24,8 +24,7 @@
 #define FIRST_IRQ 16u
 #define LOWEST_PRIORITY 0xffu
 
-/* The small cores reach priorities by the word only, and may not change that of an active handler.
- */
+/* The small cores reach priorities by the word only. */
 #define MAINLINE (__ARM_ARCH_ISA_THUMB >= 2)
 
 static uint32_t bareprof_timer_exception;
@@ -84,37 +83,53 @@ void bareprof_forget_timer_interrupt(void)
     }
 }
 
-/* The lowest priority at which nothing that switches tasks can preempt the timer's handler. A
- * kernel switches in PendSV, and lowers it for that. One that does not may switch in SysTick. */
+/* The lowest priority at which nothing that switches tasks can preempt the timer's handler. Tasks
+ * run on the process stack. A kernel switches them in PendSV, and lowers it for that. One that has
+ * not lowered it may switch in SysTick. */
 BAREPROF_INLINE uint32_t bareprof_switch_priority(void)
 {
     uintptr_t process_stack;
     __asm__ volatile("mrs %0, psp" : "=r"(process_stack));
-    uint32_t pendsv = bareprof_priority(PENDSV);
-    if (pendsv != 0) {
-        return pendsv;
+    if ((uintptr_t)bareprof_interruption.frame != process_stack) {
+        return LOWEST_PRIORITY;
     }
-    bool in_task = (uintptr_t)bareprof_interruption.frame == process_stack;
-    return in_task ? bareprof_priority(BAREPROF_SYSTICK_EXCEPTION) : LOWEST_PRIORITY;
+    uint32_t pendsv = bareprof_priority(PENDSV);
+    return pendsv != 0 ? pendsv : bareprof_priority(BAREPROF_SYSTICK_EXCEPTION);
 }
+
+/* Any exception ends an exclusive access, which is how bareprof_step_back knows of one. The
+ * firmware's own, if it had begun one, has been ended by ours. */
+static uint32_t bareprof_witness;
 
 uint32_t bareprof_step_aside(void)
 {
     uint32_t exception = bareprof_timer_exception = bareprof_running_handler();
     uint32_t own = bareprof_priority(exception);
-    uint32_t aside = MAINLINE ? bareprof_switch_priority() : own;
+#if BAREPROF_CAN_STEP_ASIDE
+    uint32_t aside = bareprof_switch_priority();
+    uint32_t unused;
+    __asm__ volatile("ldrex %0, %1" : "=r"(unused) : "Q"(bareprof_witness) : "memory");
     if (aside > own) {
         bareprof_set_priority(exception, aside);
     }
+#endif
     return own;
 }
 
-void bareprof_step_back(uint32_t priority)
+bool bareprof_step_back(uint32_t priority)
 {
-    if (MAINLINE) {
-        bareprof_set_priority(bareprof_timer_exception, priority);
-        __asm__ volatile("dsb\n isb" : : : "memory");
-    }
+    uint32_t preempted = 0;
+#if BAREPROF_CAN_STEP_ASIDE
+    bareprof_set_priority(bareprof_timer_exception, priority);
+    __asm__ volatile("dsb\n isb\n strex %0, %2, %1"
+                     : "=&r"(preempted), "=Q"(bareprof_witness)
+                     : "r"(0)
+                     : "memory");
+#else
+    (void)priority;
+    (void)bareprof_witness;
+#endif
+    return preempted != 0;
 }
 
 /* `highest` is the highest value, and so the lowest priority, that the timer cannot preempt. */

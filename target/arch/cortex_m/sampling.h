@@ -11,7 +11,7 @@
  * seen, not guessed. */
 BAREPROF_INLINE uint32_t bareprof_jitter(uint32_t entry)
 {
-    return entry / 8 + 1;
+    return entry / 16 + 1;
 }
 
 BAREPROF_UNTRACED enum bareprof_delay bareprof_explain_lateness(uint32_t waited, uint32_t entry);
@@ -28,8 +28,17 @@ BAREPROF_INLINE uint32_t bareprof_handler_context(uint32_t handler)
     return handler;
 }
 
+/* The small cores may not change the priority of an active handler. */
+#define BAREPROF_CAN_STEP_ASIDE (__ARM_ARCH_ISA_THUMB >= 2)
+
 BAREPROF_UNTRACED uint32_t bareprof_step_aside(void);
-BAREPROF_UNTRACED void bareprof_step_back(uint32_t priority);
+BAREPROF_UNTRACED bool bareprof_step_back(uint32_t priority);
+
+BAREPROF_INLINE bool bareprof_another_interrupt_waits(void)
+{
+    return (*(volatile uint32_t *)0xe000ed04 & 0x1ff000u) != 0; /* ICSR.VECTPENDING */
+}
+
 BAREPROF_UNTRACED void bareprof_note_rivals(uint32_t priority);
 
 BAREPROF_INLINE bool bareprof_follows_sleep(uint32_t pc)
@@ -38,7 +47,8 @@ BAREPROF_INLINE bool bareprof_follows_sleep(uint32_t pc)
            bareprof_code_before(pc, 2) == BAREPROF_THUMB_WFI;
 }
 
-BAREPROF_UNTRACED void bareprof_resume_sleep(uint32_t pc, uint32_t waited, uint32_t entry);
+BAREPROF_UNTRACED bool bareprof_ended_sleep(uint32_t pc, uint32_t waited, uint32_t entry);
+BAREPROF_UNTRACED void bareprof_resume_sleep(const void *registers);
 
 BAREPROF_INLINE void bareprof_wait_for_interrupt(void)
 {

@@ -26,8 +26,8 @@ bareprof_timer_handler:
     STORE   s0, 2 * WORD(sp)
     addi    a2, sp, FRAME_BYTES
     STORE   a2, 3 * WORD(sp)
-    mv      a2, sp
 #endif
+    mv      a2, sp
     csrr    a0, mepc
 #if __riscv_xlen == 64
     sext.w  a0, a0

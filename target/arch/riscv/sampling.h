@@ -6,6 +6,8 @@
 
 #define BAREPROF_WFI_LOW 0x0073u
 #define BAREPROF_WFI_HIGH 0x1050u
+#define BAREPROF_WAS_ENABLED 0x80u         /* mstatus.MPIE */
+#define BAREPROF_FROM_MACHINE_MODE 0x1800u /* mstatus.MPP */
 
 BAREPROF_INLINE bool bareprof_follows_sleep(uint32_t pc)
 {
@@ -13,12 +15,27 @@ BAREPROF_INLINE bool bareprof_follows_sleep(uint32_t pc)
            bareprof_code_before(pc, 4) == BAREPROF_WFI_LOW;
 }
 
-/* A wfi wakes for an interrupt that is masked, so the handler can sleep where it stands. */
-BAREPROF_INLINE void bareprof_resume_sleep(uint32_t pc, uint32_t waited, uint32_t entry)
+BAREPROF_INLINE bool bareprof_ended_sleep(uint32_t pc, uint32_t waited, uint32_t entry)
 {
     (void)pc;
-    if (bareprof_woke_the_core(waited, entry)) {
-        bareprof_sleep();
+    return bareprof_woke_the_core(waited, entry);
+}
+
+/* A wfi wakes for an interrupt that is masked, so the handler can sleep where it stands. The port's
+ * own entry has saved the registers as a call would, so the waking interrupt may be let in there
+ * too. A trap handler in C, which passes no registers, may not be ready for that. */
+BAREPROF_INLINE void bareprof_resume_sleep(const void *registers)
+{
+    uintptr_t pc, status;
+    __asm__ volatile("csrr %0, mepc\n csrr %1, mstatus" : "=r"(pc), "=r"(status));
+    bareprof_sleep();
+    if (registers != NULL && (status & BAREPROF_FROM_MACHINE_MODE) == BAREPROF_FROM_MACHINE_MODE) {
+        __asm__ volatile("csrsi mstatus, 8\n csrci mstatus, 8\n csrw mepc, %0\n csrs mstatus, %1"
+                         :
+                         : "r"(pc),
+                           "r"(status & (BAREPROF_FROM_MACHINE_MODE | BAREPROF_WAS_ENABLED))
+                         : "memory");
+        bareprof_wake();
     }
 }
 

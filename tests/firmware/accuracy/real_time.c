@@ -58,15 +58,16 @@ static void keep_registers_in_sleep(void)
 {
     uint32_t kept = 0;
     for (start_systick(BOARD_CPU_HZ / 100); ticks < 20;) {
-        __asm__ volatile(".syntax unified\n"
-                         "movs r0, #1\n movs r1, #2\n movs r2, #4\n movs r3, #8\n"
-                         "mov r12, r2\n mov lr, r3\n cmp r0, r1\n"
-                         "wfi\n"
-                         "bge 1f\n add r0, r1\n add r0, r2\n add r0, r3\n add r0, r12\n add r0, lr\n"
-                         "add %0, r0\n 1:"
-                         : "+l"(kept)
-                         :
-                         : "r0", "r1", "r2", "r3", "r12", "lr", "cc");
+        __asm__ volatile(
+            ".syntax unified\n"
+            "movs r0, #1\n movs r1, #2\n movs r2, #4\n movs r3, #8\n"
+            "mov r12, r2\n mov lr, r3\n cmp r0, r1\n"
+            "wfi\n"
+            "bge 1f\n add r0, r1\n add r0, r2\n add r0, r3\n add r0, r12\n add r0, lr\n"
+            "add %0, r0\n 1:"
+            : "+l"(kept)
+            :
+            : "r0", "r1", "r2", "r3", "r12", "lr", "cc");
     }
     printf("%lu kept\n", (unsigned long)kept);
 }
@@ -100,9 +101,10 @@ static void wander(uint32_t until)
     SYSTICK_CONTROL = 0;
 }
 
+/* The tick has the timer's priority, so that no sample falls in its handler. */
 static void measure_latency(void)
 {
-    SCB_SHPR3 = 0x40000000;
+    SCB_SHPR3 = 0;
     wander(10000);
     printf("%lu ticks\n", (unsigned long)worst_latency);
 }
