@@ -31,6 +31,7 @@ BAREPROF_NAMED void bareprof_sleep(void)
     uint32_t slept = 0;
     for (uint32_t periods; (periods = bareprof_periods_to_sleep(slept)) != 0;) {
         bareprof_advance_deadline(periods * period);
+        bareprof_forget_timer_interrupt();
         bareprof_timeline_notice(BAREPROF_NOTICE_SLEEP);
         bareprof_wait_for_interrupt();
         bareprof_timeline_notice(BAREPROF_NOTICE_WAKE);
@@ -45,7 +46,6 @@ BAREPROF_NAMED void bareprof_sleep(void)
         if (late < -(int32_t)(bareprof_schedule.exit + BAREPROF_TIMER_HASTE)) {
             break;
         }
-        bareprof_forget_timer_interrupt();
     }
     bareprof_sampler_slept(slept);
     bareprof_timing_slept();
