@@ -35,6 +35,14 @@ enum bareprof_sampler_state {
     BAREPROF_SAMPLER_WORKING, /* on an event, and other handlers may stop or restart the timer */
 };
 
+/* Handlers come and go, so the search is repeated after each round of chores, if an event is late.
+ */
+enum bareprof_rival_search {
+    BAREPROF_RIVALS_UNSOUGHT,
+    BAREPROF_RIVALS_WANTED,
+    BAREPROF_RIVALS_KNOWN,
+};
+
 /* One event. Times are in ticks from its deadline. */
 struct bareprof_event {
     uint32_t pc;
@@ -55,7 +63,7 @@ static struct bareprof_sampler {
     int32_t preempted;   /* the time of handlers that did, short of a whole period */
     uint32_t early_events;
     uint32_t early_at; /* the value of totals.events at which those came */
-    bool rivals_known; /* since the last chores */
+    enum bareprof_rival_search rivals;
     bool flushing;
     uint32_t flusher; /* its context */
 } bareprof_sampler;
@@ -176,7 +184,9 @@ BAREPROF_UNTRACED static void bareprof_do_chores(void)
     struct bareprof_sampler *sampler = &bareprof_sampler;
     bareprof_book_cost();
     bareprof_recorder_attend();
-    sampler->rivals_known = false;
+    if (sampler->rivals == BAREPROF_RIVALS_KNOWN) {
+        sampler->rivals = BAREPROF_RIVALS_UNSOUGHT;
+    }
     sampler->chores_at =
         bareprof_control.totals.events + bareprof_launch_attend(!sampler->flushing);
     bareprof_obey(true);
@@ -216,6 +226,14 @@ BAREPROF_INLINE void bareprof_finish(const struct bareprof_event *event, uint32_
     }
 }
 
+BAREPROF_INLINE void bareprof_seek_rivals(void)
+{
+    if (bareprof_sampler.rivals == BAREPROF_RIVALS_WANTED) {
+        bareprof_sampler.rivals = BAREPROF_RIVALS_KNOWN;
+        bareprof_note_rivals();
+    }
+}
+
 /* Records the events, with other handlers let in. Returns whether they were charged to the
  * firmware, and gives the time that those handlers took. */
 BAREPROF_INLINE bool bareprof_work(const struct bareprof_event *event, enum bareprof_delay delay,
@@ -223,16 +241,18 @@ BAREPROF_INLINE bool bareprof_work(const struct bareprof_event *event, enum bare
 {
     struct bareprof_sampler *sampler = &bareprof_sampler;
     bool late = delay != BAREPROF_ON_TIME;
-    bool seek_rivals = late && !sampler->rivals_known;
+    if (late && sampler->rivals == BAREPROF_RIVALS_UNSOUGHT) {
+        sampler->rivals = BAREPROF_RIVALS_WANTED;
+    }
 
     /* A handler that has waited as the timer has is better run after a short sample than in it,
      * since only then can it be sampled. */
-    bool aside = !SAMPLES_ARE_SHORT || !late || seek_rivals || !bareprof_another_interrupt_waits();
+    bool aside = !SAMPLES_ARE_SHORT || !late || !BAREPROF_CAN_STEP_ASIDE ||
+                 !bareprof_another_interrupt_waits();
     uint32_t priority = aside ? bareprof_step_aside() : 0;
     bareprof_timeline_sampler_enter(delay == BAREPROF_LATE ? waited : 0);
-    if (seek_rivals) {
-        sampler->rivals_known = true;
-        bareprof_note_rivals(priority);
+    if (aside) {
+        bareprof_seek_rivals();
     }
     bareprof_hooks_attend();
     uint32_t context = delay == BAREPROF_BEHIND_RIVAL ? BAREPROF_CONTEXT_RIVAL
@@ -358,6 +378,8 @@ BAREPROF_COLD void bareprof_sampler_stop(uint32_t pc)
     struct bareprof_sampler *sampler = &bareprof_sampler;
     if (sampler->state == BAREPROF_SAMPLER_WAITING) {
         int32_t late = bareprof_timer_advance(0);
+        bareprof_end_routine();
+        bareprof_seek_rivals();
         bareprof_record_sleep();
         if (late >= 0) {
             uint32_t step = 0;
@@ -388,7 +410,7 @@ BAREPROF_COLD void bareprof_sampler_forget(void)
     bareprof_schedule.cost = 0;
     bareprof_sampler.preempted = 0;
     bareprof_sampler.slept = 0;
-    bareprof_sampler.rivals_known = false;
+    bareprof_sampler.rivals = BAREPROF_RIVALS_UNSOUGHT;
     bareprof_forget_rates();
 }
 

@@ -166,6 +166,14 @@ static enum verdict judge_place(struct builder *builder, uint64_t pc)
                                                          : VERDICT_OWN;
 }
 
+/* The runtime lets in the interrupt that ends a sleep here, and has masked nothing before. */
+static bool ends_held_sleep(const struct builder *builder, uint64_t pc)
+{
+    uint32_t function = image_function_at(builder->code.image, pc);
+    return function != NO_INDEX &&
+           strcmp(builder->code.functions[function].name, "bareprof_sleep_again") == 0;
+}
+
 /* Where the runtime cannot see a handler end, any other cause of the delay comes first. */
 static bool waited_for_handler(const struct builder *builder, const struct capture_sample *sample,
                                unsigned landing)
@@ -174,7 +182,8 @@ static bool waited_for_handler(const struct builder *builder, const struct captu
         return true;
     }
     return (sample->flags & CAPTURE_SAMPLE_PERHAPS_BEHIND) &&
-           !(landing & (LANDING_UNMASK | LANDING_PROFILER)) &&
+           (!(landing & (LANDING_UNMASK | LANDING_PROFILER)) ||
+            ends_held_sleep(builder, sample->pc)) &&
            !stops_profile(builder, sample->pc) &&
            (builder->wakes_promptly || !(landing & LANDING_SLEEP)) &&
            suspects_of(builder, sample->context)->count > 0;

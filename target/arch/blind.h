@@ -40,7 +40,7 @@ BAREPROF_INLINE bool bareprof_another_interrupt_waits(void)
     return false;
 }
 
-BAREPROF_UNTRACED void bareprof_note_rivals(uint32_t priority);
+BAREPROF_UNTRACED void bareprof_note_rivals(void);
 
 /* Only lateness can show that another handler has just ended the sleep. So it takes a timer that is
  * fine enough to see the way into a handler, and an event that was served as soon as any, but

@@ -9,7 +9,7 @@
  *     Between the two, other handlers may preempt the timer's, but no task switch may. The second
  *     says whether one did.
  * bool bareprof_another_interrupt_waits(void)
- * void bareprof_note_rivals(uint32_t priority)
+ * void bareprof_note_rivals(void)
  * bool bareprof_follows_sleep(uint32_t pc)
  *     Whether the instruction before looks like a wfi.
  * bool bareprof_ended_sleep(uint32_t pc, uint32_t waited, uint32_t entry)

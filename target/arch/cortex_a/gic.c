@@ -31,9 +31,8 @@ void bareprof_forget_timer_interrupt(void)
 }
 
 /* A dispatcher may or may not let the timer in, so every other interrupt that is on is a rival. */
-BAREPROF_COLD void bareprof_note_rivals(uint32_t priority)
+BAREPROF_COLD void bareprof_note_rivals(void)
 {
-    (void)priority;
     for (uint32_t word = 0; word <= GIC_TYPE % 32; word++) {
         uint32_t enabled = GIC_SET_ENABLE[word] & (word == 0 ? ~SOFTWARE_INTERRUPTS : UINT32_MAX);
         for (uint32_t irq = 32 * word; enabled != 0; irq++, enabled >>= 1) {

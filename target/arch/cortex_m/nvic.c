@@ -28,6 +28,7 @@
 #define MAINLINE (__ARM_ARCH_ISA_THUMB >= 2)
 
 static uint32_t bareprof_timer_exception;
+static uint32_t bareprof_timer_priority; /* when it has not stepped aside */
 
 BAREPROF_INLINE uintptr_t bareprof_priority_address(uint32_t exception)
 {
@@ -65,6 +66,7 @@ BAREPROF_COLD void bareprof_claim_exception(uint32_t exception)
     }
     bareprof_set_priority(exception, priority);
     bareprof_timer_exception = exception;
+    bareprof_timer_priority = priority;
 }
 
 BAREPROF_COLD void bareprof_irq_enable(unsigned irq)
@@ -104,7 +106,7 @@ static uint32_t bareprof_witness;
 uint32_t bareprof_step_aside(void)
 {
     uint32_t exception = bareprof_timer_exception = bareprof_running_handler();
-    uint32_t own = bareprof_priority(exception);
+    uint32_t own = bareprof_timer_priority = bareprof_priority(exception);
 #if BAREPROF_CAN_STEP_ASIDE
     uint32_t aside = bareprof_switch_priority();
     uint32_t unused;
@@ -140,10 +142,10 @@ BAREPROF_UNTRACED static void bareprof_weigh_rival(uint32_t exception, uint32_t 
     }
 }
 
-BAREPROF_COLD void bareprof_note_rivals(uint32_t priority)
+BAREPROF_COLD void bareprof_note_rivals(void)
 {
     uint32_t subpriorities = MAINLINE ? (2u << (SCB_AIRCR >> 8 & 7)) - 1 : 0;
-    uint32_t highest = priority | subpriorities;
+    uint32_t highest = bareprof_timer_priority | subpriorities;
     bareprof_weigh_rival(SVCALL, highest);
     bareprof_weigh_rival(PENDSV, highest);
     /* A read of SysTick's control register would clear a flag that the firmware may wait for. */

@@ -39,7 +39,7 @@ BAREPROF_INLINE bool bareprof_another_interrupt_waits(void)
     return (*(volatile uint32_t *)0xe000ed04 & 0x1ff000u) != 0; /* ICSR.VECTPENDING */
 }
 
-BAREPROF_UNTRACED void bareprof_note_rivals(uint32_t priority);
+BAREPROF_UNTRACED void bareprof_note_rivals(void);
 
 BAREPROF_INLINE bool bareprof_follows_sleep(uint32_t pc)
 {

@@ -21,6 +21,10 @@ BAREPROF_INLINE bool bareprof_ended_sleep(uint32_t pc, uint32_t waited, uint32_t
     return bareprof_woke_the_core(waited, entry);
 }
 
+/* Lets the waking interrupt in, then restores the trap's `pc` and `status`. The host knows it by
+ * name: an event that is late here has waited for that interrupt. */
+BAREPROF_UNTRACED void bareprof_sleep_again(uintptr_t pc, uintptr_t status);
+
 /* A wfi wakes for an interrupt that is masked, so the handler can sleep where it stands. The port's
  * own entry has saved the registers as a call would, so the waking interrupt may be let in there
  * too. A trap handler in C, which passes no registers, may not be ready for that. */
@@ -30,11 +34,7 @@ BAREPROF_INLINE void bareprof_resume_sleep(const void *registers)
     __asm__ volatile("csrr %0, mepc\n csrr %1, mstatus" : "=r"(pc), "=r"(status));
     bareprof_sleep();
     if (registers != NULL && (status & BAREPROF_FROM_MACHINE_MODE) == BAREPROF_FROM_MACHINE_MODE) {
-        __asm__ volatile("csrsi mstatus, 8\n csrci mstatus, 8\n csrw mepc, %0\n csrs mstatus, %1"
-                         :
-                         : "r"(pc),
-                           "r"(status & (BAREPROF_FROM_MACHINE_MODE | BAREPROF_WAS_ENABLED))
-                         : "memory");
+        bareprof_sleep_again(pc, status);
         bareprof_wake();
     }
 }
