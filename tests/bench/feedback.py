@@ -1,5 +1,6 @@
 """What a compiler gains from a profile, on input that it was not trained on."""
 
+import itertools
 import tempfile
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from support.workloads import WORKLOADS
 
 LEVELS = ["-O2", "-Os"]
 KINDS = ["exact", "sampled"]
+CASES = {name: (name, None) for name in WORKLOADS}
+CASES["duktape, on another script"] = ("duktape", "duktape_other")
 
 
 def measure(experiment):
@@ -23,21 +26,15 @@ def measure(experiment):
 
 
 def main():
+    rows = []
     with tempfile.TemporaryDirectory() as folder:
-        rows = [
-            (
-                name,
-                f"{compiler.name} `{level}`",
-                *measure(Experiment(name, compiler, level, Path(folder))),
-            )
-            for name in WORKLOADS
-            for compiler in COMPILERS.values()
-            for level in LEVELS
-        ]
+        for title, (name, driver) in CASES.items():
+            for compiler, level in itertools.product(COMPILERS.values(), LEVELS):
+                cells = measure(Experiment(name, compiler, level, Path(folder), driver))
+                rows.append((title, f"{compiler.name} `{level}`", *cells))
     print(
-        "Modelled cycles and code size on `mps2-an385`, with clang 14 and GCC 12. A sampled\n"
-        "profile has about 48,000 samples. Duktape is trained on one script and measured on\n"
-        "another; the other workloads are measured on other data.\n"
+        "Modelled cycles and code size on `mps2-an385`, with clang 14 and GCC 12. Each build is\n"
+        "measured on other data than it was trained on. A sampled profile has 48,000 samples.\n"
     )
     changes = [word for kind in KINDS for word in (f"Cycles, {kind}", f"Code, {kind}")]
     print_table(["Workload", "Build", "Cycles", "Code", *changes], rows)

@@ -110,8 +110,8 @@ def test_firmware_with_no_lines_is_refused(tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("level", ["-O2", "-Os"])
-def test_clang_makes_duktape_faster_on_a_script_that_it_was_not_trained_on(level, tmp_path):
+def test_clang_makes_duktape_faster_on_data_that_it_was_not_trained_on(level, tmp_path):
     experiment = Experiment("duktape", COMPILERS["clang"], level, tmp_path)
     plain, trained = experiment.measure(), experiment.measure(experiment.train("exact"))
     assert trained.output == plain.output
-    assert trained.cycles < 0.93 * plain.cycles
+    assert trained.cycles < 0.9 * plain.cycles

@@ -14,7 +14,6 @@ TRAINING_INSTRUCTIONS = {"exact": 10_000_000, "sampled": 150_000_000}
 SAMPLE_RATE = 10_000
 MEASURED_INSTRUCTIONS = 20_000_000
 MEASURED_FIRST_ROUND = 1000
-OTHER_DRIVERS = {"duktape": "duktape_other"}
 
 
 @dataclass(frozen=True)
@@ -46,6 +45,7 @@ class Experiment:
     compiler: Compiler
     level: str
     folder: Path
+    measured_driver: str | None = None  # by default, the same one with other data
 
     def _build(self, driver: str | None, flags: list[str], enable: str | None = None) -> Path:
         flags = [*workload_flags(), self.level, *self.compiler.flags, *flags]
@@ -61,7 +61,7 @@ class Experiment:
         return f"{self.compiler.use}={advice(elf, self.folder / 'gmon.out', self.compiler.ending)}"
 
     def measure(self, *flags: str) -> Measure:
-        built = self._build(OTHER_DRIVERS.get(self.workload), list(flags))
+        built = self._build(self.measured_driver, list(flags))
         elf = self.folder / "measured.elf"
         lengthened(self.workload, built, elf, MEASURED_INSTRUCTIONS, MEASURED_FIRST_ROUND)
         output = gmonpull(elf, "--qemu", BOARD, cwd=self.folder).stdout

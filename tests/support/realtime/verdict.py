@@ -43,6 +43,7 @@ class Verdict:
     plan: Plan
     faults: list[str] = field(default_factory=list)
     load: Share = field(default_factory=lambda: Share("load", *[math.nan] * 4))
+    same_counters: bool = False
     samples: int = 0
     shares: list[Share] = field(default_factory=list)
 
@@ -85,11 +86,13 @@ def _profiled_frames(plan: Plan) -> int:
 
 
 def _check_counters(verdict: Verdict, bare: Run, profiled: Run) -> None:
+    verdict.same_counters = True
     for name, count in bare.counters.items():
         if name == "empty_wake_ups" and verdict.plan.sleep in MASKED_SLEEPS:
             continue
         expected = count * (profiled.frames // bare.frames) % 2**32
         if profiled.counters[name] != expected:
+            verdict.same_counters = False
             verdict.faults.append(f"counter {name} is {profiled.counters[name]}, not {expected}")
 
 
