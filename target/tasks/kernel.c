@@ -9,7 +9,8 @@ struct bareprof_announcement bareprof_announced;
 
 #if defined(BAREPROF_TASK_POINTER) && defined(BAREPROF_TASK_HEADER)
 
-#include BAREPROF_TASK_HEADER
+#define BAREPROF_USER_HEADER BAREPROF_TASK_HEADER
+#include "../include/bareprof_user_header.h"
 #define RUNNING_TASK (BAREPROF_TASK_POINTER)
 #ifdef BAREPROF_TASK_NAME
 #define RUNNING_NAME ((BAREPROF_TASK_POINTER)->BAREPROF_TASK_NAME)

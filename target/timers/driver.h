@@ -5,7 +5,8 @@
 #include "../runtime.h"
 
 #ifdef BAREPROF_TIMER_HEADER
-#include BAREPROF_TIMER_HEADER
+#define BAREPROF_USER_HEADER BAREPROF_TIMER_HEADER
+#include "../include/bareprof_user_header.h"
 #endif
 
 #define TIMER_REGISTER(offset) (*(volatile uint32_t *)((uintptr_t)(BAREPROF_TIMER_BASE) + (offset)))
