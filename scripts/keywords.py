@@ -28,7 +28,8 @@ timer, and [table sizes](boards.md#memory) that suit its RAM.
 | Build | How keywords are written |
 |---|---|
 | CMake | `bareprof_enable(app.elf CALLS RATE 2000 TIMER SYSTICK TIMER_HZ 64000000)` |
-| Make | `BAREPROF = CALLS RATE=2000 TIMER=SYSTICK TIMER_HZ=64000000`. A list has commas: `CALLS_EXCLUDE_FILES=drivers/,boot.c` |
+| Make | `BAREPROF = CALLS RATE=2000 TIMER=SYSTICK TIMER_HZ=64000000`. \
+A list has commas: `CALLS_EXCLUDE_FILES=drivers/,boot.c` |
 | An IDE | Define `BAREPROF_CALLS`, `BAREPROF_RATE=2000`, `BAREPROF_TIMER_SYSTICK` and \
 `BAREPROF_TIMER_HZ=64000000` |
 """

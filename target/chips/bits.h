@@ -31,10 +31,10 @@ static const struct {
 BAREPROF_INLINE void bareprof_set_bit(struct bareprof_bit bit)
 {
     if (bit.address != 0) {
-        bool in_debug_space = bit.address >= 0xe0000000u;
-        volatile uint32_t *word =
-            (volatile uint32_t *)(uintptr_t)(bit.address |
-                                             (in_debug_space ? 0 : BAREPROF_SECURE_ALIAS));
+        /* The core's own debug space has no second address. */
+        uintptr_t address =
+            bit.address < 0xe0000000u ? bit.address + BAREPROF_SECURE_ALIAS : bit.address;
+        volatile uint32_t *word = (volatile uint32_t *)address;
         *word |= 1u << bit.number;
         (void)*word;
     }

@@ -9,7 +9,9 @@
 #endif
 #if defined(BAREPROF_TIMER_ALARM0) || defined(BAREPROF_TIMER_ALARM1) || \
     defined(BAREPROF_TIMER_ALARM2) || defined(BAREPROF_TIMER_ALARM3) || \
-    defined(BAREPROF_TIMER_MTIME) || defined(BAREPROF_TIMER_TIM10) || \
+    defined(BAREPROF_TIMER_GPT1) || defined(BAREPROF_TIMER_GPT2) || \
+    defined(BAREPROF_TIMER_MTIME) || defined(BAREPROF_TIMER_TC0) || defined(BAREPROF_TIMER_TC1) \
+    || defined(BAREPROF_TIMER_TC2) || defined(BAREPROF_TIMER_TIM10) || \
     defined(BAREPROF_TIMER_TIM11) || defined(BAREPROF_TIMER_TIM12) || \
     defined(BAREPROF_TIMER_TIM13) || defined(BAREPROF_TIMER_TIM14) || \
     defined(BAREPROF_TIMER_TIM15) || defined(BAREPROF_TIMER_TIM16) || \
@@ -50,7 +52,8 @@
     defined(BAREPROF_CHIP_NRF52832) || defined(BAREPROF_CHIP_NRF5340_NETWORK) || \
     defined(BAREPROF_CHIP_NRF5340) || defined(BAREPROF_CHIP_NRF91) || \
     defined(BAREPROF_CHIP_NRF54L) || defined(BAREPROF_CHIP_RP2040) || \
-    defined(BAREPROF_CHIP_RP2350_RISCV) || defined(BAREPROF_CHIP_RP2350)
+    defined(BAREPROF_CHIP_RP2350_RISCV) || defined(BAREPROF_CHIP_RP2350) || \
+    defined(BAREPROF_CHIP_SAM4S) || defined(BAREPROF_CHIP_IMXRT1050)
 #elif defined(BAREPROF_DRIVER_NAMED) || defined(BAREPROF_OWN_TIMER)
 #elif defined(STM32C011xx) || defined(STM32C031xx) || defined(STM32C051xx) || \
     defined(STM32C071xx) || defined(STM32C091xx) || defined(STM32C092xx)
@@ -271,6 +274,30 @@
 #define BAREPROF_CHIP_BY_VENDOR 1
 #elif defined(PICO_RP2350)
 #define BAREPROF_CHIP_RP2350 1
+#define BAREPROF_CHIP_BY_VENDOR 1
+#elif defined(__SAM4S2A__) || defined(__SAM4S2B__) || defined(__SAM4S2C__) || \
+    defined(__SAM4S4A__) || defined(__SAM4S4B__) || defined(__SAM4S4C__) || defined(__SAM4S8B__) \
+    || defined(__SAM4S8C__) || defined(__SAM4S16B__) || defined(__SAM4S16C__) || \
+    defined(__SAM4SA16B__) || defined(__SAM4SA16C__) || defined(__SAM4SD16B__) || \
+    defined(__SAM4SD16C__) || defined(__SAM4SD32B__) || defined(__SAM4SD32C__)
+#define BAREPROF_CHIP_SAM4S 1
+#define BAREPROF_CHIP_BY_VENDOR 1
+#elif defined(CPU_MIMXRT1021CAF4A) || defined(CPU_MIMXRT1021CAF4B) || \
+    defined(CPU_MIMXRT1021CAG4A) || defined(CPU_MIMXRT1021CAG4B) || defined(CPU_MIMXRT1021DAF5A) \
+    || defined(CPU_MIMXRT1021DAF5B) || defined(CPU_MIMXRT1021DAG5A) || \
+    defined(CPU_MIMXRT1021DAG5B) || defined(CPU_MIMXRT1024CAG4A) || defined(CPU_MIMXRT1024CAG4B) \
+    || defined(CPU_MIMXRT1024DAG5A) || defined(CPU_MIMXRT1024DAG5B) || \
+    defined(CPU_MIMXRT1052CVJ5A) || defined(CPU_MIMXRT1052CVJ5B) || defined(CPU_MIMXRT1052CVL5A) \
+    || defined(CPU_MIMXRT1052CVL5B) || defined(CPU_MIMXRT1052DVJ6A) || \
+    defined(CPU_MIMXRT1052DVJ6B) || defined(CPU_MIMXRT1052DVL6A) || defined(CPU_MIMXRT1052DVL6B) \
+    || defined(CPU_MIMXRT1062CVJ5A) || defined(CPU_MIMXRT1062CVJ5B) || \
+    defined(CPU_MIMXRT1062CVL5A) || defined(CPU_MIMXRT1062CVL5B) || defined(CPU_MIMXRT1062DVJ6A) \
+    || defined(CPU_MIMXRT1062DVJ6B) || defined(CPU_MIMXRT1062DVL6A) || \
+    defined(CPU_MIMXRT1062DVL6B) || defined(CPU_MIMXRT1064CVJ5A) || defined(CPU_MIMXRT1064CVJ5B) \
+    || defined(CPU_MIMXRT1064CVL5A) || defined(CPU_MIMXRT1064CVL5B) || \
+    defined(CPU_MIMXRT1064DVJ6A) || defined(CPU_MIMXRT1064DVJ6B) || defined(CPU_MIMXRT1064DVL6A) \
+    || defined(CPU_MIMXRT1064DVL6B)
+#define BAREPROF_CHIP_IMXRT1050 1
 #define BAREPROF_CHIP_BY_VENDOR 1
 #endif
 
@@ -1031,6 +1058,36 @@
 #define BAREPROF_PRESET_TIMER 0x400b0000, 3, isr_irq3, 0x40020000, 23, 0, 0, 0, 0
 #else
 #error "On this chip, TIMER is one of ALARM2, ALARM0, ALARM1, ALARM3"
+#endif
+#endif
+
+#if defined(BAREPROF_CHIP_SAM4S)
+#define BAREPROF_PRESET_SAM 1
+#if defined(BAREPROF_CHIP_SAM4S)
+#define BAREPROF_PRESET_RAM_KIB 64
+#endif
+#if !defined(BAREPROF_TIMER_NAMED) || defined(BAREPROF_TIMER_TC2)
+#define BAREPROF_PRESET_TIMER 0x40010080, 25, TC2_Handler, 0x400e0410, 25, 0, 0, 0, 0
+#elif defined(BAREPROF_TIMER_TC0)
+#define BAREPROF_PRESET_TIMER 0x40010000, 23, TC0_Handler, 0x400e0410, 23, 0, 0, 0, 0
+#elif defined(BAREPROF_TIMER_TC1)
+#define BAREPROF_PRESET_TIMER 0x40010040, 24, TC1_Handler, 0x400e0410, 24, 0, 0, 0, 0
+#else
+#error "On this chip, TIMER is one of TC2, TC0, TC1"
+#endif
+#endif
+
+#if defined(BAREPROF_CHIP_IMXRT1050)
+#define BAREPROF_PRESET_GPT 1
+#if defined(BAREPROF_CHIP_IMXRT1050)
+#define BAREPROF_PRESET_RAM_KIB 64
+#endif
+#if !defined(BAREPROF_TIMER_NAMED) || defined(BAREPROF_TIMER_GPT1)
+#define BAREPROF_PRESET_TIMER 0x401ec000, 100, GPT1_IRQHandler, 0x400fc06c, 20, 0, 0, 0, 0
+#elif defined(BAREPROF_TIMER_GPT2)
+#define BAREPROF_PRESET_TIMER 0x401f0000, 101, GPT2_IRQHandler, 0x400fc068, 24, 0, 0, 0, 0
+#else
+#error "On this chip, TIMER is one of GPT1, GPT2"
 #endif
 #endif
 /* clang-format on */

@@ -5,7 +5,8 @@
 
 #include "driver.h"
 
-#if (defined(BAREPROF_TIMER_STM32) || defined(BAREPROF_TIMER_SYSTICK)) &&                          \
+#if (defined(BAREPROF_TIMER_STM32) || defined(BAREPROF_TIMER_SYSTICK) ||                           \
+     defined(BAREPROF_TIMER_SAM)) &&                                                               \
     !defined(BAREPROF_TIMER_HZ)
 #define BAREPROF_FOLLOWS_CPU_CLOCK 1
 

@@ -26,8 +26,9 @@ def test_the_header_and_the_manual_follow_the_table_of_chips():
     [
         (F405, "netduinoplus2", 125 * MHZ),
         pytest.param(F205, "netduino2", 31.25 * MHZ, marks=pytest.mark.slow),
+        (NRF51, "microbit", 15.625 * MHZ),
     ],
-    ids=["F405", "F205"],
+    ids=["F405", "F205", "nRF51"],
 )
 def test_the_elf_for_the_chip_runs_under_qemu(chip, machine, speed, tmp_path):
     elf = chips.build(chip, tmp_path, f"CALLS RATE=3000 CHIP={chip.part}")

@@ -1,5 +1,7 @@
 """Chip presets and their drivers, on models of the chips that others wrote."""
 
+from dataclasses import replace
+
 import pytest
 from pytest import approx
 
@@ -12,6 +14,9 @@ pytestmark = pytest.mark.slow
 
 NRF = Chip("nRF52840", "cortex-m4", 64 * MHZ, "TIMER3_IRQHandler", 26, 256, "nrf52840", flash=0)
 RP2040 = Chip("RP2040", "cortex-m0plus", 125 * MHZ, "isr_irq2", 2, 256, flash=0x10000000)
+# Renode's GPT has no clock sources, and must be told its rate.
+IMXRT = Chip("MIMXRT1064", "cortex-m7", 72 * MHZ, "GPT1_IRQHandler", 100, 128, "imxrt1064", flash=0)
+IMXRT = replace(IMXRT, extra="gpTimer1: { frequency: 3000000 }")
 CHIPS = [
     Chip("STM32F072RB", "cortex-m0", 72 * MHZ, "TIM14_IRQHandler", 19, 16, "stm32f072"),
     Chip("STM32F103C8", "cortex-m3", 72 * MHZ, "TIM4_IRQHandler", 30, 20, "stm32f103"),
@@ -23,6 +28,8 @@ CHIPS = [
     Chip("STM32L151", "cortex-m3", 32 * MHZ, "TIM11_IRQHandler", 27, 16, "stm32l151"),
     Chip("STM32L552ZE", "cortex-m33", 32 * MHZ, "TIM5_IRQHandler", 48, 192, "stm32l552"),
     Chip("STM32WBA52", "cortex-m33", 16 * MHZ, "TIM2_IRQHandler", 41, 64, "stm32wba52"),
+    Chip("ATSAM4S16C", "cortex-m4", 20 * MHZ, "TC2_Handler", 25, 128, "sam4s", flash=0x400000),
+    IMXRT,
     NRF,
     RP2040,
 ]

@@ -31,7 +31,9 @@ class Cpu:
 ARM, RISCV = "arm-none-eabi", "riscv64-unknown-elf"
 CPUS = {
     "m0": Cpu(ARM, "-mcpu=cortex-m0 -mthumb", f"TIMER_NRF {MAPPED}", ["", "TIMING"]),
-    "m3": Cpu(ARM, "-mcpu=cortex-m3 -mthumb", f"TIMER_CMSDK {MAPPED}", ["CALLS", "TIMING", "TIMELINE"]),
+    "m3": Cpu(
+        ARM, "-mcpu=cortex-m3 -mthumb", f"TIMER_CMSDK {MAPPED}", ["CALLS", "TIMING", "TIMELINE"]
+    ),
     "m4": Cpu(ARM, "-mcpu=cortex-m4 -mfloat-abi=hard", f"TIMER_STM32 {MAPPED}", ["OFF", NARROW]),
     "m23": Cpu(ARM, "-mcpu=cortex-m23", "TIMER_SYSTICK TIMER_HZ=16000000", [STACKS, "TIMING"]),
     "m55": Cpu(ARM, "-mcpu=cortex-m55 -mfloat-abi=hard", f"TIMER_SSE {MAPPED}", [TASKS]),
@@ -41,6 +43,16 @@ CPUS = {
     ),
     "rv32": Cpu(RISCV, "-march=rv32imac -mabi=ilp32", f"TIMER_CLINT {MAPPED}", ["", "TIMING"]),
     "rv64": Cpu(RISCV, "-march=rv64imac -mabi=lp64", f"TIMER_CLINT {MAPPED}", ["CALLS", STACKS]),
+}
+
+# A chip for each driver that only presets have, and for each branch of a preset's.
+PRESETS = {
+    "stm32": Cpu(ARM, "-mcpu=cortex-m33 -mcmse -DSTM32L552xx", "", []),
+    "nrf51": Cpu(ARM, "-mcpu=cortex-m0 -DNRF51", "", []),
+    "rp": Cpu(ARM, "-mcpu=cortex-m33", "CHIP_RP2350", []),
+    "rp-riscv": Cpu(RISCV, "-march=rv32imac -mabi=ilp32", "CHIP_RP2350", []),
+    "sam": Cpu(ARM, "-mcpu=cortex-m4", "CHIP_SAM4S", []),
+    "gpt": Cpu(ARM, "-mcpu=cortex-m7", "CHIP_IMXRT1050", []),
 }
 
 
@@ -57,4 +69,5 @@ def runtime(job):
         job.check(*compiler, *cpu.options(features), *output, *sources)
 
     variants = [(cpu, chosen) for cpu in CPUS.values() for chosen in [EVERYTHING, *cpu.features]]
+    variants += [(cpu, "CALLS TIMING UNPRIVILEGED") for cpu in PRESETS.values()]
     job.for_each(enumerate(variants), compile_all)

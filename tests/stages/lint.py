@@ -4,7 +4,7 @@ import functools
 import re
 import sys
 
-from stages.cross import ARM, CPUS, EVERYTHING, RISCV
+from stages.cross import ARM, CPUS, EVERYTHING, PRESETS, RISCV
 from stages.host import compile_commands
 from support.tools import BUILD, ROOT, run
 
@@ -15,6 +15,8 @@ TIDY = ["clang-tidy", "--quiet", "--extra-arg=-fno-caret-diagnostics"]
 # The CPU under which a firmware file has something to say, if not a Cortex-M3.
 OTHER_CPUS = {"m0": "nrf", "m4": "stm32", "m23": "systick", "m55": r"sse\.c|trustzone"}
 OTHER_CPUS |= {"a9": "cortex_a|a9", "a15": "arm_generic", "rv32": "riscv|clint|picolibc"}
+OTHER_CPUS |= {name: rf"timers/{name}\.c" for name in ("rp", "sam", "gpt")}
+OTHER_CPUS |= {"stm32": "cpu_clock|named_vector"}
 # A file that tests one of these is read again as that CPU sees it.
 BRANCHES = {"rv32": "__riscv", "a9": "CORTEX_A|__ARM_ARCH_PROFILE", "m0": "__ARM_ARCH_(6M|ISA)"}
 
@@ -69,7 +71,7 @@ def _library_includes(triple):
 
 
 def _firmware_flags(name):
-    cpu = CPUS[name]
+    cpu = (CPUS | PRESETS)[name]
     target = "riscv32-unknown-elf" if cpu.triple == RISCV else cpu.triple
     board = "CPU_HZ=16000000 INTERRUPTS=32 GIC_DISTRIBUTOR=0x08000000 GIC_CPU=0x08010000"
     board += " DEVICES_START=0x08000000 DEVICES_LAST=0x3fffffff"
@@ -89,6 +91,7 @@ def tidy_firmware(job):
     """clang-tidy on the runtime, the boards, the examples and the tests' firmware"""
     sources = _files("target boards examples tests/firmware tests/workloads", ".c", ".cpp")
     groups = {}
+    sources = [source for source in sources if source.parent.name != "pico"]  # it needs the SDK
     # A workload's library is somebody else's code.
     for source in (source for source in sources if not source.stem.endswith("_library")):
         cpus = [cpu for cpu, pattern in OTHER_CPUS.items() if re.search(pattern, str(source))]

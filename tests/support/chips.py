@@ -44,6 +44,7 @@ class Chip:
     ram_kib: int
     platform: str = None  # Renode's
     flash: int = 0x08000000
+    extra: str = ""  # more of the platform's description
 
 
 MHZ = 10**6
@@ -118,10 +119,12 @@ class Renode:
 
     def pull(self, chip, elf, *options):
         """Profiles the firmware from reset, at one instruction a cycle."""
+        platform = elf.with_suffix(".repl")
+        platform.write_text(f'using "{self._platforms}/{chip.platform}.repl"\n{chip.extra}\n')
         self._command(
             "mach create",
             "logLevel 3",
-            f"machine LoadPlatformDescription @{self._platforms}/{chip.platform}.repl",
+            f"machine LoadPlatformDescription @{platform}",
             f"sysbus LoadELF @{elf}",
             f"cpu VectorTableOffset {chip.flash}",
             f"nvic Frequency {chip.hz}",

@@ -1,6 +1,8 @@
 /* A lock-free ring index in CMSIS's manner, with a real call between the exclusive load and the
  * exclusive store, as any debug build has. */
-#include "../accuracy/scenario.h"
+#include <stdint.h>
+
+#define SEPARATE __attribute__((noipa))
 
 static volatile uint32_t head;
 
@@ -12,7 +14,7 @@ static SEPARATE uint32_t next(uint32_t index)
 static SEPARATE void claim(void)
 {
     uint32_t index, failed;
-    do {
+    do { /* NOLINT(bugprone-infinite-loop): the assembly sets `failed` */
 #ifdef __riscv
         __asm__ volatile("lr.w %0, %1" : "=r"(index) : "A"(head));
         __asm__ volatile("sc.w %0, %2, %1" : "=&r"(failed), "=A"(head) : "r"(next(index)));

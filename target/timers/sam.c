@@ -1,0 +1,68 @@
+/* One channel of a SAM4S Timer Counter. It is 16 bits wide, and counts a 32nd of the CPU's clock.
+ */
+#include "cpu_clock.h"
+
+#if defined(BAREPROF_TIMER_SAM) && !defined(BAREPROF_OFF)
+
+#include "../chips/bits.h"
+
+#define COMMAND TIMER_REGISTER(0x00)
+#define MODE TIMER_REGISTER(0x04)
+#define COUNTER TIMER_REGISTER(0x10)
+#define COMPARE_C TIMER_REGISTER(0x1c)
+#define STATUS TIMER_REGISTER(0x20) /* a read clears it */
+#define ENABLE_INTERRUPT TIMER_REGISTER(0x24)
+#define ENABLED_INTERRUPTS TIMER_REGISTER(0x2c)
+
+#define START_FROM_ZERO 5u
+#define STOP 2u
+#define FREE_RUNNING_BY_32 0x8002u
+#define ON_COMPARE_C (1u << 4)
+
+static uint32_t bareprof_deadline;
+
+/* The vector is ours, so a channel that interrupts on compare C is too. */
+BAREPROF_INLINE bool bareprof_is_ours(void)
+{
+    return MODE == FREE_RUNNING_BY_32 && ENABLED_INTERRUPTS == ON_COMPARE_C;
+}
+
+void bareprof_timer_start(struct bareprof_timer *timer)
+{
+    bareprof_set_bit(bareprof_bits.clock);
+    if (!bareprof_is_ours() && (MODE | COUNTER) != 0) {
+        timer->hz = 0;
+        return;
+    }
+    MODE = FREE_RUNNING_BY_32;
+    ENABLE_INTERRUPT = ON_COMPARE_C;
+    bareprof_irq_enable(BAREPROF_TIMER_IRQ);
+#ifdef BAREPROF_FOLLOWS_CPU_CLOCK
+    timer->hz = bareprof_cpu_hz() / 32;
+#else
+    timer->hz = (BAREPROF_TIMER_HZ) / 32;
+#endif
+    timer->longest = INT16_MAX;
+    COMMAND = START_FROM_ZERO;
+    bareprof_deadline = 0;
+    /* The counter restarts only at its next tick. */
+    while (COUNTER > 1000) {
+    }
+}
+
+int32_t bareprof_timer_advance(uint32_t ticks)
+{
+    (void)STATUS;
+    COMPARE_C = (uint16_t)(bareprof_deadline += ticks);
+    return (int16_t)(COUNTER - bareprof_deadline);
+}
+
+void bareprof_timer_stop(void)
+{
+    if (bareprof_is_ours()) {
+        COMMAND = STOP;
+        (void)STATUS;
+    }
+}
+
+#endif
