@@ -185,16 +185,26 @@ BAREPROF_COLD bool bareprof_set_rate(uint32_t hz)
     return chosen;
 }
 
-BAREPROF_COLD void bareprof_fault(uintptr_t pc)
+BAREPROF_COLD static void bareprof_end_in_fault(uint32_t pc, uint32_t flags)
 {
     if (bareprof_control.magic == BAREPROF_MAGIC) {
         bareprof_timeline_fault();
-        bareprof_halt((uint32_t)pc & ~1u);
-        bareprof_control.fault_pc = (uint32_t)pc;
+        bareprof_halt(pc);
+        bareprof_control.fault_pc = pc | flags;
         bareprof_control.state = BAREPROF_FAULTED;
         bareprof_cache_clean();
     }
     bareprof_launch_fault();
+}
+
+BAREPROF_COLD void bareprof_fault(uintptr_t pc)
+{
+    bareprof_end_in_fault((uint32_t)pc & ~1u, 0);
+}
+
+BAREPROF_COLD void bareprof_stack_overflow(uintptr_t pc)
+{
+    bareprof_end_in_fault((uint32_t)pc & ~1u, BAREPROF_FAULT_OVERFLOW);
 }
 
 #endif

@@ -5,7 +5,7 @@
 
 extern uint32_t board_data_load[], board_data_start[], board_data_end[];
 extern uint32_t board_ramfunc_load[], board_ramfunc_start[], board_ramfunc_end[];
-extern uint32_t board_bss_start[], board_bss_end[];
+extern uint32_t board_bss_start[], board_bss_end[], board_ram_start[];
 
 int main(int argc, char **argv);
 void __libc_init_array(void);
@@ -42,10 +42,14 @@ void board_start(void)
     exit(main(1, arguments));
 }
 
-void board_fault(uintptr_t pc)
+void board_fault(uintptr_t pc, uintptr_t stack)
 {
+    /* The stack is first in RAM. A push that faults leaves its pointer just above the end. */
+    const uintptr_t longest_push = 64;
+    const uintptr_t largest_frame = 0x10000;
+    bool overflow = (uintptr_t)board_ram_start + longest_push - stack <= largest_frame;
     if (bareprof_fault) {
-        bareprof_fault(pc);
+        (overflow ? bareprof_stack_overflow : bareprof_fault)(pc);
     }
     for (;;) {
     }

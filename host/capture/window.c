@@ -162,12 +162,15 @@ static void describe(const struct snapshot *snapshot, struct capture_facts *fact
     facts->timer_hz = control->timer.hz;
     facts->period = control->periods[control->rate_slot];
     facts->sample_table_bytes = control->tables[snapshot_sample_table(control)].bytes;
-    facts->features |= control->timer.hz == 0 || control->timer.longest == 0 ? CAPTURE_TIMER_TAKEN : 0;
+    facts->features |=
+        control->timer.hz == 0 || control->timer.longest == 0 ? CAPTURE_TIMER_TAKEN : 0;
     facts->features |= control->tables[BAREPROF_TABLE_STACKS].bytes != 0 ? CAPTURE_HAS_STACKS : 0;
     facts->features |= control->tables[BAREPROF_TABLE_TASKS].bytes != 0 ? CAPTURE_HAS_TASKS : 0;
     if (control->state == BAREPROF_FAULTED) {
         facts->features |= CAPTURE_FAULTED;
         facts->fault_pc = snapshot_code_address(snapshot, control->fault_pc);
+        facts->fault_kind = control->fault_pc & BAREPROF_FAULT_OVERFLOW ? CAPTURE_FAULT_OVERFLOW
+                                                                        : CAPTURE_FAULT_UNKNOWN;
     }
 }
 

@@ -42,6 +42,9 @@ void bareprof_flush(bareprof_write_fn *write, void *context);
  */
 void bareprof_fault(uintptr_t pc);
 
+/* The same, where the cause is that a stack overflowed. `pc` is 0 if it was lost with the stack. */
+void bareprof_stack_overflow(uintptr_t pc);
+
 /* The names that gprof users know. The address range is ignored: all code is covered. _mcleanup
  * stops, and writes the profile over semihosting in builds that have it. */
 void moncontrol(int mode);
@@ -58,6 +61,7 @@ void _mcleanup(void);
 #define bareprof_dump(write, context) ((void)sizeof(&*(write)), (void)sizeof(context))
 #define bareprof_flush(write, context) bareprof_dump(write, context)
 #define bareprof_fault(pc) ((void)sizeof(pc))
+#define bareprof_stack_overflow(pc) ((void)sizeof(pc))
 #define moncontrol(mode) ((void)sizeof(mode))
 #define monstartup(low_pc, high_pc) ((void)sizeof(low_pc), (void)sizeof(high_pc))
 #define _mcleanup() ((void)0)

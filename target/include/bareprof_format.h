@@ -35,6 +35,7 @@ enum bareprof_state {
     BAREPROF_RUNNING,
     BAREPROF_FAULTED, /* see `fault_pc` */
 };
+#define BAREPROF_FAULT_OVERFLOW 1u /* in `fault_pc`: a stack overflowed */
 
 /* Where a running profile puts its samples. */
 enum bareprof_mode {
@@ -98,7 +99,7 @@ struct bareprof_control {
     /* What changes with a start, a rate or a fault. */
     struct bareprof_timer timer;
     uint32_t periods[BAREPROF_RATE_SLOTS]; /* mean ticks between events, for each rate used */
-    uint32_t fault_pc;
+    uint32_t fault_pc;                     /* with BAREPROF_FAULT_OVERFLOW */
     uint32_t blind; /* 1: a sample that is only marked late may have waited for a rival too */
     uint32_t dumps; /* begun since boot, so that a reader can tell one boot from the next */
 

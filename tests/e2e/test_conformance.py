@@ -93,13 +93,14 @@ def test_sleep_is_idle_time(board, elf, tmp_path):
 
 def test_fault_is_named(board, elf, tmp_path):
     done = conformance.profile(elf, board, tmp_path, "fault", status=1)
-    assert "crash" in done.truth.pull.stderr
+    assert "crash" in done.truth.pull.stderr and "overflowed" not in done.truth.pull.stderr
     assert done.report.arcs()["crash", "light"] == 1
 
 
 def test_stack_overflow_leaves_the_profile_whole(board, elf, tmp_path):
     done = conformance.profile(elf, board, tmp_path, "overflow", status=1)
     assert done.report.summary.fault is not None
+    assert "overflowed its stack" in done.report.diagnoses["faulted"]
     assert done.report.calls("bottomless") == pytest.approx(
         done.truth.hooked()["bottomless"], abs=1
     )

@@ -137,7 +137,8 @@ end_function Undefined_Handler
 
 function DataAbort_Handler, weak
     sub r0, lr, #8
-    b board_fault_entry
+    mrc p15, 0, r1, c6, c0, 0       /* DFAR */
+    b board_abort_entry
 end_function DataAbort_Handler
 
 function Default_Handler
@@ -151,6 +152,8 @@ end_function Default_Handler
 
 function board_fault_entry, local
     .cfi_undefined lr
+    mvn r1, #0
+board_abort_entry:
     cpsid if
     ldr sp, =board_fault_stack_top
     bl board_fault

@@ -57,6 +57,7 @@ function Default_Handler
     ldr r1, =board_fault_stack_top
     mov sp, r1
     .cfi_undefined lr
+    mov r1, r2
     bl board_fault
     .ltorg
 end_function Default_Handler

@@ -118,6 +118,7 @@ function Exception_Handler, weak
     li a0, -1
     mret
 1:  csrr a0, mepc
+    mv a1, sp
     la sp, board_fault_stack_top
     call board_fault
 end_function Exception_Handler

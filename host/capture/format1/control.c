@@ -31,7 +31,8 @@ void format1_convert_control(const uint8_t bytes[FORMAT1_CONTROL_BYTES],
         *middle[i] = cursor_u32(&cursor);
     }
 
-    cursor_u32(&cursor); /* paused */
+    control->fault_pc &= ~BAREPROF_FAULT_OVERFLOW; /* here that is the Thumb bit */
+    cursor_u32(&cursor);                           /* paused */
     rest->split = cursor_u32(&cursor) != 0;
     control->mode = rest->split ? BAREPROF_TO_RING : BAREPROF_TO_TABLE;
     cursor_take(&cursor, (1 + REQUEST_WORDS) * sizeof(uint32_t));
