@@ -27,6 +27,13 @@
 #include "chips/preset.h"
 #endif
 
+/* Whoever asks for a tiny histogram has no RAM for the usual ring. */
+#if !defined(BAREPROF_RING_BYTES) && defined(BAREPROF_HISTOGRAM_BYTES)
+#if BAREPROF_HISTOGRAM_BYTES < 1024
+#define BAREPROF_RING_BYTES 64
+#endif
+#endif
+
 #include "keywords.h"
 
 /* 32 - log2(slots), in arithmetic that C and both assemblers agree on. */

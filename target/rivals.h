@@ -3,10 +3,7 @@
 #ifndef BAREPROF_RIVALS_H
 #define BAREPROF_RIVALS_H
 
-#include "runtime.h"
-
-/* Room for every exception of a Cortex-M. */
-#define BAREPROF_RIVAL_WORDS 16u
+#include "arch/sampling.h"
 
 extern uint32_t bareprof_rivals[BAREPROF_RIVAL_WORDS];
 

@@ -9,6 +9,8 @@
  *     Between the two, other handlers may preempt the timer's, but no task switch may. The second
  *     says whether one did.
  * bool bareprof_another_interrupt_waits(void)
+ * BAREPROF_RIVAL_WORDS
+ *     Room for a bit for each handler.
  * void bareprof_note_rivals(void)
  * bool bareprof_follows_sleep(uint32_t pc)
  *     Whether the instruction before looks like a wfi.

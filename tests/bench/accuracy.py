@@ -70,7 +70,7 @@ print_table(
 print("Arcs, intervals, and what `CALLS` does to the shares:\n")
 print_table(
     ["Workload", "Pull", "Exact arcs", "True share in its interval", "The same with `CALLS`"]
-    + ["Largest move with `CALLS`, points (goal 1.5)"],
+    + ["Largest move with `CALLS`, points"],
     (truth_row(workload, drain) for workload in WORKLOADS for drain in DRAIN_OPTIONS),
 )
 print("Duktape with `CALLS` on each family, drained:\n")

@@ -1,64 +1,89 @@
-"""The instructions that a call and a sample cost, on each CPU family."""
+"""The instructions that a call and a sample cost, and how long other interrupts wait."""
 
 import functools
 import tempfile
 from collections import namedtuple
 from pathlib import Path
 
-from support.accuracy import DRAIN_OPTIONS, rate_for
+from support.accuracy import rate_for
 from support.markdown import print_table
-from support.truth import pull_with_truth
-from support.workloads import WORKLOADS, build_workload
+from support.own import longest_wait
+from support.workloads import WORKLOADS, run_as_on_a_chip
 
-PERIOD = 2500  # instructions
-INSTRUCTIONS = {"microbit": 3e6}  # its rounds take several times as long
-USUAL_INSTRUCTIONS = 25e6
+M3 = "mps2-an385"
+DEFAULTS = "ARC_SLOTS 256"  # the bundled boards raise it
 
 # `forced` is what any handler in C needs: the vector's jump, saving and restoring the scratch
 # registers, and the return. Cortex-M does that in hardware.
-Family = namedtuple("Family", "cpu board workloads call_goal sample_goal forced")
+Family = namedtuple("Family", "cpu board workloads forced")
 FAMILIES = [
-    Family("Cortex-M3", "mps2-an385", WORKLOADS, "hit 21, mean 26", "80 / 200", 0),
-    Family("Cortex-M0", "microbit", ["xxhash", "libc"], "mean 34", "-", 0),
-    Family("Cortex-A15", "virt-a15", ["duktape", "xxhash"], "hit 26", "mean 100", 4),
-    Family("RV32", "virt-rv32", ["duktape", "xxhash"], "hit 28", "mean 100", 36),
-    Family("RV64", "virt-rv64", ["xxhash"], "hit 28", "mean 100", 36),
+    Family("Cortex-M3", M3, WORKLOADS, 0),
+    Family("Cortex-M0", "microbit", ["xxhash", "libc"], 0),
+    Family("Cortex-A15", "virt-a15", ["duktape", "xxhash"], 4),
+    Family("RV32", "virt-rv32", ["duktape", "xxhash"], 36),
+    Family("RV64", "virt-rv64", ["xxhash"], 36),
 ]
 
 
 @functools.cache
-def measure(workload, board, enable, drain):
+def measure(workload, board, enable, host):
+    """A round's samples must fit the ring. Their cost does not depend on the rate."""
+    small = board == "microbit"
+    period = 30000 if host and (small or enable == "STACKS") else 2500
+    work = (6e6 if small else 25e6) * (4 if period > 2500 else 1)
+    rate = rate_for(board, period)
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        work = INSTRUCTIONS.get(board, USUAL_INSTRUCTIONS)
-        elf = build_workload(workload, board, enable, folder, work)
-        options = ["--rate", rate_for(board, PERIOD), *DRAIN_OPTIONS[drain]]
-        return pull_with_truth(elf, board, folder, *options)
+        return run_as_on_a_chip(workload, board, enable, Path(name), work, rate, host)
+
+
+def hit_mean_worst(cost):
+    return f"{cost.best} / {cost.mean:.1f} / {cost.worst}"
 
 
 def call_row(family, workload):
-    runs = [measure(workload, family.board, "CALLS", drain) for drain in DRAIN_OPTIONS]
-    costs = [run.hook_cost() for run in runs]
-    counted = runs[0].firmware_instructions().total() + costs[0].total
-    plain = measure(workload, family.board, "", "drained").firmware_instructions().total()
-    figures = [f"{cost.best} / {cost.mean:.1f} / {cost.worst}" for cost in costs]
-    return [family.cpu, workload, *figures, family.call_goal, f"{counted / plain - 1:.1%}"]
+    run = measure(workload, family.board, "CALLS", False)
+    counted = run.firmware_instructions().total() + run.hook_cost().total
+    plain = measure(workload, family.board, "", False).firmware_instructions().total()
+    defaults = "-"
+    if family.board == M3:
+        defaults = hit_mean_worst(measure(workload, M3, f"CALLS {DEFAULTS}", False).hook_cost())
+    figures = [hit_mean_worst(run.hook_cost()), defaults, f"{counted / plain - 1:.1%}"]
+    return [family.cpu, workload, *figures]
+
+
+def sample_costs(family, workload, enable):
+    runs = (measure(workload, family.board, enable, host) for host in (True, False))
+    costs = (run.sample_cost.plus(-family.forced) for run in runs)
+    return [f"{cost.mean:,.1f} / {cost.worst:,}" for cost in costs]
 
 
 def sample_row(family, workload):
-    runs = [measure(workload, family.board, "", drain) for drain in DRAIN_OPTIONS]
-    costs = [run.sample_cost.plus(-family.forced) for run in runs]
-    figures = [f"{cost.mean:.1f} / {cost.worst}" for cost in costs]
-    return [family.cpu, workload, *figures, family.sample_goal, family.forced]
+    stacks = sample_costs(family, workload, "STACKS") if family.board == M3 else ["-", "-"]
+    return [family.cpu, workload, *sample_costs(family, workload, ""), *stacks, family.forced]
+
+
+def wait_row(keywords):
+    with tempfile.TemporaryDirectory() as name:
+        return [
+            f"`{keywords}`" if keywords else "Samples",
+            f"{longest_wait(Path(name), keywords):.0f}",
+        ]
 
 
 def rows(row):
     return (row(family, workload) for family in FAMILIES for workload in family.workloads)
 
 
-print("Instructions a call, as hit / mean / worst. The best peer has 42 / 53 on Cortex-M3.\n")
-print_table(["CPU", "Workload", "Drained", "`--no-drain`", "Goal", "Run grows by"], rows(call_row))
-print("Instructions a sample, as mean / worst. NuttX has 162 in its kernel.\n")
+print("Instructions a call, as hit / mean / worst.\n")
 print_table(
-    ["CPU", "Workload", "Drained", "`--no-drain`", "Goal", "Forced save, on top"], rows(sample_row)
+    ["CPU", "Workload", "The board's table", "The default 256 slots", "Run grows by"],
+    rows(call_row),
 )
+print("Instructions a sample, as mean / worst, with the default sizes of the tables.\n")
+print_table(
+    ["CPU", "Workload", "Host attached", "No host", "A stack, host attached", "A stack, no host"]
+    + ["Forced save, on top"],
+    rows(sample_row),
+)
+print("The longest that another interrupt waited for the profiler, on Cortex-M3 with no host.\n")
+print_table(["Build", "Instructions"], map(wait_row, ["", "CALLS", "STACKS", "TIMING", "TIMELINE"]))

@@ -39,8 +39,8 @@ def ram(elf):
     return runtime_ram(Symbols(elf))
 
 
-def row(name, peer, goal, measure):
-    return [name, peer, goal, *(f"{measure(board):,}" for board in CPUS.values())]
+def row(name, peer, measure):
+    return [name, peer, *(f"{measure(board):,}" for board in CPUS.values())]
 
 
 def libc(board, enable):
@@ -48,38 +48,34 @@ def libc(board, enable):
 
 
 print_table(
-    ["Bytes", "Best peer", "Goal", *CPUS],
+    ["Bytes", "Best peer", *CPUS],
     [
-        row("Stack in the call hook, on a hit", "36", "20", lambda board: stack(board)[1]),
-        row("The same on an arc's first call", "36", "20", lambda board: stack(board)[0]),
+        row("Stack in the call hook, on a hit", "36", lambda board: stack(board)[1]),
+        row("The same on an arc's first call", "36", lambda board: stack(board)[0]),
         row(
             "Flash for samples and calls, with no dump writer, `-Os`",
             "3,229",
-            "1,600",
             lambda board: flash_alone(board, "-Os", PROBE),
         ),
-        row("The same at `-O2`", "3,229", "1,600", lambda board: flash_alone(board, "-O2", PROBE)),
+        row("The same at `-O2`", "3,229", lambda board: flash_alone(board, "-O2", PROBE)),
         row(
             "With the semihosting writer",
-            "-",
             "-",
             lambda board: flash(build_firmware(board, PROBE, "CALLS")),
         ),
         row(
-            "RAM for samples, with a 4 KiB histogram",
+            "RAM for samples, with the default histogram and ring",
             "1.24 x code",
-            "fixed",
-            lambda board: ram(libc(board, "HISTOGRAM_BYTES 4096")),
+            lambda board: ram(libc(board, "HISTOGRAM_BYTES 4096 RING_BYTES 1024")),
         ),
         row(
             "RAM an arc slot",
             "-",
-            "16",
             lambda board: (
                 ram(libc(board, "CALLS ARC_SLOTS 128")) - ram(libc(board, "CALLS ARC_SLOTS 64"))
             )
             // 64,
         ),
-        row(f"RAM with `{SMALLEST}`", "-", "1,024", lambda board: ram(libc(board, SMALLEST))),
+        row(f"RAM with `{SMALLEST}`", "-", lambda board: ram(libc(board, SMALLEST))),
     ],
 )

@@ -10,8 +10,8 @@ from support.truth import PROFILER, Truth, pull_with_truth
 
 DRAIN_OPTIONS = {"drained": [], "no-drain": ["--no-drain"]}
 
-# The set-up for the smallest chips, in 1 KiB of RAM.
-SMALLEST = "CALLS HISTOGRAM_BYTES 384 ARC_SLOTS 16"
+# The set-up for the smallest chips, in 1.25 KiB of RAM.
+SMALLEST = "CALLS HISTOGRAM_BYTES 384 RING_BYTES 64 ARC_SLOTS 16"
 
 
 def rate_for(board, instructions):

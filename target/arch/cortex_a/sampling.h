@@ -5,6 +5,8 @@
 #include "../arm/thumb.h"
 #include "../blind.h"
 
+#define BAREPROF_RIVAL_WORDS 16u
+
 #define BAREPROF_ARM_WFI_LOW 0xf003u
 #define BAREPROF_ARM_WFI_HIGH 0xe320u
 #define BAREPROF_PSR_THUMB 0x20u

@@ -12,9 +12,24 @@
     .type bareprof_timer_handler, %function
     .thumb_func
 bareprof_timer_handler:
-    eors    r0, r1                  /* r2: the scratch registers, as the handler finds them */
-    eors    r2, r3
-    eors    r2, r0
+#if __ARM_ARCH_ISA_THUMB >= 2
+    ldr     r12, =bareprof_interruption
+    stmia   r12, {r0-r3}
+#else
+    mov     r12, r4
+    ldr     r4, =bareprof_interruption
+    stmia   r4!, {r0-r3}
+    mov     r2, r4                  /* r2: where the frame's address goes */
+    mov     r4, r12
+#endif
+
+.macro note_frame register
+#if __ARM_ARCH_ISA_THUMB >= 2
+    str     \register, [r12, #INTERRUPTION_FRAME]
+#else
+    str     \register, [r2]
+#endif
+.endm
 
 /* r3: the frame. EXC_RETURN, in lr, says which stack holds it. */
 #if __ARM_ARCH >= 8 && defined(__ARM_FEATURE_CMSE) && __ARM_FEATURE_CMSE >= 3
@@ -48,8 +63,7 @@ bareprof_timer_handler:
     lsls    r1, r0, #31
     bmi     1f
     movs    r1, #0
-    ldr     r0, =bareprof_interruption
-    str     r1, [r0, #INTERRUPTION_FRAME]
+    note_frame r1
     subs    r0, r1, #2
     movs    r2, #0
     b       .Lleave
@@ -68,8 +82,7 @@ bareprof_timer_handler:
 
 /* r0: the PC, r1: the exception number */
 .Lframe:
-    ldr     r0, =bareprof_interruption
-    stmia   r0!, {r2, r3}
+    note_frame r3
 #if __ARM_ARCH_ISA_THUMB >= 2
     ldrd    r0, r1, [r3, #FRAME_PC]
     ubfx    r1, r1, #0, #9

@@ -25,13 +25,14 @@ enum bareprof_arrival {
 
 BAREPROF_INLINE enum bareprof_arrival bareprof_arrival(void)
 {
-    const struct bareprof_frame *frame = bareprof_interruption.frame;
-    uint32_t found = bareprof_interruption.scratch;
-    if (frame != NULL && found == (frame->r0 ^ frame->r1 ^ frame->r2 ^ frame->r3)) {
+    const struct bareprof_interruption *found = &bareprof_interruption;
+    const struct bareprof_frame *frame = found->frame;
+    if (frame != NULL && found->r0 == frame->r0 && found->r1 == frame->r1 &&
+        found->r2 == frame->r2 && found->r3 == frame->r3) {
         return BAREPROF_FROM_THE_CODE;
     }
-    return __ARM_ARCH >= 8 && (frame == NULL || found == 0) ? BAREPROF_FROM_EITHER
-                                                            : BAREPROF_FROM_A_HANDLER;
+    bool zeroed = __ARM_ARCH >= 8 && (found->r0 | found->r1 | found->r2 | found->r3) == 0;
+    return zeroed ? BAREPROF_FROM_EITHER : BAREPROF_FROM_A_HANDLER;
 }
 
 enum bareprof_delay bareprof_explain_lateness(uint32_t waited, uint32_t entry)

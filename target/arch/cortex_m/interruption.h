@@ -6,8 +6,8 @@
 
 #define FRAME_PC 24
 #define FRAME_XPSR 28
-#define INTERRUPTION_FRAME 4
-#define INTERRUPTION_LR 8
+#define INTERRUPTION_FRAME 16
+#define INTERRUPTION_LR 20
 
 #ifndef __ASSEMBLER__
 
@@ -20,7 +20,7 @@ struct bareprof_frame {
 };
 
 extern struct bareprof_interruption {
-    uint32_t scratch;             /* r0 ^ r1 ^ r2 ^ r3, as the handler found them */
+    uint32_t r0, r1, r2, r3;      /* as the handler found them */
     struct bareprof_frame *frame; /* null if it is Secure, and the handler is not */
     uint32_t lr;                  /* the firmware's, on the way to bareprof_sleep_again */
 } bareprof_interruption;
@@ -28,7 +28,7 @@ extern struct bareprof_interruption {
 typedef char bareprof_offsets_are_as_the_entry_expects
     [offsetof(struct bareprof_frame, pc) == FRAME_PC &&
              offsetof(struct bareprof_frame, xpsr) == FRAME_XPSR &&
-             offsetof(struct bareprof_interruption, scratch) == 0 &&
+             offsetof(struct bareprof_interruption, r0) == 0 &&
              offsetof(struct bareprof_interruption, frame) == INTERRUPTION_FRAME &&
              offsetof(struct bareprof_interruption, lr) == INTERRUPTION_LR
          ? 1

@@ -152,7 +152,7 @@ BAREPROF_COLD void bareprof_note_rivals(void)
     if (SYSTICK_RELOAD != 0) {
         bareprof_weigh_rival(BAREPROF_SYSTICK_EXCEPTION, highest);
     }
-    uint32_t words = MAINLINE ? NVIC_TYPE % 16 + 1 : 1;
+    uint32_t words = MAINLINE ? NVIC_TYPE % 16 + 1 : BAREPROF_RIVAL_WORDS - 1;
     for (uint32_t word = 0; word < words; word++) {
         uint32_t enabled = NVIC_SET_ENABLE[word];
         for (uint32_t irq = 32 * word; enabled != 0; irq++, enabled >>= 1) {

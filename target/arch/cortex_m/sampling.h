@@ -28,6 +28,9 @@ BAREPROF_INLINE uint32_t bareprof_handler_context(uint32_t handler)
     return handler;
 }
 
+/* ARMv6-M has 32 interrupts, and later cores have up to 496. */
+#define BAREPROF_RIVAL_WORDS (__ARM_ARCH < 7 ? 2u : 16u)
+
 /* The small cores may not change the priority of an active handler. */
 #define BAREPROF_CAN_STEP_ASIDE (__ARM_ARCH_ISA_THUMB >= 2)
 

@@ -4,6 +4,8 @@
 
 #include "../blind.h"
 
+#define BAREPROF_RIVAL_WORDS 3u
+
 #define BAREPROF_WFI_LOW 0x0073u
 #define BAREPROF_WFI_HIGH 0x1050u
 #define BAREPROF_WAS_ENABLED 0x80u         /* mstatus.MPIE */
