@@ -96,7 +96,7 @@ double intervals_end(double share, double count, enum interval_end end)
 }
 
 /* Each side is widened in quadrature by what a full table adds. */
-void intervals_finish(struct profile *profile, double count)
+void intervals_finish(struct profile *profile, double count, const double *ratios)
 {
     double seconds = profile->summary.firmware_seconds;
     if (count <= 0) {
@@ -106,8 +106,9 @@ void intervals_finish(struct profile *profile, double count)
     VECTOR_FOR_EACH (struct profile_row, row, profile->rows) {
         double share = MIN(row->self / seconds, 1);
         double sampling = share * (1 - share) / count;
-        double below = share - intervals_end(share, count, INTERVAL_LOW);
-        double above = intervals_end(share, count, INTERVAL_HIGH) - share;
+        double effective = count / ratios[row - profile->rows.items];
+        double below = share - intervals_end(share, effective, INTERVAL_LOW);
+        double above = intervals_end(share, effective, INTERVAL_HIGH) - share;
         row->share = share;
         if (profile->summary.facts.features & CAPTURE_EXACT) {
             row->share_low = row->share_high = (float)share;

@@ -18,7 +18,8 @@ enum interval_end {
 /* An end of the 95% interval for a share of `count` samples. */
 double intervals_end(double share, double count, enum interval_end end);
 
-/* `count` is the number of equal samples that would be as precise as those that were taken. */
-void intervals_finish(struct profile *profile, double count);
+/* `count` is the number of equal samples that would be as precise as those that were taken,
+ * and `ratios` are from strata_variance_ratios. */
+void intervals_finish(struct profile *profile, double count, const double *ratios);
 
 #endif

@@ -2,6 +2,7 @@
 
 #define UNMASK_LATENCY 2U  /* instructions that may still run after an unmask */
 #define LONGEST_WINDOW 12U /* the same with the barriers and no-ops among them */
+#define LONGEST_DIRECT_WAKE 4U
 #define LONGEST_POLL 10U
 #define LONGEST_TIGHT_LOOP 32U
 
@@ -109,6 +110,23 @@ static void mark_sleep(const struct marking *marking, uint64_t sleep)
     } while (at != NULL && at->kind == INSTRUCTION_BARRIER);
 }
 
+static void mark_direct_wake(const struct marking *marking, uint64_t sleep)
+{
+    const struct instruction *at = code_instruction_at(marking->reader, sleep);
+    for (unsigned i = 0; at != NULL && i <= LONGEST_DIRECT_WAKE; i++) {
+        if (at->kind == INSTRUCTION_UNMASK) {
+            mark_after_unmask(marking, at->address, LANDING_DIRECT_WAKE);
+            return;
+        }
+        bool jumps = at->kind == INSTRUCTION_JUMP && !at->conditional;
+        bool straight = at->kind == INSTRUCTION_SLEEP || at->kind == INSTRUCTION_BARRIER ||
+                        at->kind == INSTRUCTION_SET || at->kind == INSTRUCTION_OTHER;
+        at = jumps || straight
+                 ? code_instruction_at(marking->reader, jumps ? at->target : at->address + at->size)
+                 : NULL;
+    }
+}
+
 static void mark_unmasks(const struct marking *marking)
 {
     struct code_reader *reader = marking->reader;
@@ -117,6 +135,9 @@ static void mark_unmasks(const struct marking *marking)
         uint32_t flags = reader->functions[image_function_at(reader->image, *unmask)].flags;
         mark_after_unmask(marking, *unmask,
                           flags & IMAGE_FUNCTION_RUNTIME ? LANDING_PROFILER : LANDING_UNMASK);
+    }
+    VECTOR_FOR_EACH (const uint64_t, sleep, code_index(reader)->sleeps) {
+        mark_direct_wake(marking, *sleep);
     }
     wakes_find(reader, wakes);
     VECTOR_FOR_EACH (const struct wake, wake, wakes->list) {

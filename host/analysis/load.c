@@ -19,14 +19,16 @@ struct amount load_idle_growth(const struct core_tally *tally)
                         : (struct amount){1, 1};
 }
 
-static struct profile_load load_of(const struct core_tally *tally, double returned, bool exact)
+static struct profile_load load_of(const struct core_tally *tally, double returned, double ratio)
 {
     double busy = MAX(tally->all.seconds - tally->idle.seconds - tally->hooks.seconds, 0);
     double whole = busy + tally->idle.seconds + returned;
     if (whole <= 0) {
         return (struct profile_load){0};
     }
-    double count = tally->all.events - (returned > 0 ? 0 : tally->hooks.events);
+    bool exact = ratio == 0;
+    double count =
+        exact ? 0 : (tally->all.events - (returned > 0 ? 0 : tally->hooks.events)) / ratio;
     return (struct profile_load){
         .share = busy / whole,
         .low = exact ? busy / whole
@@ -43,17 +45,17 @@ static void add_amount(struct amount *sum, struct amount more)
     sum->events += more.events;
 }
 
-void load_measure(struct builder *builder, const struct core_tally *tallies)
+void load_measure(struct builder *builder, const struct core_tally *tallies, double ratio)
 {
     struct profile *profile = builder->profile;
-    bool exact = profile->summary.facts.features & CAPTURE_EXACT;
+    ratio = profile_is_exact(profile) ? 0 : ratio;
     struct core_tally shown = {0};
     double shown_returned = 0;
     VECTOR_FOR_EACH (struct profile_core, core, profile->cores) {
         const struct core_tally *tally = &tallies[core->number];
         double returned = returned_seconds(tally);
         core->seconds = tally->all.seconds + tally->handler_seconds;
-        core->load = load_of(tally, returned, exact);
+        core->load = load_of(tally, returned, ratio);
         profile->summary.returned_seconds += returned;
         if (!builder->options->one_core || builder->options->core == core->number) {
             add_amount(&shown.all, tally->all);
@@ -64,5 +66,5 @@ void load_measure(struct builder *builder, const struct core_tally *tallies)
             shown_returned += returned;
         }
     }
-    profile->summary.load = load_of(&shown, shown_returned, exact);
+    profile->summary.load = load_of(&shown, shown_returned, ratio);
 }

@@ -23,7 +23,8 @@ struct core_tally {
 /* By how much each idle sample grows, as the profiler's time goes back to idle. */
 struct amount load_idle_growth(const struct core_tally *tally);
 
-/* Sets the figures of each core, and the summary's load. There is a tally for each core. */
-void load_measure(struct builder *builder, const struct core_tally *tallies);
+/* Sets the figures of each core, and the summary's load. There is a tally for each core.
+ * `ratio` is the variance of the count of idle samples, as a part of the binomial one. */
+void load_measure(struct builder *builder, const struct core_tally *tallies, double ratio);
 
 #endif

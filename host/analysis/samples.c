@@ -1,8 +1,10 @@
 #include "analysis/samples.h"
 
+#include "analysis/addresses.h"
 #include "analysis/idle_tasks.h"
 #include "analysis/intervals.h"
 #include "analysis/load.h"
+#include "analysis/strata.h"
 #include "analysis/suspects.h"
 #include "analysis/verdicts.h"
 #include "bareprof_format.h"
@@ -278,28 +280,46 @@ static void charge_stretches(struct charging *charging)
     }
 }
 
-static size_t merge_addresses(struct profile_address *items, size_t count)
+struct ordered_place {
+    uint64_t pc;
+    uint32_t index;
+};
+
+/* The row whose share a sample is part of, or NO_INDEX. */
+static uint32_t row_in_shares(const struct charging *charging, const struct capture_sample *sample)
 {
-    sort_by_key(items, count, sizeof *items);
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (kept > 0 && items[kept - 1].address == items[i].address &&
-            items[kept - 1].size == items[i].size) {
-            items[kept - 1].seconds += items[i].seconds;
-            items[kept - 1].events += items[i].events;
-        } else {
-            items[kept++] = items[i];
-        }
+    struct builder *builder = charging->builder;
+    const struct profile *profile = builder->profile;
+    struct piece piece = place(builder, sample);
+    if (piece.verdict == VERDICT_OVERHEAD) {
+        bool returned = load_idle_growth(tally_for(charging, &piece)).seconds > 1;
+        return returned && !profile->summary.filtered ? profile_pseudo_row(profile, PROFILE_IDLE)
+                                                      : NO_INDEX;
     }
-    return kept;
+    return profile->contexts.items[piece.kept.context].selected && !builder->dropped[piece.kept.row]
+               ? piece.kept.row
+               : NO_INDEX;
 }
 
-static int compare_masked_ends(const void *left, const void *right)
+static double *variance_ratios(const struct charging *charging)
 {
-    const struct profile_address *a = left;
-    const struct profile_address *b = right;
-    return a->seconds != b->seconds ? COMPARE(b->seconds, a->seconds)
-                                    : COMPARE(a->address, b->address);
+    const struct capture *capture = charging->builder->capture;
+    size_t count = capture->order.count;
+    struct ordered_place *places = memory_allocate(count, sizeof *places);
+    struct strata_run *runs = memory_allocate(count, sizeof *runs);
+    for (uint32_t i = 0; i < count; i++) {
+        places[i] = (struct ordered_place){capture->order.items[i].pc, i};
+    }
+    sort_by_key(places, count, sizeof *places);
+    for (size_t i = 0; i < count; i++) {
+        const struct capture_sample *sample = &capture->order.items[places[i].index];
+        runs[places[i].index] =
+            (struct strata_run){row_in_shares(charging, sample), (double)sample->events};
+    }
+    double *ratios = strata_variance_ratios(charging->builder->profile, runs, count);
+    free(places);
+    free(runs);
+    return ratios;
 }
 
 void samples_charge(struct builder *builder)
@@ -316,16 +336,11 @@ void samples_charge(struct builder *builder)
     piece_list pieces = place_samples(&charging);
     charge_stretches(&charging);
     charge_samples(&charging, &pieces);
-    load_measure(builder, charging.tallies);
     VECTOR_FREE(pieces);
-    free(charging.tallies);
     summary->seconds += summary->handler_seconds;
     summary->overhead_seconds += summary->handler_seconds;
 
-    profile->addresses.count = merge_addresses(profile->addresses.items, profile->addresses.count);
-    profile->masked_ends.count =
-        merge_addresses(profile->masked_ends.items, profile->masked_ends.count);
-    VECTOR_SORT(profile->masked_ends, compare_masked_ends);
+    addresses_finish(profile);
     bool apart = summary->facts.features & CAPTURE_HANDLER_APART;
     double clocked = summary->seconds - (apart ? summary->handler_seconds : 0);
     summary->rate_hz = clocked > 0 ? summary->events / clocked : 0;
@@ -334,6 +349,12 @@ void samples_charge(struct builder *builder)
 
     /* Where rates differ, this is the number of equal events that would be as precise. */
     double seconds = summary->firmware_seconds;
-    intervals_finish(profile,
-                     charging.squared_weight > 0 ? seconds * seconds / charging.squared_weight : 0);
+    double count = charging.squared_weight > 0 ? seconds * seconds / charging.squared_weight : 0;
+    double *ratios = variance_ratios(&charging);
+    intervals_finish(profile, count, ratios);
+    bool load_is_idle_row = profile->cores.count == 1 && builder->options->context_count == 0;
+    load_measure(builder, charging.tallies,
+                 load_is_idle_row ? ratios[profile_pseudo_row(profile, PROFILE_IDLE)] : 1);
+    free(ratios);
+    free(charging.tallies);
 }

@@ -98,15 +98,22 @@ static struct suspects suspects_on(struct builder *builder, uint32_t core, bool 
     return suspects;
 }
 
+static void note_waits(const struct capture *capture, const struct capture_sample *samples,
+                       size_t count, bool *waited)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (samples[i].flags & BEHIND) {
+            waited[capture->contexts.items[samples[i].context].core] = true;
+        }
+    }
+}
+
 void suspects_name(struct builder *builder)
 {
     const struct capture *capture = builder->capture;
     bool waited[CAPTURE_MOST_CORES] = {0};
-    VECTOR_FOR_EACH (const struct capture_sample, sample, capture->samples) {
-        if (sample->flags & BEHIND) {
-            waited[capture->contexts.items[sample->context].core] = true;
-        }
-    }
+    note_waits(capture, capture->samples.items, capture->samples.count, waited);
+    note_waits(capture, capture->order.items, capture->order.count, waited);
     VECTOR_FOR_EACH (struct timeline *const, timeline, capture->timelines) {
         VECTOR_FOR_EACH (const struct timeline_place, place, (*timeline)->places) {
             if (place->flags & BEHIND) {

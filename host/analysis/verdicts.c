@@ -9,6 +9,7 @@
 
 #define LONGEST_EMPTY_LOOP 4U
 #define DEEPEST_ROUTINE 4U
+#define AT_WAKING (LANDING_SLEEP | LANDING_DIRECT_WAKE)
 #define LEAST_PROMPT 0.25
 
 /* On a chip that is slow to wake, every sample of a sleep is late, and that is no sign of a
@@ -18,7 +19,7 @@ static bool wakes_promptly(const struct builder *builder)
     double all = 0;
     double prompt = 0;
     VECTOR_FOR_EACH (const struct capture_sample, sample, builder->capture->samples) {
-        if (landings_at(&builder->landings, sample->pc) & LANDING_SLEEP) {
+        if (landings_at(&builder->landings, sample->pc) & AT_WAKING) {
             all += (double)sample->events;
             prompt += sample->flags & CAPTURE_SAMPLE_LATE ? 0 : (double)sample->events;
         }
@@ -181,12 +182,14 @@ static bool waited_for_handler(const struct builder *builder, const struct captu
     if (sample->flags & CAPTURE_SAMPLE_BEHIND_HANDLER) {
         return true;
     }
-    return (sample->flags & CAPTURE_SAMPLE_PERHAPS_BEHIND) &&
-           (!(landing & (LANDING_UNMASK | LANDING_PROFILER)) ||
-            ends_held_sleep(builder, sample->pc)) &&
-           !stops_profile(builder, sample->pc) &&
-           (builder->wakes_promptly || !(landing & LANDING_SLEEP)) &&
-           suspects_of(builder, sample->context)->count > 0;
+    if (!(sample->flags & CAPTURE_SAMPLE_PERHAPS_BEHIND) ||
+        suspects_of(builder, sample->context)->count == 0 || stops_profile(builder, sample->pc)) {
+        return false;
+    }
+    if (landing & AT_WAKING) {
+        return builder->wakes_promptly;
+    }
+    return !(landing & (LANDING_UNMASK | LANDING_PROFILER)) || ends_held_sleep(builder, sample->pc);
 }
 
 enum verdict verdict_of(struct builder *builder, const struct capture_sample *sample)

@@ -74,6 +74,23 @@ void capture_add_sample(struct capture *capture, struct capture_sample sample)
     }
 }
 
+void capture_add_in_order(struct capture *capture, struct capture_sample sample)
+{
+    size_t count = capture->order.count;
+    struct capture_sample *last = count > 0 ? &capture->order.items[count - 1] : NULL;
+    if (count == CAPTURE_MOST_IN_ORDER ||
+        (sample.events == 0 && (last == NULL || last->events == 0))) {
+        return;
+    }
+    if (last != NULL && last->events > 0 && sample.events > 0 && last->pc == sample.pc &&
+        last->context == sample.context && last->caller == sample.caller &&
+        last->flags == sample.flags) {
+        last->events += sample.events;
+    } else {
+        VECTOR_PUSH(capture->order, sample);
+    }
+}
+
 void capture_add_arc(struct capture *capture, struct capture_arc arc)
 {
     uint32_t fresh = (uint32_t)capture->arcs.count;

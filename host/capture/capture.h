@@ -17,6 +17,7 @@ enum capture_context_kind {
 };
 
 #define CAPTURE_NAME_BYTES 32
+#define CAPTURE_MOST_IN_ORDER 32768u
 #define CAPTURE_MOST_CORES 256u
 
 /* Each core has its own main thread, handlers and tasks. */
@@ -196,6 +197,10 @@ struct capture {
     VECTOR(struct capture_arc) arcs;
     VECTOR(struct capture_timing) timings;
     VECTOR(struct capture_rival) rivals;
+
+    /* The first samples again, in the order in which they were taken, which tells how precise their
+     * counts are. One with no events stands between two runs. They have no period. */
+    VECTOR(struct capture_sample) order;
     VECTOR(struct capture_nesting) nestings;
     VECTOR(struct timeline *) timelines; /* owned */
 
@@ -217,6 +222,7 @@ void capture_free(struct capture *capture);
 uint32_t capture_add_context(struct capture *capture, const struct capture_context *context);
 uint32_t capture_add_frame(struct capture *capture, struct capture_frame frame);
 void capture_add_sample(struct capture *capture, struct capture_sample sample);
+void capture_add_in_order(struct capture *capture, struct capture_sample sample);
 void capture_add_arc(struct capture *capture, struct capture_arc arc);
 void capture_add_timing(struct capture *capture, struct capture_timing timing);
 void capture_add_rival(struct capture *capture, struct capture_rival rival);

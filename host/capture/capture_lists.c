@@ -67,6 +67,22 @@ static bool admit_sample(struct capture *capture, const void *item, size_t index
     return true;
 }
 
+static const struct capture_field ORDER[] = {
+    FIELD(capture_sample, pc),    FIELD(capture_sample, context), FIELD(capture_sample, caller),
+    FIELD(capture_sample, flags), FIELD(capture_sample, events),
+};
+
+static bool admit_in_order(struct capture *capture, const void *item, size_t index)
+{
+    (void)index;
+    const struct capture_sample *sample = item;
+    if (sample->context >= capture->contexts.count || !is_frame(capture, sample->caller)) {
+        return false;
+    }
+    capture_add_in_order(capture, *sample);
+    return true;
+}
+
 static const struct capture_field ARC[] = {
     FIELD(capture_arc, caller),
     FIELD(capture_arc, callee),
@@ -141,6 +157,7 @@ const struct capture_list CAPTURE_LISTS[] = {
     {LIST("ctxt", contexts, CONTEXT), .admit = admit_context},
     {LIST("fram", frames, FRAME), .admit = admit_frame},
     {LIST("smpl", samples, SAMPLE), .admit = admit_sample, .unordered = true},
+    {LIST("ordr", order, ORDER), .admit = admit_in_order},
     {LIST("arcs", arcs, ARC), .admit = admit_arc, .unordered = true},
     {LIST("timg", timings, TIMING), .admit = admit_timing},
     {LIST("rivl", rivals, RIVAL), .admit = admit_rival, .unordered = true},

@@ -17,6 +17,14 @@ static uint64_t convert(uint64_t ticks, double ratio, uint64_t most)
     return converted < (double)most ? (uint64_t)converted : most;
 }
 
+static struct capture_sample renumbered(struct capture_sample sample, const uint32_t *contexts,
+                                        const uint32_t *frames)
+{
+    sample.context = contexts[sample.context];
+    sample.caller = sample.caller == NO_INDEX ? NO_INDEX : frames[sample.caller];
+    return sample;
+}
+
 static void merge_samples(struct capture *into, const struct capture *from, double ratio)
 {
     uint32_t *contexts = memory_allocate(from->contexts.count, sizeof *contexts);
@@ -30,9 +38,7 @@ static void merge_samples(struct capture *into, const struct capture *from, doub
         frames[i] = capture_add_frame(into, frame);
     }
     VECTOR_FOR_EACH (const struct capture_sample, original, from->samples) {
-        struct capture_sample sample = *original;
-        sample.context = contexts[sample.context];
-        sample.caller = sample.caller == NO_INDEX ? NO_INDEX : frames[sample.caller];
+        struct capture_sample sample = renumbered(*original, contexts, frames);
         sample.period = (uint32_t)convert(sample.period, ratio, UINT32_MAX);
         capture_add_sample(into, sample);
     }
@@ -43,6 +49,12 @@ static void merge_samples(struct capture *into, const struct capture *from, doub
         nesting.caller = nesting.caller == NO_INDEX ? NO_INDEX : frames[nesting.caller];
         nesting.outer = nesting.outer == NO_INDEX ? NO_INDEX : first_nesting + nesting.outer;
         VECTOR_PUSH(into->nestings, nesting);
+    }
+    if (from->order.count > 0) {
+        capture_add_in_order(into, (struct capture_sample){.caller = NO_INDEX});
+    }
+    VECTOR_FOR_EACH (const struct capture_sample, original, from->order) {
+        capture_add_in_order(into, renumbered(*original, contexts, frames));
     }
     VECTOR_FOR_EACH (struct timeline *, timeline, from->timelines) {
         VECTOR_PUSH(into->timelines, timeline_copy(*timeline, contexts, frames));

@@ -102,6 +102,7 @@ static bool take_record(struct ring_reader *reader, const struct record *record,
         (!in_timeline || (BAREPROF_SUBJECT_OF(record->tag) & BAREPROF_SAMPLED_COUNTS) != 0)) {
         reader->events += sample.events;
         capture_add_sample(&reader->raw, sample);
+        capture_add_in_order(&reader->raw, sample);
     }
     return true;
 }
@@ -175,15 +176,17 @@ bool ring_reader_result(const struct ring_reader *reader, const struct snapshot 
     }
 
     bool valid = true;
-    for (size_t i = 0; valid && i < raw->samples.count; i++) {
-        const struct capture_sample *sent = &raw->samples.items[i];
+    for (size_t i = 0; valid && i < raw->samples.count + raw->order.count; i++) {
+        bool counted = i < raw->samples.count;
+        const struct capture_sample *sent =
+            counted ? &raw->samples.items[i] : &raw->order.items[i - raw->samples.count];
         struct capture_sample sample;
         valid =
             snapshot_sample(snapshot, (uint32_t)sent->pc, sent->context, capture, &sample, error);
         if (valid) {
             sample.caller = sent->caller == NO_INDEX ? NO_INDEX : frames[sent->caller];
             sample.events = sent->events;
-            capture_add_sample(capture, sample);
+            (counted ? capture_add_sample : capture_add_in_order)(capture, sample);
         }
     }
     valid = valid && (snapshot->tables[BAREPROF_TABLE_TIMELINE].size == 0 ||

@@ -123,6 +123,15 @@ def test_a_timer_that_was_held_off_until_the_stop_never_fired(sleeps):
     assert not sleeps.report(capture).diagnoses
 
 
+def test_a_blind_runtime_is_late_at_a_direct_wake_only_behind_a_handler(sleeps):
+    capture = Capture(features=HANDLER_APART)
+    capture.rival(40)
+    capture.sample(sleeps.woke_in_caller, 600)
+    capture.sample(sleeps.woke_in_caller, 100, flags=LATE | PERHAPS_BEHIND)
+    capture.sample(sleeps.woke_tickless, 300, flags=LATE | PERHAPS_BEHIND)
+    assert sleeps.report(capture).summary.load.share == approx(0.1)
+
+
 def test_a_scheduler_that_spins_is_idle(sleeps):
     assert row_for(sleeps, "in_scheduler_wait") == "<idle>"
     assert row_for(sleeps, "after_scheduler_wait", LATE) == "<idle>"

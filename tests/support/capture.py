@@ -32,6 +32,7 @@ class Capture:
         self.arcs = []
         self.timings = []
         self.rivals = []
+        self.order = []
         self.timelines = []  # see timeline.py
 
     def context(self, kind, number, name=b"", core=0):
@@ -59,6 +60,10 @@ class Capture:
     def timing(self, address, hits, own, total, minimum=0, mean=0, maximum=0, region=False):
         self.timings.append((address, region, hits, own, total, minimum, mean, maximum))
 
+    def sample_in_order(self, pc):
+        self.sample(pc)
+        self.order.append((pc, 0, NONE, 0, 1))
+
     def rival(self, number, core=0):
         self.rivals.append((number, core))
 
@@ -68,6 +73,7 @@ class Capture:
             (b"ctxt", "<IQ32sI", self.contexts),
             (b"fram", "<QII", self.frames),
             (b"smpl", "<QIIIIQd", self.samples),
+            (b"ordr", "<QIIIQ", self.order),
             (b"arcs", "<QQQ", self.arcs),
             (b"timg", "<QIQ5d", self.timings),
             (b"rivl", "<II", self.rivals),
