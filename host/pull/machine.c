@@ -10,7 +10,7 @@
 
 #define NEAR_NAMES 5U
 #define LONGEST_NAME 64U
-#define LARGEST_SHIFT 9 /* up to which an instruction's rate is a whole number of hertz */
+#define LARGEST_SHIFT 10 /* QEMU's own limit */
 
 /* An instruction takes 2^shift ns. */
 #define MICROCONTROLLER_SHIFT 5
@@ -200,7 +200,8 @@ bool machine_start(const struct pull *pull, struct qemu_options options, struct 
     options.extra_arguments = pull->options->extra_arguments.items;
     options.extra_count = pull->options->extra_arguments.count;
     options.output = pull->observer->output;
-    if (!choose_board(pull, board, error) || !take_users_shift(pull->options, board, error)) {
+    if (!choose_board(pull, board, error) ||
+        (options.before_counting != NULL && !take_users_shift(pull->options, board, error))) {
         return false;
     }
     bool ok = qemu_start(qemu, &options, error);

@@ -19,7 +19,8 @@ static bool is_outside(const struct block *block)
     return block->function->roles & ROLE_OUTSIDE;
 }
 
-/* Outside of Cortex-M, no table names the vectors. A slot is one jump, or else a handler's start.
+/* Outside of Cortex-M, no table names the vectors. A vector is a slot with one jump, or on RISC-V
+ * the start of a handler.
  */
 static bool looks_like_vector(const struct block *next)
 {
@@ -30,7 +31,8 @@ static bool looks_like_vector(const struct block *next)
         return false;
     }
     if (block_starts_function(next)) {
-        return machine.task->handlers == 0 && (next->function->roles & ROLE_LEAVES_TRAP);
+        return machine.task->handlers == 0 && (next->function->roles & ROLE_LEAVES_TRAP) &&
+               program_set_at(next->start) == PLAN_RISCV;
     }
     return next->length == 1 && !next->last.conditional &&
            (next->last.branch == BRANCH_JUMP || next->last.branch == BRANCH_INDIRECT_JUMP) &&

@@ -172,21 +172,22 @@ def test_ever_new_stacks_take_bounded_room_and_keep_their_counts(tmp_path):
         ("RESET", 0, r"reset the chip.* reboot=reset"),
     ],
 )
-def test_a_crash_gets_one_message_and_keeps_the_counts(story, target, words, tmp_path):
+def test_a_crash_gets_one_message_and_keeps_the_counts(story, target, words, qemu_env, tmp_path):
     elf = firmware(tmp_path / "app.elf", story, wild_target=target)
-    said = gmonpull(elf, "--qemu", MACHINE, cwd=tmp_path, status=1).stderr.splitlines()
-    (message,) = (line for line in said if "wrote gmon.out" not in line)
+    said = gmonpull(elf, "--qemu", MACHINE, cwd=tmp_path, env=qemu_env, status=1).stderr
+    (message,) = re.findall(r"gmonpull: (?!wrote).*", said)
+    assert "R15" not in said
     assert re.search(words, message)
     assert load(elf, tmp_path / "gmon.out").calls("control") == 10
 
 
-def test_a_trap_with_no_handler_is_seen_although_nothing_runs(tmp_path):
+def test_a_trap_with_no_handler_is_seen_although_nothing_runs(qemu_env, tmp_path):
     (tmp_path / "jump.S").write_text(
         ".global _start\n.type _start, @function\n_start: li t0, 0x70000000\njalr t0\n"
     )
     flags = ["-march=rv32imac", "-mabi=ilp32", "-nostdlib", "-Wl,-Ttext=0x20400000"]
     run("riscv64-unknown-elf-gcc", *flags, "jump.S", "-o", "app.elf", cwd=tmp_path)
-    said = gmonpull("app.elf", "--qemu", "sifive_e", cwd=tmp_path, status=1).stderr
+    said = gmonpull("app.elf", "--qemu", "sifive_e", cwd=tmp_path, env=qemu_env, status=1).stderr
     assert "2 instructions" in said and "wild jump from 0x20400004, in _start" in said
 
 
@@ -207,7 +208,7 @@ def test_a_run_can_go_on_past_resets(tmp_path):
         ("--qemu microbit", "another CPU"),
         ("--qemu lm3s6965evb", "is it linked for the memory of lm3s6965evb?"),
         (f"--qemu {MACHINE} --rate 5k", "--rate has no bearing on an exact profile"),
-        (f"--qemu {MACHINE} -- -icount shift=auto", "takes a shift from 0 to 9"),
+        (f"--qemu {MACHINE} -- -icount shift=auto", "takes a shift from 0 to 10"),
     ],
 )
 def test_what_cannot_run_gets_one_message(options, words, tmp_path):
