@@ -178,7 +178,7 @@ def test_a_scheduler_that_tells_only_of_switches_and_readiness(figures, shapes):
     )
 
 
-def test_a_function_as_a_region_among_tasks_that_only_switch(figures, shapes):
+def test_a_function_as_a_region_among_tasks_that_only_switch(report, figures, shapes):
     line = Recording(shapes)
     first, second = line.task(b"first"), line.task(b"second")
     parse = line.subject(t.FUNCTION, shapes.starts["parse"])
@@ -193,6 +193,8 @@ def test_a_function_as_a_region_among_tasks_that_only_switch(figures, shapes):
     assert microseconds(found["parse"]["elapsed"]) == spread_of([5, 60])
     assert found["parse"]["worst"]["text"].endswith("40.0 us switched out while second ran draw.")
     assert microseconds(found["second"]["elapsed"]) == spread_of([40])
+    assert "Name a function" in report(line, "--budget=first=1s", status=4).stderr
+    assert "at least 1 of 1" in report(line, "--budget=second=39us", status=3).stderr
 
 
 def test_a_recording_that_starts_inside_a_handler(figures, shapes):

@@ -41,6 +41,7 @@ static void judge(struct budget_check *check)
 {
     check->verdict = check->over > 0      ? BUDGET_OVER
                      : check->passes == 0 ? BUDGET_NO_PASSES
+                     : check->turns       ? BUDGET_ONLY_TURNS
                      : check->whole       ? BUDGET_KEPT
                                           : BUDGET_EVENTS_LOST;
 }
@@ -65,6 +66,7 @@ struct budget_check budget_check_track(const struct history *history,
                                        const struct history_track *track, uint64_t limit)
 {
     struct budget_check check = {.passes = track->passes.count, .whole = history->loss_count == 0};
+    check.turns = history->turns && track->kind == HISTORY_TASK;
     uint64_t longest = MAX(track->elapsed.maximum, track->counted_longest);
     VECTOR_FOR_EACH (const struct history_pass, pass, track->passes) {
         check.over += history_elapsed(pass) > limit;
@@ -90,15 +92,19 @@ static uint64_t ticks_within(double seconds, uint64_t hz)
     return (uint64_t)fmin(seconds * (double)hz * (1 + 1e-14), 0x1p62);
 }
 
+/* A task's first function has its name, and never returns, so such a function comes last. */
 static uint32_t kind_named(const struct profile *profile, const struct budget *budget)
 {
-    uint32_t kind = HISTORY_HANDLER;
+    uint32_t kind = NO_INDEX;
     VECTOR_FOR_EACH (struct history *const, history, profile->histories) {
         VECTOR_FOR_EACH (const struct history_track, track, (*history)->tracks) {
-            kind = budget_names(budget, track) ? MIN(kind, track->kind) : kind;
+            bool endless = track->kind == HISTORY_FUNCTION && track->passes.count == 0;
+            if (budget_names(budget, track) && track->kind <= HISTORY_HANDLER && !endless) {
+                kind = MIN(kind, track->kind);
+            }
         }
     }
-    return kind;
+    return kind != NO_INDEX ? kind : HISTORY_FUNCTION;
 }
 
 struct budget_check budget_check(const struct profile *profile, const struct budget *budget)
@@ -115,6 +121,7 @@ struct budget_check budget_check(const struct profile *profile, const struct bud
                 sum.passes += check.passes;
                 sum.over += check.over;
                 sum.whole &= check.whole;
+                sum.turns |= check.turns;
                 sum.longest_seconds = MAX(sum.longest_seconds, check.longest_seconds);
                 named = true;
             }

@@ -14,6 +14,7 @@ struct budget {
 enum budget_verdict {
     BUDGET_KEPT,
     BUDGET_EVENTS_LOST, /* no pass is known to be over, but some were not seen */
+    BUDGET_ONLY_TURNS,  /* likewise, but a task's turns on the core are not its whole work */
     BUDGET_NO_PASSES,
     BUDGET_OVER,
 };
@@ -23,6 +24,7 @@ struct budget_check {
     uint64_t passes;
     uint64_t over;
     bool whole; /* no pass can be missing from `over` */
+    bool turns;
     double longest_seconds;
 };
 

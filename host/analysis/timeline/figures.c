@@ -89,7 +89,8 @@ static void measure_track(const struct history *history, struct history_track *t
     }
     track->latency = spread_of(ticks);
 
-    for (size_t i = 1; i < track->passes.count; i++) {
+    bool turns = history->turns && track->kind == HISTORY_TASK;
+    for (size_t i = 1; !turns && i < track->passes.count; i++) {
         add_interval(history, ticks, track->passes.items[i - 1].start,
                      track->passes.items[i].start);
     }

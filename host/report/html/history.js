@@ -4,8 +4,6 @@
 import { setting } from "./address.js";
 import { isExact, profile } from "./profile.js";
 
-const ASLEEP = -2;
-
 // How many of the sorted numbers are at most the limit.
 export function countUpTo(numbers, limit) {
   let [low, high] = [0, numbers.length];
@@ -28,7 +26,8 @@ function series(list, width, hz, stretches) {
   return { starts, ends, extra };
 }
 
-// A run lasts until the next. Returns a series for each track, and one for sleep.
+// A run lasts until the next. Returns a series for each key: twice the track's index, plus
+// one if the core slept.
 function runsByTrack(list, hz) {
   const { starts, extra } = series(list, 2, hz);
   const runs = new Map();
@@ -50,7 +49,8 @@ function unpack(figures, lanes) {
     return {
       ...track,
       awaited,
-      runs: runs.get(index),
+      runs: runs.get(2 * index),
+      sleeps: runs.get(2 * index + 1),
       passes: series(passes, 2, hz, true),
       cut: series(cut, 2, hz, true),
       waits: series(waits, 3, hz, true),
@@ -67,7 +67,6 @@ function unpack(figures, lanes) {
     tracks,
     places,
     tree: lanes.tree,
-    sleeps: runs.get(ASLEEP),
     masks: series(lanes.masks, 2, hz, true),
     samples: series(lanes.samples, 3, hz, true),
   };

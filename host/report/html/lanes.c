@@ -7,10 +7,6 @@
 #include "report/json.h"
 #include "report/timeline/words.h"
 
-/* In place of a track, in the list of runs. */
-#define IN_GAP (-1)
-#define ASLEEP (-2)
-
 /* A flat list of records of numbers. Each starts with the ticks since the record before. */
 struct series {
     struct buffer *out;
@@ -123,13 +119,11 @@ static void write_core(struct buffer *out, const struct history *history)
     VECTOR_FOR_EACH (const struct history_run, run, history->runs) {
         if (history_run_end(history, run) > run->start) {
             put_time(&series, run->start);
-            put_number(out, run->track == NO_INDEX ? IN_GAP
-                            : run->asleep          ? ASLEEP
-                                                   : (int64_t)ranks[run->track]);
+            put_index(out, run->track == NO_INDEX ? NO_INDEX : 2 * ranks[run->track] + run->asleep);
         }
     }
     put_time(&series, history->end);
-    put_number(out, IN_GAP);
+    put_index(out, NO_INDEX);
     json_stream_close(out, ']');
     free(ranks);
 

@@ -2,6 +2,7 @@
 // no more than a few steps for each pixel.
 
 import { countUpTo } from "./history.js";
+import { isExact } from "./profile.js";
 
 export const LANE_PIXELS = 22;
 const NARROWEST_LABELLED_BAR = 36;
@@ -9,6 +10,7 @@ const NARROWEST_LABELLED_BAR = 36;
 // Top and height within a lane.
 const FULL = [2, 18];
 const THIN = [9, 4];
+const UNDER = [17, 4];
 
 // Stretches of one colour. Where they overlap, as recursive calls do, the first covers the rest.
 class Layer {
@@ -46,7 +48,13 @@ class Layer {
       const share = next > i + 1 ? (covered[next] - covered[i]) / pixel : 1;
       pen.globalAlpha = Math.min(1, 0.45 + 0.55 * share);
       pen.fillStyle = colours[this.colour];
-      pen.fillRect(wide ? left : Math.floor(right), this.top, wide ? right - left : 1, this.height);
+      const seam = right - left > 8 ? 1 : 0; // parts neighbours that touch
+      pen.fillRect(
+        wide ? left : Math.floor(right),
+        this.top,
+        wide ? right - left - seam : 1,
+        this.height,
+      );
       pen.globalAlpha = 1;
       if (this.height === FULL[1] && next <= i + 1) {
         const isPoint = this.ends[i] === starts[i];
@@ -137,17 +145,24 @@ function trackLayers(track) {
   }
   const colour = track.kind === "handler" ? "hot" : "match";
   const runs = track.runs ? [new Layer(track.runs, colour, FULL, () => track.name)] : [];
-  return [...taskLayers(track), ...runs];
+  const sleeps = track.sleeps ? [new Layer(track.sleeps, "neutral", FULL, () => "asleep")] : [];
+  return [...taskLayers(track), ...sleeps, ...runs];
 }
 
-function sampleLayer({ samples, places, tree }) {
+// Neighbouring samples in one function make one bar.
+function sampleLayers({ samples, places, tree }) {
   const nameOf = (i) => tree.frames[tree.nodes[places[samples.extra[i]].node].frame].name;
-  const changes = subset(samples, (i) => i === 0 || nameOf(i) !== nameOf(i - 1));
-  const points = ({ starts }) => ({ starts, ends: starts });
-  return [
-    new Layer(points(samples), "faint", [18, 2], nameOf),
-    new Layer(points(changes), "faint", FULL, (i) => nameOf(changes.indexes[i])),
-  ];
+  const { indexes } = subset(samples, (i) => i === 0 || nameOf(i) !== nameOf(i - 1));
+  const times = samples.starts;
+
+  // In an exact profile the samples cover all the time, each the time before it.
+  const startOf = (i) => (isExact ? 2 * times[i] - samples.ends[i] : times[i]);
+  const starts = Float64Array.from(indexes, startOf);
+  const ends = Float64Array.from(indexes, (_, n) => times[(indexes[n + 1] ?? times.length) - 1]);
+  const stretches = new Layer({ starts, ends }, "cool", FULL, (n) => nameOf(indexes[n]));
+  return isExact
+    ? [stretches]
+    : [stretches, new Layer({ starts: times, ends: times }, "faint", UNDER, nameOf)];
 }
 
 // Each is { name, kind, layers }. Later layers are painted over earlier ones.
@@ -156,16 +171,11 @@ export function lanesOf(recording) {
   const tracks = [...recording.tracks].sort(
     (a, b) => order.indexOf(a.kind) - order.indexOf(b.kind),
   );
-  const plain = (name, stretches, colour, label) =>
-    stretches?.starts.length > 0 && {
-      name,
-      layers: [new Layer(stretches, colour, FULL, () => label)],
-    };
+  const masks = new Layer(recording.masks, "blocked", FULL, () => "masked");
   return [
     ...tracks.map((track) => ({ name: track.name, kind: track.kind, layers: trackLayers(track) })),
-    plain("Asleep", recording.sleeps, "neutral", "asleep"),
-    plain("Masked", recording.masks, "blocked", "masked"),
-    recording.samples.starts.length > 0 && { name: "Samples", layers: sampleLayer(recording) },
+    masks.starts.length > 0 && { name: "Masked", layers: [masks] },
+    recording.samples.starts.length > 0 && { name: "Function", layers: sampleLayers(recording) },
   ].filter(Boolean);
 }
 

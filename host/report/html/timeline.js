@@ -20,7 +20,9 @@ const PIXELS_BETWEEN_TICKS = 110;
 const CLICK_PIXELS = 4;
 const FEWEST_TICKS_IN_VIEW = 20;
 const MOST_LANES = 400;
-const COLOURS = "ink faint rule accent match hot neutral region ready blocked gap bad".split(" ");
+const COLOURS = "ink faint rule accent match hot cool neutral region ready blocked gap bad".split(
+  " ",
+);
 const CHART_HINT =
   "Ctrl and the wheel zoom, and a drag pans. Click a bar or drag along the ruler to profile that span.";
 

@@ -110,8 +110,10 @@ static void write_stack(const struct history_page *page, const struct part *part
     struct buffer text = {0};
     buffer_printf(&text, "%s: ", page->history->tracks.items[part->track].name);
     words_put_stack(&text, page->history, part->node, STACK_FUNCTIONS);
-    buffer_printf(&text, " (%s of %s %s)", text_count(part->samples_in_node).text,
-                  text_count(part->samples).text, part->samples == 1 ? "sample" : "samples");
+    if (!profile_is_exact(page->profile)) {
+        buffer_printf(&text, " (%s of %s %s)", text_count(part->samples_in_node).text,
+                      text_count(part->samples).text, part->samples == 1 ? "sample" : "samples");
+    }
     terminal_style(page->out, page->options, STYLE_FAINT);
     put_paragraph(page, "", DETAIL_COLUMNS, &text);
     terminal_style(page->out, page->options, STYLE_PLAIN);
@@ -150,7 +152,8 @@ static void write_worst_passes(const struct history_page *page, bool brief)
         words_put_pass(&text, history, track, pass, cut, &parts);
         put_paragraph(page, "", 0, &text);
         VECTOR_FOR_EACH (const struct part, part, parts) {
-            if (part->node != NO_INDEX && history->tree.origin == CALL_TREE_MEASURED &&
+            if (words_name_function(history, track, part) &&
+                history->tree.origin == CALL_TREE_MEASURED &&
                 (double)part->ticks >= NOTABLE_PART * (double)history_elapsed(pass)) {
                 write_stack(page, part);
             }

@@ -57,6 +57,12 @@ static const struct call_frame *frame_of(const struct history *history, uint32_t
     return &history->tree.frames.items[history->tree.nodes.items[node].frame];
 }
 
+bool words_name_function(const struct history *history, const struct history_track *track,
+                         const struct part *part)
+{
+    return part->node != NO_INDEX && strcmp(frame_of(history, part->node)->name, track->name) != 0;
+}
+
 static bool is_function(const struct history *history, uint32_t node)
 {
     uint32_t kind = frame_of(history, node)->kind;
@@ -172,8 +178,9 @@ static void put_runners(struct buffer *out, const struct history *history,
     }
 }
 
-static void put_clause(struct buffer *out, const struct history *history, const part_list *parts,
-                       const struct clause *clause)
+/* `main_part` is the part that should say where it ran, or NULL. */
+static void put_clause(struct buffer *out, const struct history *history,
+                       const struct clause *clause, const struct part *main_part)
 {
     static const char *const states[PART_KINDS] = {"running", "asleep", "waiting for ", "ready",
                                                    "switched out"};
@@ -189,7 +196,7 @@ static void put_clause(struct buffer *out, const struct history *history, const 
     }
     if (first->kind > PART_ASLEEP) {
         put_runners(out, history, clause);
-    } else if (first->kind == PART_RUNNING && first == parts->items && first->node != NO_INDEX) {
+    } else if (first->kind == PART_RUNNING && first == main_part) {
         buffer_printf(out, " (mostly in %s)", frame_of(history, first->node)->name);
     }
 }
@@ -198,6 +205,7 @@ void words_put_pass(struct buffer *out, const struct history *history,
                     const struct history_track *track, const struct history_pass *pass, bool cut,
                     const part_list *parts)
 {
+    text_put_string(out, history->turns && track->kind == HISTORY_TASK ? "A turn of " : "");
     buffer_printf(out, "%s took %s%s at %s", track->name, cut ? "at least " : "",
                   words_duration(history, (double)history_elapsed(pass)).text,
                   words_moment(history, pass->start).text);
@@ -210,7 +218,8 @@ void words_put_pass(struct buffer *out, const struct history *history,
                 index_map_intern(&said, part->object, part->reason, fresh) == fresh) {
                 struct clause clause = gather(parts, part);
                 text_put_string(out, separator);
-                put_clause(out, history, parts, &clause);
+                put_clause(out, history, &clause,
+                           words_name_function(history, track, parts->items) ? parts->items : NULL);
                 separator = ", ";
             }
         }
@@ -248,8 +257,17 @@ void words_put_budget(struct buffer *out, const struct budget *budget,
                       limit.text);
         return;
     }
+    if (check->verdict == BUDGET_ONLY_TURNS) {
+        buffer_printf(
+            out,
+            "the budget of %s could not be checked, since this timeline does not say when "
+            "the task's work starts and ends. Name a function that does the work.",
+            limit.text);
+        return;
+    }
     if (check->verdict == BUDGET_OVER) {
-        buffer_printf(out, "%s%s of %s %s over %s", check->whole ? "" : "at least ",
+        buffer_printf(out, "%s%s of %s %s over %s",
+                      check->whole && !check->turns ? "" : "at least ",
                       text_count(check->over).text, passes.text, noun, limit.text);
     } else if (check->verdict == BUDGET_KEPT) {
         buffer_printf(out, "%s %s, none over %s", passes.text, noun, limit.text);

@@ -20,6 +20,10 @@ struct short_text words_moment(const struct history *history, uint64_t time);
 /* Whether a track's worst pass says anything: that of an idle task or the profiler does not. */
 bool words_worth_explaining(const struct history_track *track);
 
+/* Whether a part of the track's pass lies in a function, other than the one of the track's name. */
+bool words_name_function(const struct history *history, const struct history_track *track,
+                         const struct part *part);
+
 /* These append names as they are, so the caller must make the result safe. */
 
 /* "control took 3.38 ms at 1.204310 s: 109 us running, 3.10 ms waiting for ..." */
