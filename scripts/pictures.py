@@ -62,7 +62,7 @@ def main() -> None:
         show(page, inversion, "#timeline-card")
         save(page, "load.png", "#summary", "#flame-card")
 
-        show(page, inversion, "#passes, #masks, #histogram, #histogram-axis, #track-facts")
+        show(page, inversion, "#passes, #masks, #track-facts")
         page.find("#worst").click()
         save(page, "timeline.png", "#timeline-card", "#timeline-card")
 

@@ -49,7 +49,7 @@ function showEvidence() {
     addFigure(
       "Cycles",
       formatCount(summary.cycles),
-      `estimate for a ${summary.cpu}, no wait states`,
+      `estimated for ${summary.cpu}`,
     );
   }
 }
