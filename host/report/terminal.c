@@ -1,5 +1,6 @@
 #include "report/terminal.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -20,6 +21,17 @@ void terminal_style(struct buffer *out, const struct report_options *options,
     }
 }
 
+/* A time keeps its unit on its line. */
+static size_t word_length(const char *text)
+{
+    size_t length = strcspn(text, " ");
+    const char *next = text + length + (text[length] == ' ');
+    size_t prefix = *next != '\0' && strchr("mun", *next) != NULL;
+    bool is_time = length > 0 && isdigit((unsigned char)text[length - 1]) && next[prefix] == 's' &&
+                   !isalnum((unsigned char)next[prefix + 1]);
+    return is_time ? length + 1 + strcspn(next, " ") : length;
+}
+
 void terminal_paragraph(struct buffer *out, const struct report_options *options, const char *label,
                         size_t indent, const char *text)
 {
@@ -34,7 +46,7 @@ void terminal_paragraph(struct buffer *out, const struct report_options *options
     size_t used = 0;
     struct buffer word = {0};
     while (*text != '\0') {
-        size_t length = strcspn(text, " ");
+        size_t length = word_length(text);
         char *raw = string_copy_length(text, length);
         size_t columns = text_put_within(&word, raw, room);
         if (used > 0 && room > 0 && used + 1 + columns > room) {

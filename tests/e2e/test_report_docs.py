@@ -19,29 +19,42 @@ def shape(text):
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("docs")
-    shutil.copytree(ROOT / "examples" / "periodic", folder / "examples" / "periodic")
+    for name in "periodic", "inversion":
+        shutil.copytree(ROOT / "examples" / name, folder / "examples" / name)
     for part in ROOT.iterdir():
         if part.name != "examples":
             (folder / part.name).symlink_to(part)
     return folder
 
 
-def test_each_command_prints_what_is_shown_below_it(project):
+def shown_and_said(project, pages, example, elf):
+    """Runs each command that names the ELF. Yields the output shown below it, and its own."""
     environment = dict(os.environ, PATH=f"{BUILD / 'bin'}{os.pathsep}{os.environ['PATH']}")
     folder = project
-    commands = 0
-    for page in PAGES:
+    for page in pages:
         said = None
         for language, text in re.findall(
             r"^```(\w*)\n(.*?)^```", (ROOT / "docs" / page).read_text(), re.M | re.S
         ):
-            if language == "sh" and "build/app.elf" in text:
+            if language == "sh" and elf in text:
                 script = ["bash", "-e", "-o", "pipefail", "-c", text]
                 said = run(*script, cwd=folder, env=environment).stdout
-                folder = project / "examples" / "periodic"
-                commands += 1
+                folder = project / "examples" / example
             elif language == "sh":
                 said = None
             elif said is not None:
-                assert shape(text) <= shape(said), f"{page}:\n{text}"
-    assert commands >= 8
+                yield text, said
+
+
+def test_each_command_prints_what_is_shown_below_it(project):
+    outputs = list(shown_and_said(project, PAGES, "periodic", "build/app.elf"))
+    assert len(outputs) >= 5
+    for shown, said in outputs:
+        assert shape(shown) <= shape(said), shown
+
+
+def test_the_page_on_deadlines(project):
+    outputs = list(shown_and_said(project, ["deadlines.md"], "inversion", "build/inversion.elf"))
+    assert len(outputs) == 3
+    for shown, said in outputs:
+        assert shape(shown) - {"SysTick_Handler"} <= shape(said), shown  # it may miss the top four

@@ -59,8 +59,9 @@ def squeezed(text):
 def test_a_priority_inversion_is_explained(report, shapes):
     lines = squeezed(report(inversion(shapes), "--format=timeline").stdout)
     assert lines[lines.index(WORST) + 1] == "logger: main > draw > hash (2 of 3 samples)"
-    assert "200 109 us 125 us 109 us 3.38 ms 10.0 ms 0 s region cycle" in lines
-    assert "200 118 us 134 us 118 us 3.39 ms 10.0 ms 0 s task control" in lines
+    assert "200 109 us 125 us 109 us 3.38 ms region cycle" in lines
+    assert "10.0 ms 0 s region cycle" in lines
+    assert "200 118 us 134 us 118 us 3.39 ms task control" in lines
     assert "201 0 s 7.96 us 8.00 us 8.00 us 0.010002 s control" in lines
     assert "200 -3 3 1 depth" in lines and "200 0.015000 s 10.0 ms 0 s frame" in lines
     masked = r"40.0 us 1.202060 s 1 main > draw \(shapes.c:\d+\)"

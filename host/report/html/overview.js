@@ -46,11 +46,7 @@ function showEvidence() {
   }
   addFigure("Instructions", formatCount(summary.instructions), "all counted");
   if (summary.cycles > 0) {
-    addFigure(
-      "Cycles",
-      formatCount(summary.cycles),
-      `estimated for ${summary.cpu}`,
-    );
+    addFigure("Cycles", formatCount(summary.cycles), `estimated for ${summary.cpu}`);
   }
 }
 

@@ -83,6 +83,15 @@ static void pass_row(struct table *table, const struct history *history,
         bool over = track->budget > 0 && track->elapsed.maximum > track->budget;
         table_add_row(table, track->name, 0, over ? STYLE_BAD : STYLE_PLAIN);
         add_spread(table, history, &track->elapsed);
+        table_add_figure(table, name_of_track_kind(track->kind));
+    }
+}
+
+static void period_row(struct table *table, const struct history *history,
+                       const struct history_track *track)
+{
+    if (track->passes.count > 0 && track->period > 0 && !track->profiler) {
+        table_add_row(table, track->name, 0, STYLE_PLAIN);
         add_period(table, history, track);
         table_add_figure(table, name_of_track_kind(track->kind));
     }
@@ -91,13 +100,16 @@ static void pass_row(struct table *table, const struct history *history,
 void tables_write_passes(const struct history_page *page)
 {
     static const struct table_column columns[] = {
-        {"Count", false}, {"Minimum", true}, {"Mean", false}, {"99%", false},  {"Maximum", false},
-        {"Period", true}, {"Jitter", true},  {"Kind", false}, {"Name", false},
+        {"Count", false},   {"Minimum", true}, {"Mean", false}, {"99%", false},
+        {"Maximum", false}, {"Kind", false},   {"Name", false},
     };
     const char *title = page->history->turns
                             ? "Elapsed time of a pass (for a task, of one turn on the core):"
                             : "Elapsed time of a pass:";
     write_tracks(page, title, columns, COUNT_OF(columns), pass_row);
+    static const struct table_column periods[] = {
+        {"Period", false}, {"Jitter", false}, {"Kind", false}, {"Name", false}};
+    write_tracks(page, "From one start to the next:", periods, COUNT_OF(periods), period_row);
 }
 
 static void own_row(struct table *table, const struct history *history,
