@@ -1,4 +1,4 @@
-/* A bank of the stack table, and the same bytes as a stack in the ring. */
+/* A table of the stack table, and the same bytes as a stack in the ring. */
 #include "capture/stack_table.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
