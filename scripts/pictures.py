@@ -58,10 +58,12 @@ def main() -> None:
         browser.execute_script("document.querySelector('#flame').style.maxHeight = '266px'")
         save(page, "exact.png", "#summary", "#flame-card")
 
+        page.resize(1060, 1600)
         inversion = build_example("inversion", folder)
         show(page, inversion, "#timeline-card")
         save(page, "load.png", "#summary", "#flame-card")
 
+        page.resize(900, 1600)
         show(page, inversion, "#passes, #masks, #track-facts")
         page.find("#worst").click()
         save(page, "timeline.png", "#timeline-card", "#timeline-card")
