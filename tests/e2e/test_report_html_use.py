@@ -243,6 +243,22 @@ def test_no_figure_is_cut_in_a_narrow_window(page, tmp_path, width):
     assert name.get_property("scrollWidth") <= name.get_property("clientWidth")
 
 
+def test_the_diff_calls_only_new_code_new(page, shapes, tmp_path):
+    earlier = Shapes(tmp_path)
+    run("arm-none-eabi-objcopy", "--redefine-sym=tick=tock", earlier.elf)
+    old, new = Scene(earlier), Scene(shapes)
+    for capture, events in (old, 100_000), (new, 99_999):
+        capture.stack("hash", events)
+        capture.call("draw", "hash", 5)
+    new.stack("parse", 3)
+    new.stack("tick", 2)
+    page.show(new, "--diff", earlier.elf, old.write(tmp_path / "old"))
+    headings = page.texts(".changes th")
+    rows = {row[0]: dict(zip(headings, row)) for row in page.rows(".changes")}
+    assert [rows[name]["%"] for name in ("tick", "parse", "hash")] == ["new", "", "+0.0%"]
+    assert [rows[name]["New calls"] for name in ("tick", "hash")] == ["", "5"]
+
+
 def test_the_diff_writes_microseconds_as_the_page_does(page, tmp_path):
     shapes = Shapes(tmp_path)
     run("arm-none-eabi-objcopy", "--redefine-sym=hash=5 us", shapes.elf)

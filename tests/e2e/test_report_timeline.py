@@ -348,3 +348,12 @@ def test_chrome_reads_the_trace(report, shapes, tmp_path):
     work = threads["worker: work and waits"]
     assert (work["worker"], work["worker/waiting for bus"]) == ((110, 55), (50, 50))
     assert (work["worker/ready"], work["waiting for a delay"]) == ((5, 5), (33, 33))
+
+
+def test_chrome_loses_no_slice_to_rounding(report, shapes, tmp_path):
+    truth = Simulation(shapes, seed=1)
+    truth.line.hz = 25_000_000
+    report(truth.line, "-o", tmp_path / "app.trace.json")
+    lane = read_trace(tmp_path / "app.trace.json")["On the core"]
+    on_core = collections.Counter(name for name, _ in truth.ticks[: truth.line.time])
+    assert lane == {name: (ticks / 25, ticks / 25) for name, ticks in on_core.items()}

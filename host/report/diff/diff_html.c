@@ -46,7 +46,7 @@ static void put_bar(struct buffer *out, const struct diff_row *row, double wides
 static void write_table(struct buffer *out, const struct diff *diff, struct table *table)
 {
     static const struct table_markup headings = {
-        "<thead><tr><th>", "</th><th>", "</th><th>Change, noise</th></tr></thead>\n", html_put};
+        "<thead><tr><th>", "</th><th>", "</th><th>Against noise</th></tr></thead>\n", html_put};
     static const struct table_markup cells = {"<td>", "</td><td>", "</td>", put_code};
     double widest = 0;
     for (size_t i = 0; i < table->rows.count; i++) {

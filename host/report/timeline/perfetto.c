@@ -56,14 +56,21 @@ static void start_event(struct tracer *tracer, char phase, uint32_t lane, const 
                   phase, tracer->process, lane, name, start / 1000, (unsigned)(start % 1000));
 }
 
-/* Both ends are rounded, and not the length, so that slices still nest. */
+/* Slices nest only if a start and a length add up to the very end, and readers add them as doubles.
+ * Where the short decimal would miss, the length gets all its digits. */
 static void put_slice(struct tracer *tracer, uint32_t lane, const char *name, uint64_t start,
                       uint64_t end)
 {
     uint64_t length = nanoseconds(tracer, end) - nanoseconds(tracer, start);
+    double from = (double)nanoseconds(tracer, start) / 1000;
+    double to = (double)nanoseconds(tracer, end) / 1000;
     start_event(tracer, 'X', lane, name, start);
-    buffer_printf(tracer->out, ",\"dur\":%" PRIu64 ".%03u}", length / 1000,
-                  (unsigned)(length % 1000));
+    if (from + (double)length / 1000 == to) {
+        buffer_printf(tracer->out, ",\"dur\":%" PRIu64 ".%03u}", length / 1000,
+                      (unsigned)(length % 1000));
+    } else {
+        buffer_printf(tracer->out, ",\"dur\":%.17g}", to - from);
+    }
 }
 
 static void put_instant(struct tracer *tracer, uint32_t lane, const char *name, uint64_t time)
