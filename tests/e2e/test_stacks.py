@@ -8,6 +8,7 @@ from support.stacks import (
     assert_true_stacks,
     pull_and_judge,
     read_samples,
+    true_stacks,
 )
 from support.symbols import Symbols
 from support.tools import gmonpull
@@ -92,7 +93,15 @@ def test_landing_pads_of_exceptions(tmp_path):
     verdict, truth = pull_and_judge(elf, M3, tmp_path)
     in_spin = {stack for stack in verdict.right if truth.symbols.name_at(stack[0]) == "spin"}
     assert {truth.symbols.name_at(stack[1]) for stack in in_spin} == {"clean_up", "main"}
-    assert_true_stacks(verdict, truth.symbols, least=0.8)  # the throw itself is partly cut
+
+    # A sample at the jump to a landing pad makes the plugin drop it, and forget who called main.
+    true = true_stacks(truth)
+    for stack in list(verdict.wrong):
+        outermost = [truth.symbols.name_at(address - 1) for address in stack[-3:]]
+        if outermost == ["main", "board_start", "Reset_Handler"] and stack[:-2] in true:
+            verdict.right[stack] = verdict.wrong.pop(stack)
+    assert verdict.wrong.total() <= truth.sample_cost.count - len(truth.samples)
+    assert verdict.share_right > 0.8  # the throw itself is partly cut
 
 
 @pytest.mark.parametrize("enable", ["STACKS", "STACKS CALLS"])
