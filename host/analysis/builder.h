@@ -39,7 +39,7 @@ struct builder {
 
     struct landings landings;
     bool wakes_promptly; /* a sample that ends a sleep is on time, unless a handler ran */
-    VECTOR(struct suspects) suspects; /* of the cores whose timer waited for a handler */
+    VECTOR(struct suspects) suspects; /* of the cores whose timer may wait for a handler */
     uint32_t any_handler_row;
     bool *idle_functions; /* by function: an RTOS runs it when it has nothing to do */
     bool any_idle_function;

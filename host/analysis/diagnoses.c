@@ -5,6 +5,7 @@
 
 #include "analysis/exact.h"
 #include "analysis/losses.h"
+#include "analysis/suspects.h"
 #include "base/memory.h"
 #include "image/unwind.h"
 
@@ -97,6 +98,30 @@ static void diagnose_suspects(const struct builder *builder)
                               suspects->names, priority_advice(profile)));
             return;
         }
+    }
+}
+
+/* Hooks after a masked sleep make each of its samples late, so a handler that the runtime cannot
+ * see does not stand out there. */
+static void diagnose_unseen_wakers(const struct builder *builder)
+{
+    double events = 0;
+    const char *names = NULL;
+    VECTOR_FOR_EACH (const struct capture_sample, sample, builder->capture->samples) {
+        unsigned landing = landings_at(&builder->landings, sample->pc);
+        if ((sample->flags & CAPTURE_SAMPLE_PERHAPS_BEHIND) &&
+            (landing & (LANDING_WAKE | LANDING_SHARED_WAKE)) && !(landing & LANDING_DIRECT_WAKE) &&
+            suspects_of(builder, sample->context)->count > 0) {
+            events += (double)sample->events;
+            names = suspects_of(builder, sample->context)->names;
+        }
+    }
+    if (events >= NOTABLE_EVENTS && events > NOTABLE_SHARE * builder->profile->summary.events) {
+        diagnoses_put(
+            builder->profile, PROFILE_LOAD_UNSURE,
+            string_format("The load may be too low. If %s ends a masked sleep and keeps the "
+                          "timer out, this core cannot tell its time from the sleep. %s",
+                          names, priority_advice(builder->profile)));
     }
 }
 
@@ -306,6 +331,7 @@ void diagnoses_add(struct builder *builder)
     diagnose_timer(builder);
     diagnose_wrap(profile);
     diagnose_suspects(builder);
+    diagnose_unseen_wakers(builder);
     diagnose_load(profile);
     diagnose_calls(builder);
     diagnose_uncounted(builder);

@@ -112,6 +112,9 @@ void suspects_name(struct builder *builder)
 {
     const struct capture *capture = builder->capture;
     bool waited[CAPTURE_MOST_CORES] = {0};
+    VECTOR_FOR_EACH (const struct capture_rival, rival, capture->rivals) {
+        waited[rival->core] = true;
+    }
     note_waits(capture, capture->samples.items, capture->samples.count, waited);
     note_waits(capture, capture->order.items, capture->order.count, waited);
     VECTOR_FOR_EACH (struct timeline *const, timeline, capture->timelines) {

@@ -8,7 +8,8 @@
 /* Fills `builder->suspects`, but for their rows and contexts. */
 void suspects_name(struct builder *builder);
 
-/* Those on a context's core. They have rows if any sample there waited for a handler, or may have.
+/* Those on a context's core. They have rows if the core has rivals, or a sample that waited for
+ * one.
  */
 const struct suspects *suspects_of(const struct builder *builder, uint32_t context);
 

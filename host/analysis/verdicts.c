@@ -182,7 +182,11 @@ static bool waited_for_handler(const struct builder *builder, const struct captu
     if (sample->flags & CAPTURE_SAMPLE_BEHIND_HANDLER) {
         return true;
     }
-    if (!(sample->flags & CAPTURE_SAMPLE_PERHAPS_BEHIND) ||
+    /* Cortex-M misses a handler that leaves the registers as it found them, as one does that ends
+     * in the same check as the idle loop. An emulator has no other reason to wake late. */
+    bool late_under_emulator = (sample->flags & CAPTURE_SAMPLE_LATE) && (landing & AT_WAKING) &&
+                               (builder->capture->facts.features & CAPTURE_EMULATED);
+    if (!((sample->flags & CAPTURE_SAMPLE_PERHAPS_BEHIND) || late_under_emulator) ||
         suspects_of(builder, sample->context)->count == 0 || stops_profile(builder, sample->pc)) {
         return false;
     }

@@ -10,7 +10,7 @@ from support.labelled import Firmware
 from support.tools import gmonreport
 
 pytestmark = pytest.mark.host
-EXACT = 1 << 20
+EMULATED, EXACT = 32, 1 << 20
 SVC, PENDSV, SYSTICK, UART, UNUSED_IRQ, TIMER_IRQ = 11, 14, 15, 16, 17, 18
 
 
@@ -129,7 +129,18 @@ def test_a_blind_runtime_is_late_at_a_direct_wake_only_behind_a_handler(sleeps):
     capture.sample(sleeps.woke_in_caller, 600)
     capture.sample(sleeps.woke_in_caller, 100, flags=LATE | PERHAPS_BEHIND)
     capture.sample(sleeps.woke_tickless, 300, flags=LATE | PERHAPS_BEHIND)
-    assert sleeps.report(capture).summary.load.share == approx(0.1)
+    report = sleeps.report(capture)
+    assert report.summary.load.share == approx(0.1)
+    assert "may be too low" in report.diagnoses["load_unsure"]
+
+
+@pytest.mark.parametrize("features, load", [(EMULATED, 0.3), (0, 0)])
+def test_only_a_handler_makes_an_emulator_wake_late(sleeps, features, load):
+    capture = Capture(features=HANDLER_APART | features)
+    capture.rival(40)
+    capture.sample(sleeps.woke_in_caller, 700)
+    capture.sample(sleeps.woke_in_caller, 300, flags=LATE)
+    assert sleeps.report(capture).summary.load.share == approx(load)
 
 
 def test_a_scheduler_that_spins_is_idle(sleeps):
