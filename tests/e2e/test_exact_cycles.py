@@ -2,10 +2,11 @@
 
 import pytest
 
+from support.firmware import FIRMWARE
 from support.report import load
 from support.symbols import Symbols
 from support.tools import BUILD, ROOT, gmonpull, run
-from support.workloads import WORKLOADS, build_workload
+from support.workloads import FLAGS, FOLDER, WORKLOADS
 
 pytestmark = pytest.mark.slow
 BOARD = "mps2-an385"
@@ -22,7 +23,11 @@ def core():
 
 @pytest.mark.parametrize("workload", WORKLOADS)
 def test_a_round_of_each_workload(workload, core, tmp_path):
-    elf = build_workload(workload, BOARD, None, flags=["-mcpu=cortex-m0plus"])
+    elf = tmp_path / "app.elf"
+    sources = [FIRMWARE / "exact" / "one_round.c", *FOLDER.glob(f"{workload}_*.c")]
+    link = ["-nostartfiles", "-specs=nosys.specs", "-Wl,--section-start=.vectors=0,-e,reset", "-lm"]
+    compiler = ["arm-none-eabi-gcc", "-mcpu=cortex-m0plus", *FLAGS, "-g0"]
+    run(*compiler, *sources, *link, "-o", elf, timeout=900)
     gmonpull(elf, "--qemu", BOARD, "--cpu", "cortex-m0plus", cwd=tmp_path)
     ours = load(elf, tmp_path / "gmon.out").timings["workload_round"].maximum_cycles
 

@@ -6,20 +6,16 @@ const { CortexM0Core } = require(core_module);
 
 const BYTES = 1 << 22;
 const memories = { 0: Buffer.alloc(BYTES), 2: Buffer.alloc(BYTES) };
-const devices = Buffer.alloc(4);
 readFileSync(image).copy(memories[0]);
 
-const bus = { logger: console, onBreak() {} };
+const fail = (...words) => {
+  throw new Error(words.join(" "));
+};
+const bus = { logger: { warn: fail }, onBreak: fail };
 for (const size of [1, 2, 4]) {
-  const place = (at) => (memories[at >>> 28] ? [memories[at >>> 28], at % BYTES] : [devices, 0]);
-  bus[`readUint${8 * size}`] = (at) => {
-    const [memory, offset] = place(at >>> 0);
-    return memory === devices ? 0 : memory.readUIntLE(offset, size);
-  };
-  bus[`writeUint${8 * size}`] = (at, value) => {
-    const [memory, offset] = place(at >>> 0);
-    memory.writeUIntLE((value >>> 0) % 2 ** (8 * size), offset, size);
-  };
+  bus[`readUint${8 * size}`] = (at) => memories[at >>> 28].readUIntLE(at % BYTES, size);
+  bus[`writeUint${8 * size}`] = (at, value) =>
+    memories[at >>> 28].writeUIntLE((value >>> 0) % 2 ** (8 * size), at % BYTES, size);
 }
 
 const core = new CortexM0Core(bus);

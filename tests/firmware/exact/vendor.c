@@ -11,6 +11,7 @@
 
 enum story {
     PERIODIC,
+    FIXED_JOB,
     WAIT_FOR_EVENT,
     VECTORS_IN_RAM,
     WILD_JUMP,
@@ -23,6 +24,8 @@ enum story {
 
 /* Tests patch these in the ELF. */
 const volatile uint32_t story = PERIODIC;
+const volatile uint32_t tick_clocks = 24000;
+const volatile uint32_t last_pass = 9; /* before the story takes its turn */
 const volatile uint32_t filter_steps = 1000;
 const volatile uint32_t rare_steps = 100; /* in one pass of 16 */
 const volatile uint32_t wild_target = NO_MEMORY + 1;
@@ -104,7 +107,9 @@ APART static void state_off(void)
 
 APART static void go_wrong(void)
 {
-    if (story == WILD_JUMP) {
+    if (story == FIXED_JOB) {
+        __asm__ volatile("movs r0, #0x18\nldr r1, =0x20026\nbkpt 0xab" : : : "r0", "r1"); /* exit */
+    } else if (story == WILD_JUMP) {
         ((void (*)(void))wild_target)();
     } else if (story == BAD_READ || story == LOCK_UP) {
         sink = *(volatile uint32_t *)NO_MEMORY;
@@ -125,7 +130,7 @@ int main(void)
         moved[SYSTICK_NUMBER] = tick_in_ram_table;
         VTOR = (uint32_t)moved;
     }
-    SYSTICK[1] = 24000 - 1;
+    SYSTICK[1] = tick_clocks - 1;
     SYSTICK[2] = 0;
     SYSTICK[0] = 7;
     for (uint32_t done = 0;; done++) {
@@ -138,7 +143,7 @@ int main(void)
             __asm__ volatile("wfi");
         }
         control();
-        if (done == 9) {
+        if (done == last_pass) {
             go_wrong();
         }
     }
