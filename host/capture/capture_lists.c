@@ -63,7 +63,12 @@ static bool admit_sample(struct capture *capture, const void *item, size_t index
         sample->period == 0 || capture->facts.timer_hz == 0) {
         return false;
     }
-    capture_add_sample(capture, *sample);
+    /* An exact capture has too many to be worth a search, and equal ones do no harm. */
+    if (capture->facts.features & CAPTURE_EXACT) {
+        VECTOR_PUSH(capture->samples, *sample);
+    } else {
+        capture_add_sample(capture, *sample);
+    }
     return true;
 }
 

@@ -12,7 +12,7 @@
 
 #define STEP_SECONDS 0.05
 #define LIVE_CHECKPOINT_SECONDS 0.25
-#define CHECKPOINT_SECONDS 1.0
+#define CHECKPOINT_SECONDS 2.0
 #define LARGEST_RESULT 0x7fffffffU
 
 struct run {

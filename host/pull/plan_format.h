@@ -28,7 +28,7 @@ struct plan_header {
     uint32_t vector_count;     /* in any order */
     uint64_t frame_count;      /* by address */
     uint64_t duration;         /* in instructions' time; 0 for no end */
-    double checkpoint_seconds; /* of the host's time, at least, between checkpoints */
+    double checkpoint_seconds; /* of the host's CPU, at least, between checkpoints */
 };
 
 enum plan_role {

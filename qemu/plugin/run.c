@@ -12,6 +12,8 @@
 #include "trace.h"
 #include "watchdog.h"
 
+#define TURNS_BETWEEN_LOOKS 128U /* at the host's clock */
+
 /* A checkpoint that takes longer than CHEAP_SECONDS comes less often in proportion. */
 #define CHEAP_SECONDS 0.025
 #define SECONDS_TO_SAVE_A_VISIT 1e-6
@@ -29,11 +31,10 @@ static struct capture_facts facts;
 static double last_checkpoint;
 static bool finished;
 
+/* Of the host's CPU, so that a busy host does not spend more of the run on checkpoints. */
 static double host_seconds(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    return (double)clock() / CLOCKS_PER_SEC;
 }
 
 /* On a chip the cores run at once, so what one has waited for its turn it would have had to spare.
@@ -179,8 +180,10 @@ static uint64_t attend(void)
         end_qemu(CAPTURE_STOPPED);
     }
     double cost = (double)tree.visits.count * SECONDS_TO_SAVE_A_VISIT;
-    if (host_seconds() - last_checkpoint >=
-        program.plan.checkpoint_seconds * MAX(1, cost / CHEAP_SECONDS)) {
+    static unsigned turns;
+    if (++turns % TURNS_BETWEEN_LOOKS == 0 &&
+        host_seconds() - last_checkpoint >=
+            program.plan.checkpoint_seconds * MAX(1, cost / CHEAP_SECONDS)) {
         write_checkpoint();
     }
     return duration - machine_ticks();
