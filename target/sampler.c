@@ -57,10 +57,11 @@ static struct bareprof_sampler {
     uint32_t routine_events;  /* how many more may take the routine way, */
     uint32_t routine_granted; /* of so many */
     volatile enum bareprof_sampler_state state;
-    uint32_t slept;      /* events that the last sample has yet to be given */
-    uint32_t chores_at;  /* a value of totals.events */
-    uint32_t usual_cost; /* of a careful sample that nothing preempts */
-    int32_t preempted;   /* the time of handlers that did, short of a whole period */
+    uint32_t slept;         /* events that the last sample has yet to be given */
+    uint32_t chores_at;     /* a value of totals.events */
+    uint32_t working_since; /* a reading of the timer, for a handler that stops it meanwhile */
+    uint32_t usual_cost;    /* of a careful sample that nothing preempts */
+    int32_t preempted;      /* the time of handlers that did, short of a whole period */
     uint32_t early_events;
     uint32_t early_at; /* the value of totals.events at which those came */
     enum bareprof_rival_search rivals;
@@ -104,8 +105,9 @@ BAREPROF_INLINE uint32_t bareprof_waiting_time(uint32_t late)
         late =
             0 - late <= BAREPROF_TIMER_HASTE ? 0 : late + 2 * (bareprof_control.timer.longest + 1);
     }
-    if (late < bareprof_schedule.entry) {
+    if (late <= bareprof_schedule.entry) {
         bareprof_note_entry(late);
+        return 0;
     }
     uint32_t waited = late - bareprof_schedule.entry;
     if (waited > bareprof_control.totals.longest_late) {
@@ -213,7 +215,7 @@ BAREPROF_INLINE void bareprof_finish(const struct bareprof_event *event, uint32_
 {
     struct bareprof_sampler *sampler = &bareprof_sampler;
     sampler->state = BAREPROF_SAMPLER_WAITING;
-    if (SAMPLES_ARE_SHORT && bareprof_in_usual_mode()) {
+    if (SAMPLES_ARE_SHORT && bareprof_in_usual_mode() && bareprof_schedule.sooner_events == 0) {
         sampler->routine_granted = sampler->routine_events =
             bareprof_recorder_reserve(sampler->chores_at - bareprof_control.totals.events - 1);
     }
@@ -286,6 +288,7 @@ BAREPROF_INLINE bool bareprof_take_with_care(struct bareprof_event *event)
     uint32_t events = 1 + (waited < event->step ? 0 : bareprof_pass_events(waited, &event->step));
 
     sampler->state = BAREPROF_SAMPLER_WORKING;
+    sampler->working_since = event->late - event->deadline;
     uint32_t others = 0;
     bool charged = bareprof_work(event, delay, waited, events, &others);
     if (sampler->state == BAREPROF_SAMPLER_WORKING && bareprof_chores_are_due()) {
@@ -387,6 +390,10 @@ BAREPROF_COLD void bareprof_sampler_stop(uint32_t pc)
             bareprof_charge(pc | BAREPROF_PC_MASKED,
                             bareprof_context_of(bareprof_running_handler()), events, NULL);
         }
+    }
+    if (BAREPROF_CAN_STEP_ASIDE && sampler->state == BAREPROF_SAMPLER_WORKING) {
+        uint32_t cost = (uint32_t)bareprof_timer_advance(0) - sampler->working_since;
+        bareprof_schedule.cost += cost - bareprof_book_preemption(cost, true);
     }
     if (sampler->state != BAREPROF_SAMPLER_STOPPED) {
         bareprof_timer_stop();

@@ -16,6 +16,8 @@
 /* A move of the deadline and the return take about this many. */
 #define EXIT_IN_READINGS 3u
 
+#define SOONER_EVENTS_A_CHANGE 3u
+
 struct bareprof_schedule bareprof_schedule;
 
 static uint32_t bareprof_rates[BAREPROF_RATE_SLOTS]; /* in Hz, which outlasts a change of clock */
@@ -52,10 +54,28 @@ BAREPROF_COLD void bareprof_keep_clear(void)
     }
 }
 
-BAREPROF_COLD void bareprof_note_entry(uint32_t late)
+BAREPROF_COLD static void bareprof_set_entry(uint32_t ticks)
 {
-    bareprof_schedule.entry = late;
-    bareprof_schedule.prompt = late + bareprof_jitter(late);
+    bareprof_schedule.entry = ticks;
+    bareprof_schedule.prompt = ticks + bareprof_jitter(ticks);
+    bareprof_schedule.sooner_events = 0;
+}
+
+/* Now and then an event finds the core already on its way into a handler. To believe that one would
+ * make all later events look late. */
+void bareprof_note_entry(uint32_t late)
+{
+    struct bareprof_schedule *schedule = &bareprof_schedule;
+    if (late == schedule->entry) {
+        schedule->sooner_events = 0;
+        return;
+    }
+    if (schedule->sooner_events++ == 0 || late > schedule->sooner_entry) {
+        schedule->sooner_entry = late;
+    }
+    if (schedule->sooner_events == SOONER_EVENTS_A_CHANGE) {
+        bareprof_set_entry(schedule->sooner_entry);
+    }
 }
 
 void bareprof_book_cost(void)
@@ -72,7 +92,7 @@ BAREPROF_INLINE void bareprof_measure_timer(uint32_t hz)
 {
     int32_t before = bareprof_timer_advance(0);
     bareprof_reading = (uint32_t)(bareprof_timer_advance(0) - before);
-    bareprof_note_entry((bareprof_reading + 1) * ENTRY_IN_READINGS + (hz >> MICROSECOND_SHIFT));
+    bareprof_set_entry((bareprof_reading + 1) * ENTRY_IN_READINGS + (hz >> MICROSECOND_SHIFT));
     bareprof_schedule.exit = EXIT_IN_READINGS * bareprof_reading + 1;
     bareprof_schedule.routine_cost = 0;
     bareprof_schedule.random = BAREPROF_HASH_MULTIPLIER;

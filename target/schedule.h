@@ -18,12 +18,14 @@ extern struct bareprof_schedule {
     uint32_t rest; /* from the deadline to the end of its period */
     uint32_t
         routine_cost; /* what a routine sample is taken to cost, so that it need not be timed */
-    uint32_t entry;   /* the least lateness seen, which is the way into the handler */
+    uint32_t entry;   /* the least lateness that is usual, which is the way into the handler */
     uint32_t prompt;  /* an event is on time if it is served by then */
     uint32_t rate_tag;
-    uint32_t step; /* the last that was drawn for an event that is not routine */
-    uint32_t exit; /* the way out of the handler, after its last reading of the timer */
-    uint32_t cost; /* of sampling, since it was last added to the totals */
+    uint32_t step;          /* the last that was drawn for an event that is not routine */
+    uint32_t exit;          /* the way out of the handler, after its last reading of the timer */
+    uint32_t cost;          /* of sampling, since it was last added to the totals */
+    uint32_t sooner_events; /* served sooner than `entry`, since one was last served just then */
+    uint32_t sooner_entry;  /* the latest of them */
 } bareprof_schedule;
 
 /* Marsaglia's xorshift, which needs no multiplier. */
@@ -61,7 +63,7 @@ BAREPROF_INLINE void bareprof_move_deadline(uint32_t step, uint32_t cost)
     }
 }
 
-/* Learns the way into the handler from an event that was served sooner than any before. */
+/* Learns the way into the handler from an event that was served by `entry`, or sooner. */
 BAREPROF_UNTRACED void bareprof_note_entry(uint32_t late);
 
 /* Adds the cost so far to the control block's totals. */
