@@ -1,6 +1,7 @@
 #include "analysis/samples.h"
 
 #include "analysis/addresses.h"
+#include "analysis/hidden_hooks.h"
 #include "analysis/idle_tasks.h"
 #include "analysis/intervals.h"
 #include "analysis/load.h"
@@ -101,6 +102,14 @@ static struct core_tally *tally_for(const struct charging *charging, const struc
     return &charging->tallies[charging->builder->profile->contexts.items[piece->kept.context].core];
 }
 
+static void count_hooks(struct charging *charging, const struct piece *piece, struct amount hooks)
+{
+    struct core_tally *tally = tally_for(charging, piece);
+    charging->builder->profile->summary.overhead_seconds += hooks.seconds;
+    tally->hooks.seconds += hooks.seconds;
+    tally->hooks.events += hooks.events;
+}
+
 static void count_in_run(struct charging *charging, const struct piece *piece)
 {
     struct profile_summary *summary = &charging->builder->profile->summary;
@@ -113,9 +122,7 @@ static void count_in_run(struct charging *charging, const struct piece *piece)
     tally->all.seconds += seconds;
     tally->all.events += events;
     if (piece->verdict == VERDICT_OVERHEAD) {
-        summary->overhead_seconds += seconds;
-        tally->hooks.seconds += seconds;
-        tally->hooks.events += events;
+        count_hooks(charging, piece, (struct amount){seconds, events});
     } else if (piece->idle) {
         tally->idle.seconds += seconds;
         tally->idle.events += events;
@@ -245,6 +252,27 @@ static piece_list place_samples(struct charging *charging)
     return pieces;
 }
 
+static void take_out_hidden_hooks(struct charging *charging, const piece_list *pieces)
+{
+    struct builder *builder = charging->builder;
+    struct sightings sightings = {0};
+    VECTOR_FOR_EACH (const struct piece, piece, *pieces) {
+        sightings_add(&sightings, builder, piece->kept.pc, piece->verdict, piece->idle,
+                      piece->kept.seconds);
+    }
+    double part = hidden_hooks_part(builder, &sightings);
+    sightings_free(&sightings);
+    VECTOR_FOR_EACH (struct piece, piece, *pieces) {
+        if (hidden_hooks_hide_in(piece->verdict, piece->idle)) {
+            struct amount hooks = {part * piece->kept.seconds, part * piece->kept.events};
+            count_hooks(charging, piece, hooks);
+            piece->kept.seconds -= hooks.seconds;
+            piece->kept.events -= hooks.events;
+            piece->verdict = part < 1 ? piece->verdict : VERDICT_OVERHEAD;
+        }
+    }
+}
+
 static void charge_samples(struct charging *charging, const piece_list *pieces)
 {
     struct profile *profile = charging->builder->profile;
@@ -334,6 +362,9 @@ void samples_charge(struct builder *builder)
     };
     verdicts_prepare(builder);
     piece_list pieces = place_samples(&charging);
+    if (hidden_hooks_possible(builder)) {
+        take_out_hidden_hooks(&charging, &pieces);
+    }
     charge_stretches(&charging);
     charge_samples(&charging, &pieces);
     VECTOR_FREE(pieces);

@@ -8,11 +8,12 @@ from subprocess import TimeoutExpired
 from types import SimpleNamespace
 
 from support.realtime.firmware import Run, run_bare, run_profiled
-from support.realtime.plan import TRUTH_FRAMES, Plan
+from support.realtime.plan import THREADS, TRUTH_FRAMES, Plan
 from support.realtime.source import control_frames
 
 LOAD_TOLERANCE = 0.01
 SECONDS_TOLERANCE = 0.02
+SLIP_A_SAMPLE = 40  # instructions that SysTick may lose while its deadline is moved
 KERNEL_SLACK = 0.003  # hooks make the compiler inline less of the kernel
 DEEPEST_SLEEP_CALL = 4
 AFTER_THE_END = ("rt_finish", "used_bytes", "print", "leave", "port_semihost")
@@ -119,9 +120,15 @@ def _tolerance(verdict: Verdict, true: float, row: SimpleNamespace | None) -> fl
 
 
 def _check_shares(verdict: Verdict, true: dict[str, float], profiled: Run) -> None:
-    for name in (function.name for function in verdict.plan.functions if not function.hidden):
-        share, row = profiled.report.share(name), profiled.report.functions.get(name)
-        verdict.expect(f"{name}'s share", share, true[name], _tolerance(verdict, true[name], row))
+    """A handler that preempts the sampler cannot be sampled, and has a row for that time."""
+    report = profiled.report
+    for function in (each for each in verdict.plan.functions if not each.hidden):
+        name = function.name
+        share, row = report.share(name), report.functions.get(name)
+        tolerance = _tolerance(verdict, true[name], row)
+        if function.job not in THREADS and share < true[name]:
+            tolerance += report.share("<in any handler>")
+        verdict.expect(f"{name}'s share", share, true[name], tolerance)
         if share > 0:
             verdict.shares.append(Share(name, true[name], share, row.share_low, row.share_high))
 
@@ -152,7 +159,9 @@ def judge(plan: Plan, folder: Path) -> Verdict:
     _check_counters(verdict, bare, profiled)
     _check_calls(verdict, profiled)
     seconds = _profiled_frames(plan) * plan.frame_seconds
-    verdict.expect("the run's length", summary.seconds, seconds, SECONDS_TOLERANCE * seconds)
+    slip = SLIP_A_SAMPLE * plan.rate / plan.target.instructions_a_second
+    tolerance = seconds * (SECONDS_TOLERANCE + slip)
+    verdict.expect("the run's length", summary.seconds, seconds, tolerance)
     verdict.samples = max(1, round(summary.firmware_events))
     _check_load(verdict, true_load(plan, bare), summary.load)
     _check_shares(verdict, true, profiled)
