@@ -13,13 +13,25 @@
 
 typedef VECTOR(struct plan_mode) mode_list;
 
+static bool is_shell(const char *name)
+{
+    /* ThreadX and Zephyr */
+    static const char *const shells[] = {"_tx_thread_shell_entry", "z_thread_entry"};
+    bool found = false;
+    for (size_t i = 0; i < COUNT_OF(shells); i++) {
+        found |= strcmp(name, shells[i]) == 0;
+    }
+    return found;
+}
+
 static uint32_t roles_of(const struct image_function *function)
 {
     const char *name = function->name;
     bool fragment = strstr(name, ".part.") != NULL || strstr(name, ".cold") != NULL;
     bool jumps = strstr(name, "setjmp") != NULL || strstr(name, "longjmp") != NULL;
     return (function->flags & IMAGE_FUNCTION_VENEER ? PLAN_VENEER : 0) |
-           (fragment ? PLAN_FRAGMENT : 0) | (jumps ? PLAN_SWITCHER : 0);
+           (fragment ? PLAN_FRAGMENT : 0) | (jumps ? PLAN_SWITCHER : 0) |
+           (is_shell(name) ? PLAN_SHELL : 0);
 }
 
 /* Marks the functions of that name in the source. A C++ name may be given without its arguments. */

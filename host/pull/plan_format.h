@@ -36,6 +36,7 @@ enum plan_role {
     PLAN_FRAGMENT = 2, /* a part that the compiler split off from its family's function */
     PLAN_SWITCHER = 4, /* saves or restores a context, as setjmp and a scheduler do */
     PLAN_REGION = 8,   /* the timeline is to have all of its calls, however many */
+    PLAN_SHELL = 16,   /* a kernel starts every task there, and it calls the task's own function */
 };
 
 struct plan_function {

@@ -262,6 +262,9 @@ static void advance(const struct block *next)
         return;
     }
     if (!enters_handler(next)) {
+        if (machine.at != &nowhere && machine.at->block->last.branch == BRANCH_INDIRECT_CALL) {
+            tasks_before_call(next);
+        }
         (machine.at == &nowhere ? tasks_begin : calls_follow)(next);
     } else if (next->start == machine.core->reset_address) {
         reset(next);

@@ -114,21 +114,41 @@ void tasks_switch_to_new(void)
     switch_to(tasks_create(), true);
 }
 
-void tasks_begin(const struct block *first)
+static struct link *name_task(uint64_t entry, uint32_t most_namesakes, const struct block *first)
 {
-    uint32_t index = index_map_intern(&namesake_index, first->start, 0, (uint32_t)namesakes.count);
+    uint32_t index = index_map_intern(&namesake_index, entry, 0, (uint32_t)namesakes.count);
     if (index == namesakes.count) {
         VECTOR_PUSH(namesakes, 0);
     }
-    namesakes.items[index] = MIN(namesakes.items[index] + 1, MOST_NAMESAKES);
-    struct capture_context context = {.kind = CAPTURE_TASK,
-                                      .id = namesakes.items[index],
-                                      .core = machine.cpu,
-                                      .entry = first->start};
+    namesakes.items[index] = MIN(namesakes.items[index] + 1, most_namesakes);
+    struct capture_context context = {
+        .kind = CAPTURE_TASK, .id = namesakes.items[index], .core = machine.cpu, .entry = entry};
     struct link *root = task_top(machine.task)->link = tree_root(&context, first);
-    root->calls++;
     trace_switch(tree.nodes.items[root->node].context);
+    return root;
+}
+
+void tasks_begin(const struct block *first)
+{
+    bool in_shell = first->function->roles & PLAN_SHELL;
+    struct link *root = name_task(first->start, in_shell ? 1 : MOST_NAMESAKES, first);
+    root->calls++;
     machine.at = tree_visit(root->node, first);
+}
+
+void tasks_before_call(const struct block *callee)
+{
+    const struct link *root = task_top(machine.task)->link;
+    if (machine.task->frames.count > 1 || root == &no_link ||
+        !(root->first->function->roles & PLAN_SHELL)) {
+        return;
+    }
+    const struct capture_context *context =
+        &tree.places.contexts.items[tree.nodes.items[root->node].context];
+    if (context->entry == root->target) {
+        root = name_task(callee->start, MOST_NAMESAKES, root->first);
+        machine.at = tree_visit(root->node, machine.at->block);
+    }
 }
 
 void tasks_note_save(uint64_t address)

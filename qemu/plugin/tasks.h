@@ -16,6 +16,9 @@ void tasks_suspend(void);
 /* The running task, which has not begun, does so at `first`. */
 void tasks_begin(const struct block *first);
 
+/* Before a call through a pointer, by which a kernel's shell says what its task is. */
+void tasks_before_call(const struct block *callee);
+
 /* Code that switches contexts has stored or loaded the marker register there. */
 void tasks_note_save(uint64_t address);
 void tasks_note_restore(uint64_t address);

@@ -115,6 +115,18 @@ def test_longjmp_tail_calls_and_devices(board, qemu_env, tmp_path):
     assert (reads.hits, reads.minimum, reads.maximum) == pytest.approx((ROUNDS, each, each))
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("board", ["microbit", "mps2-an385", "virt-rv32"])
+@pytest.mark.parametrize("compiler, flag", [("clang", "-Oz"), ("gcc", "-O0"), ("gcc", "-Os")])
+def test_other_compilers_and_levels(board, compiler, flag, tmp_path):
+    built = build_firmware(board, "accuracy/flow.c", None, [flag], compiler)
+    elf = Symbols(built).patched(tmp_path / "flow.elf", rounds=ROUNDS)
+    paths = count_as_logged(board, elf, tmp_path, None).paths_to("longjmp")
+    assert {path[path.index("main") :] for path in paths} == {
+        ("main", *["flow_nest"] * 5, "longjmp")
+    }
+
+
 @pytest.mark.parametrize("board", ["mps2-an385", *slow(["virt-a15"], ["xilinx-zynq-a9"])])
 def test_cpp_exceptions(board, qemu_env, tmp_path):
     counted = count_as_logged(

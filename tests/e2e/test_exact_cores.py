@@ -67,6 +67,7 @@ def test_each_core_has_its_counts_its_load_and_its_timeline(machine, qemu_env, t
 
 def test_a_task_that_moves_between_cores_keeps_its_stack(qemu_env, tmp_path):
     stacks = counted_on("virt", tmp_path, qemu_env).stacks()
-    moved = {c.core: n for (c, path), n in stacks.items() if path == ("fibre", "hand_back", "work")}
-    assert moved == {0: PASSES // 2 * 21, 1: (PASSES // 2 - 1) * 21}
+    wanted = ("z_thread_entry", "fibre", "hand_back", "work")
+    moved = {(c.first_function, c.core): n for (c, path), n in stacks.items() if path == wanted}
+    assert moved == {("fibre", 0): PASSES // 2 * 21, ("fibre", 1): (PASSES // 2 - 1) * 21}
     assert not any("<cut>" in path for _, path in stacks)

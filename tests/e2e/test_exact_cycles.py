@@ -24,7 +24,8 @@ def core():
 @pytest.mark.parametrize("workload", WORKLOADS)
 def test_a_round_of_each_workload(workload, core, tmp_path):
     elf = tmp_path / "app.elf"
-    sources = [FIRMWARE / "exact" / "one_round.c", *FOLDER.glob(f"{workload}_*.c")]
+    sources = [FIRMWARE / "exact" / "one_round.c", FOLDER / f"{workload}_driver.c"]
+    sources += FOLDER.glob(f"{workload}_library.c")
     link = ["-nostartfiles", "-specs=nosys.specs", "-Wl,--section-start=.vectors=0,-e,reset", "-lm"]
     compiler = ["arm-none-eabi-gcc", "-mcpu=cortex-m0plus", *FLAGS, "-g0"]
     run(*compiler, *sources, *link, "-o", elf, timeout=900)

@@ -63,6 +63,14 @@ static void fibre(void)
     }
 }
 
+/* As Zephyr starts each thread. */
+static void z_thread_entry(void)
+{
+    void (*volatile entry)(void) = fibre;
+    entry();
+    work(1);
+}
+
 APART static void share_fibre(uint32_t core)
 {
     if (ticks[core] % 2 != core) {
@@ -70,7 +78,7 @@ APART static void share_fibre(uint32_t core)
     }
     if (parked[2] == 0) {
         parked[2] = &stacks[2][STACK_WORDS - 4];
-        *parked[2] = (uint32_t)fibre;
+        *parked[2] = (uint32_t)z_thread_entry;
     }
     fibre_host = core;
     swap(&parked[core], parked[2]);
