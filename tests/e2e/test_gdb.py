@@ -18,6 +18,10 @@ def pull(elf, address, gmon, *options, **keywords):
     return gmonpull(elf, "--gdb", address, "-o", gmon, *options, **keywords)
 
 
+def pull_enough(elf, address, gmon, *options):
+    rounds.pull_enough(elf, "--gdb", address, "-o", gmon, *options)
+
+
 @contextlib.contextmanager
 def watched_qemu(board, elf, folder):
     """Gives the address of QEMU's stub, and a function that says whether the machine runs."""
@@ -40,7 +44,7 @@ def test_qemu_runs_on_after_each_pull(board, gmon):
     elf = firmware(board)
     with watched_qemu(board, elf, gmon.parent) as (address, is_running):
         for rate in (RATE, 2000):
-            pull(elf, address, gmon, "--duration", "300ms", "--rate", rate)
+            pull_enough(elf, address, gmon, "--rate", rate)
             report = load(elf, gmon)
             assert_whole_rounds(report)
             assert round(report.summary.rate_hz) == rate
@@ -61,7 +65,7 @@ def test_a_large_table_of_arcs_is_cleared_for_a_fresh_profile(gmon):
     elf = firmware(M3, f"CALLS RATE {RATE}")
     with qemu_gdb(M3, elf, icount=REAL_TIME) as address:
         for _ in range(2):
-            pull(elf, address, gmon, "--duration", "200ms")
+            pull_enough(elf, address, gmon)
     report = load(elf, gmon)
     assert report.calls("early") == 0
     assert_whole_rounds(report)
@@ -70,7 +74,7 @@ def test_a_large_table_of_arcs_is_cleared_for_a_fresh_profile(gmon):
 def test_stacks_are_drained_too(gmon):
     elf = firmware(M3, f"STACKS RATE {RATE}")
     with qemu_gdb(M3, elf, icount=REAL_TIME) as address:
-        pull(elf, address, gmon, "--duration", "500ms")
+        pull_enough(elf, address, gmon)
     report = load(elf, gmon)
     rounds.assert_three_to_one(report)
     assert report.total_share("one_round") > 0.98
@@ -112,7 +116,7 @@ def test_the_manners_of_each_server(name, gmon):
     with qemu_gdb(M3, firmware(), icount=REAL_TIME) as qemu:
         server = QuirkyServer(qemu, SERVERS[name])
         with serving(server) as address:
-            pull(firmware(), address, gmon, "--duration", "300ms")
+            pull_enough(firmware(), address, gmon)
     assert server.running and server.reads > SERVERS[name].fail_every
     assert_whole_rounds(load(firmware(), gmon))
 

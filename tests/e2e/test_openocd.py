@@ -8,11 +8,11 @@ import pytest
 
 from support import rounds
 from support.debug_servers import openocd, virtual_probe
-from support.processes import finish, wait_until
+from support.processes import finish, started, wait_until
 from support.report import load
 from support.rounds import M0, M3, assert_as_found, assert_whole_rounds, control, ending, firmware
 from support.symbols import Symbols
-from support.tools import gmonpull
+from support.tools import GMONPULL, gmonpull
 
 Bench = namedtuple("Bench", "probe server")
 
@@ -26,6 +26,10 @@ def bench():
 
 def pull(elf, server, gmon, *options, **keywords):
     return gmonpull(elf, "--openocd", server.tcl, "-o", gmon, *options, **keywords)
+
+
+def pull_enough(elf, server, gmon):
+    rounds.pull_enough(elf, "--openocd", server.tcl, "-o", gmon)
 
 
 def gathering(elf, server, gmon, *options):
@@ -95,7 +99,7 @@ def test_the_runtime_writes_its_own_dump_through_openocd(tmp_path, gmon):
 def test_timings_are_pulled_and_survive_a_lost_cable(gmon):
     elf = firmware(M3, "TIMING TIMING_SLOTS 16")
     with virtual_probe(M3, elf) as probe, openocd(probe) as server:
-        pull(elf, server, gmon, "--duration", "300ms")
+        pull_enough(elf, server, gmon)
         whole = load(elf, gmon).timings
         with gathering(elf, server, gmon) as run:
             probe.command("unplug")
@@ -106,7 +110,11 @@ def test_timings_are_pulled_and_survive_a_lost_cable(gmon):
 
 
 def test_no_drain_reads_once_and_leaves_the_profile(bench, gmon):
-    pull(firmware(), bench.server, gmon, "--duration", "400ms", "--no-drain")
+    source = ["--openocd", bench.server.tcl, "-o", gmon, "--no-drain"]
+    with started(GMONPULL, firmware(), *source) as run:
+        wait_until(lambda: control(bench.server, firmware()).acknowledged == 2)
+        wait_until(lambda: control(bench.server, firmware()).events > 500)
+        rounds.interrupt(run)
     report = load(firmware(), gmon)
     assert_whole_rounds(report)
     assert_as_found(bench.server, firmware())
@@ -136,7 +144,7 @@ def test_what_a_killed_gmonpull_left_is_put_right(bench, gmon, mode):
     owner = rounds.field_address(firmware(), "owner")
     bench.server.ask(f"write_memory {owner} 32 {{{0x81234500 * (mode == 1)} {mode} 0 0 255}}")
     wait_until(lambda: control(bench.server, firmware()).acknowledged == 255)
-    pull(firmware(), bench.server, gmon, "--duration", "300ms")
+    pull_enough(firmware(), bench.server, gmon)
     assert_whole_rounds(load(firmware(), gmon))
     assert_as_found(bench.server, firmware())
 
@@ -191,7 +199,7 @@ def test_the_firmware_resets_its_profile_during_a_pull(tmp_path, gmon):
 def test_firmware_that_profiles_only_a_region(tmp_path, gmon):
     elf = ending(tmp_path, "blink", 0)
     with virtual_probe(M3, elf) as probe, openocd(probe) as server:
-        pull(elf, server, gmon, "--duration", "600ms")
+        pull_enough(elf, server, gmon)
         assert_as_found(server, elf)
     report = load(elf, gmon)
     assert report.calls("early") == 0 and report.share("early") == 0

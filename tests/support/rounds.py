@@ -87,3 +87,9 @@ def gathering(*arguments, program=(GMONPULL,)):
 def interrupt(process):
     process.send_signal(signal.SIGINT)
     finish(process)
+
+
+def pull_enough(*arguments):
+    """A pull that ends once it has a hundred samples, however slow the machine is."""
+    with gathering(*arguments) as process:
+        interrupt(process)

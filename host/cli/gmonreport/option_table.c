@@ -57,8 +57,8 @@ const struct option_row option_table[] = {
     {'x', "all-lines", NONE, "annotate or show every source line"},
     {'y', "separate-files", NONE, "with -A, write NAME-ann for each source file"},
     {'I', "directory-path", NEEDS("FOLDERS"), "look for sources here, and in GPROF_PATH"},
-    {OPTION_DEMANGLE, "demangle", MAY("STYLE"), "show C++ and Rust names as written (the default)"},
-    {OPTION_NO_DEMANGLE, "no-demangle", NONE, "show C++ and Rust names as the linker has them"},
+    {OPTION_DEMANGLE, "demangle", MAY("STYLE"), "C++ and Rust names as written (the default)"},
+    {OPTION_NO_DEMANGLE, "no-demangle", NONE, "C++ and Rust names as the linker has them"},
 
     {'l', "line", NONE, "a row for each source line"},
     {'a', "no-static", NONE, "count a static function with the one before"},
