@@ -5,7 +5,9 @@
 #include "os/clock.h"
 
 #define RENEWAL_SECONDS 0.5
-#define WATCH_SECONDS 3.0 /* visits may be a second apart, and slow */
+
+/* Visits may be a second apart. Looks are counted, since a slow probe slows the other pull too. */
+#define LOOKS 12
 #define LOOK_SECONDS 0.25
 
 /* A mark is a name and, in its low byte, a count of renewals. */
@@ -51,10 +53,10 @@ static bool is_ours(const struct probe *probe, uint32_t mark)
 
 bool probe_check_vacant(struct probe *probe, uint32_t mark, struct error *error)
 {
-    double deadline = clock_now() + WATCH_SECONDS;
     struct look look = {probe, mark};
-    while (mark != 0 && look.mark == mark && probe->link->state != DEBUG_STOPPED &&
-           clock_now() < deadline && !interrupt_requested()) {
+    for (unsigned looks = 0; mark != 0 && look.mark == mark && looks < LOOKS &&
+                             probe->link->state != DEBUG_STOPPED && !interrupt_requested();
+         looks++) {
         pull_status(probe->pull, "checking that no other gmonpull is reading this target");
         if (!probe_run(probe, LOOK_SECONDS, error) ||
             !probe_retry(probe, read_mark, &look, error)) {

@@ -88,10 +88,15 @@ static void check_in_elf(const struct pull *pull)
              table);
 }
 
+bool timer_was_served(const struct capture *capture)
+{
+    return capture->samples.count > 1 || capture_samples_taken(capture) > 0;
+}
+
 void pull_check_vector(struct pull *pull, const struct target_memory *memory)
 {
     const struct capture *capture = &pull->capture;
-    bool silent = capture_samples_taken(capture) == 0 && capture->facts.timer_hz != 0;
+    bool silent = !timer_was_served(capture) && capture->facts.timer_hz != 0;
     if (pull->vector_checked || !silent || !pull->has_runtime ||
         !image_facts(pull->image)->cortex_m) {
         return;

@@ -5,10 +5,11 @@ import functools
 import math
 import re
 import signal
+import time
 from types import SimpleNamespace
 
 from support.firmware import build_firmware
-from support.processes import finish, read_until, started
+from support.processes import PATIENCE, finish, read_until, started
 from support.symbols import Symbols
 from support.tools import GMONPULL
 
@@ -79,7 +80,9 @@ def gathering(*arguments, program=(GMONPULL,)):
     """A gmonpull in the background that has a hundred samples. `said` is what it has shown."""
     with started(*program, *arguments, "--live") as process:
         process.said = ""
+        deadline = time.monotonic() + PATIENCE
         while not re.search(r"gmonpull: [\d,]{3,} samples", process.said):
+            assert time.monotonic() < deadline, process.said[-2000:]
             process.said += read_until(process.stderr, b"ends the run").decode()
         yield process
 

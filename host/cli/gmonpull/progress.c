@@ -6,6 +6,7 @@
 #include "cli/program.h"
 #include "os/clock.h"
 #include "os/terminal.h"
+#include "pull/vector.h"
 #include "report/samples.h"
 #include "report/text.h"
 
@@ -104,8 +105,7 @@ static bool progress_due(const struct pull *pull)
 
 void progress_describe(struct buffer *text, const struct capture *capture)
 {
-    /* Late events count too, unless the timer was never served. */
-    uint64_t samples = capture_samples_taken(capture) > 0 ? capture_events(capture) : 0;
+    uint64_t samples = timer_was_served(capture) ? capture_events(capture) : 0;
     const char *unit = capture->facts.features & CAPTURE_EXACT ? "instruction" : "sample";
     VECTOR_FOR_EACH (const struct capture_sample, sample, capture->samples) {
         samples -= sample->flags & CAPTURE_SAMPLE_ASLEEP ? sample->events : 0;
