@@ -59,7 +59,6 @@ enum capture_sample_flag {
     CAPTURE_SAMPLE_IN_ANY_HANDLER =
         16,                          /* the time of handlers that preempted the sampler; no `pc` */
     CAPTURE_SAMPLE_ASLEEP = 1 << 20, /* exact: time asleep in the wfi at `pc`; no instructions */
-    CAPTURE_SAMPLE_MASKED = CAPTURE_SAMPLE_LATE,
 };
 
 /* The first five fields are the key. The time is events * period / timer_hz. */

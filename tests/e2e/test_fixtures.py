@@ -5,14 +5,16 @@ import shutil
 import pytest
 
 from support.report import load
-from support.tools import ROOT, gmonpull
+from support.tools import ROOT, gmonpull, gmonreport
 
 pytestmark = pytest.mark.host
 
 FIXTURES = ROOT / "tests" / "fixtures"
 
-# As each version counted them: one for every 0.2 ms of a run of about 258 ms.
-SAMPLES = {"0.1.0": 1291}
+# As each version counted them: one for every 0.2 ms of a run of about 258 ms. Since
+# 0.2.0, the profiler's own time has no samples.
+SAMPLES = {"0.1.0": 1291, "0.2.0": 1173}
+WITH_DUMPS = [path.parent.name for path in FIXTURES.glob("*/bareprof.dump")]
 
 ARCS = {("main", "heavy"): 100, ("main", "light"): 100}
 ARCS |= {("heavy", "work"): 100, ("light", "work"): 100}
@@ -55,15 +57,24 @@ def test_gmon_out_alone(version, tmp_path):
     assert report.share("work") > 0.98
 
 
+def test_an_exact_profile():
+    files = FIXTURES / "0.2.0" / "app.elf", FIXTURES / "0.2.0" / "exact.out"
+    report = load(*files)
+    assert report.summary.seconds == pytest.approx(0.01, abs=1e-6)
+    assert report.timings["work"].maximum == pytest.approx(9000 * STEP_SECONDS, rel=0.02)
+    assert report.functions["work"].cycles > report.functions["work"].instructions
+    assert "heavy: 2 of 2 passes" in gmonreport(*files, "--budget=heavy=1ms", status=3).stderr
+
+
 @pytest.mark.parametrize("name", ["gmon.out.capture", "bareprof.dump", "console.log"])
-@pytest.mark.parametrize("version", SAMPLES)
+@pytest.mark.parametrize("version", WITH_DUMPS)
 def test_pull_from_a_file(version, name, tmp_path):
     elf = FIXTURES / version / "app.elf"
     gmonpull(elf, "--file", FIXTURES / version / name, cwd=tmp_path)
     assert_whole(load(elf, tmp_path / "gmon.out"), version)
 
 
-@pytest.mark.parametrize("version", SAMPLES)
+@pytest.mark.parametrize("version", WITH_DUMPS)
 def test_a_histogram_with_two_rates(version, tmp_path):
     elf = FIXTURES / version / "histogram.elf"
     gmonpull(elf, "--file", FIXTURES / version / "histogram.dump", cwd=tmp_path)

@@ -18,11 +18,11 @@ FLAGS = ["-O2", "-g", "-isystem/usr/share/duktape", "-isystem/usr/include/stb"]
 FLAGS += ["-idirafter/usr/include"]
 
 
-def build_workload(name, board, enable="", folder=None, instructions=0, flags=(), more=()):
+def build_workload(name, board, enable="", folder=None, instructions=0, more=()):
     """An ELF that does one round of work. With `folder`, a copy there that does as many rounds as
     take about `instructions` on Cortex-M3 with no profiler; that costs no further build."""
     sources = [FOLDER / f"{name}_driver.c", FOLDER / "main.c", *FOLDER.glob(f"{name}_library.c")]
-    elf = build_firmware(board, [*sources, *more], enable, [*FLAGS, *flags])
+    elf = build_firmware(board, [*sources, *more], enable, FLAGS)
     if folder is None:
         return elf
     rounds = max(1, math.ceil(instructions / ROUND_INSTRUCTIONS[name]))

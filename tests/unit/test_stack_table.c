@@ -80,7 +80,7 @@ TEST(a_stack_comes_back_with_its_kinds_of_frame)
     const struct capture_sample *sample = capture.samples.items;
     assert_int_equal(sample->pc, 0x100);
     assert_int_equal(sample->events, 5);
-    assert_int_equal(sample->flags, CAPTURE_SAMPLE_MASKED);
+    assert_int_equal(sample->flags, CAPTURE_SAMPLE_LATE);
     assert_int_equal(capture.contexts.items[sample->context].id, 15);
     const struct capture_frame expected[] = {{0x200, 0, CAPTURE_FRAME_CALL},
                                              {0x300, 0, CAPTURE_FRAME_INTERRUPTED},
