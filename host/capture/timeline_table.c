@@ -258,7 +258,8 @@ static void add_last_gap(struct decoder *decoder, const struct timeline_stream *
                          uint32_t position)
 {
     const struct bareprof_timeline_header *header = &decoder->header;
-    uint64_t end = (uint64_t)header->time_high << 32 | header->time;
+    uint32_t high = header->time_high & UINT32_MAX >> BAREPROF_DELTA_SHIFT; /* as in a SYNC */
+    uint64_t end = (uint64_t)high << 32 | header->time;
     bool counted = header->lost != 0 && header->lost_at == position;
     if (counted || !stream->synced || end > stream->time) {
         uint32_t lost = counted && stream->synced ? header->lost : 0;

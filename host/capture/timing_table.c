@@ -21,7 +21,7 @@ static double take_extreme(struct cursor *cursor)
 }
 
 static void decode_slot(const struct snapshot *snapshot, struct cursor *cursor, double unit,
-                        double frame_cost, struct capture *capture)
+                        struct capture *capture)
 {
     bool used = cursor_u32(cursor) != 0;
     cursor_u32(cursor);
@@ -42,10 +42,6 @@ static void decode_slot(const struct snapshot *snapshot, struct cursor *cursor, 
     timing.kind = region ? CAPTURE_TIMED_REGION : CAPTURE_TIMED_FUNCTION;
     timing.address = snapshot_code_address(snapshot, address) | (region ? address & 1 : 0);
     timing.hits = whole_calls + (unfinished & ~BAREPROF_TIMED_REGION);
-    double frame = children != 0 && !region ? unit * frame_cost : 0;
-    sum += frame * (double)whole_calls;
-    timing.minimum += frame;
-    timing.maximum += frame;
     timing.own = fmax(sum + partial - children, 0);
     /* In a target that was not stopped, children may have ended since their caller was booked. */
     timing.total = fmax(fmax(sum + partial, children) - nested, timing.own);
@@ -60,13 +56,13 @@ static void decode_slot(const struct snapshot *snapshot, struct cursor *cursor, 
     capture_add_timing(capture, timing);
 }
 
-/* Format 1 has none. Returns the cost of a frame. */
-static double decode_notes(const struct buffer *table, struct capture_facts *facts)
+/* Format 1 has none. */
+static void decode_notes(const struct buffer *table, struct capture_facts *facts)
 {
     size_t size = sizeof(struct bareprof_timing_notes);
     if (table->size % sizeof(struct bareprof_timed) !=
         (sizeof(struct bareprof_timing_header) + size) % sizeof(struct bareprof_timed)) {
-        return 0;
+        return;
     }
     struct cursor cursor = cursor_over(table->data + table->size - size, size);
     cursor_u64(&cursor);
@@ -76,7 +72,6 @@ static double decode_notes(const struct buffer *table, struct capture_facts *fac
     uint32_t flags = cursor_u32(&cursor);
     facts->features |= flags & BAREPROF_TIMING_HANDLERS_APART ? 0 : CAPTURE_HANDLERS_UNHOOKED;
     facts->features |= flags & BAREPROF_TIMING_UNPRIVILEGED ? CAPTURE_TIMING_UNPRIVILEGED : 0;
-    return ldexp(cursor_u32(&cursor), -BAREPROF_FRAME_COST_SHIFT);
 }
 
 bool timing_table_decode(const struct snapshot *snapshot, struct capture *capture,
@@ -99,11 +94,11 @@ bool timing_table_decode(const struct snapshot *snapshot, struct capture *captur
                          table->size);
     }
 
-    double frame_cost = decode_notes(table, facts);
+    decode_notes(table, facts);
 
     /* With no rate, the counter stood still, and the table holds no times. */
     while (facts->timing_hz != 0 && cursor_left(&cursor) >= sizeof(struct bareprof_timed)) {
-        decode_slot(snapshot, &cursor, ldexp(1, -(int)fraction_bits), frame_cost, capture);
+        decode_slot(snapshot, &cursor, ldexp(1, -(int)fraction_bits), capture);
     }
     VECTOR_FOR_EACH (const struct capture_timing, timing, capture->timings) {
         facts->timing_hook_ticks += timing->hits * call_cost >> fraction_bits;

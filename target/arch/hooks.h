@@ -12,12 +12,12 @@
  *   BAREPROF_ENTRY_SP              the stack pointer of whoever called the running function
  *   BAREPROF_JMP_BUF_SP            the word of newlib's and picolibc's jmp_buf that holds it
  *
- * and three costs that no calibration can see, in instructions as GCC compiles them at -O2:
+ * and four costs that no calibration can see, in instructions as GCC compiles them at -O2:
  *
  *   BAREPROF_DISPATCH_INSTRUCTIONS the way to a handler and back, on the bundled boards
- *   BAREPROF_SAMPLER_INSTRUCTIONS  the way into and out of the sampler, beyond what a handler's
- * hooks take BAREPROF_STEP_INSTRUCTIONS     a look at one more slot, or a recursive call's one more
- * sum */
+ *   BAREPROF_SAMPLER_INSTRUCTIONS  the sampler's way in and out, beyond a handler's hooks
+ *   BAREPROF_KEEP_INSTRUCTIONS     keeping an argument and a result across a function's hooks
+ *   BAREPROF_STEP_INSTRUCTIONS     a look at one more slot, or a recursive call's extra sum */
 #ifndef BAREPROF_ARCH_HOOKS_H
 #define BAREPROF_ARCH_HOOKS_H
 

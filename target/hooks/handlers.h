@@ -24,7 +24,7 @@ BAREPROF_INLINE bool bareprof_handlers_hooked(void)
 BAREPROF_INLINE void bareprof_call_handler(uint32_t number, bareprof_handler_fn *const *handler)
 {
     uintptr_t masked = bareprof_mask();
-    uint32_t interrupted = bareprof_timing_interrupt();
+    uint32_t interrupted = bareprof_timing_interrupt(number);
     struct bareprof_passes *passes = bareprof_timeline_enter(number, masked);
     bareprof_unmask(masked);
 

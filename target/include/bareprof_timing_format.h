@@ -10,13 +10,8 @@ struct bareprof_timing_notes {
     uint32_t stalls;       /* times that it was found standing */
     uint32_t unannounced;  /* switches of task or fibre that were noticed only later */
     uint32_t flags;
-    uint32_t frame_cost; /* in 256ths of a tick; see below */
+    uint32_t reserved;
 };
-
-/* `call_cost` includes the stack frame that hooks force on a function. One that calls others would
- * have a frame anyway, so the reader gives it `frame_cost` back for each call. */
-#define BAREPROF_FRAME_COST_SHIFT 8
-
 #define BAREPROF_TIMING_HANDLERS_APART 1u /* interrupts run between hooks, so outside all times */
 #define BAREPROF_TIMING_UNPRIVILEGED 2u   /* some thread code had no privileges, so no hooks */
 

@@ -8,10 +8,9 @@
 #include "tracks.h"
 
 #define WARM_UPS 6u /* these fill caches, and find how long an undisturbed trial takes */
-#define TRIALS 16u
+#define TRIALS 32u
 #define MOST_ATTEMPTS 256u
 #define NOPS 64u
-#define FRAME_INSTRUCTIONS 3u
 #define EIGHT_TIMES(text) text text text text text text text text
 
 struct bareprof_calibration bareprof_calibration;
@@ -83,6 +82,10 @@ BAREPROF_COLD static struct bareprof_cost bareprof_run_model(bareprof_handler_fn
     uint32_t tick = bareprof_clock.by_cycles ? 1 : 1u << BAREPROF_STEADY_FRACTION;
     uint32_t longest = shortest + shortest / 32 + 2 * tick;
     for (uint32_t attempts = 0, trials = 0; trials < TRIALS; attempts++) {
+        /* Trials that all began at one point of a coarse tick would all be rounded the same way. */
+        for (uint32_t delay = attempts * BAREPROF_HASH_MULTIPLIER >> 28; delay != 0; delay--) {
+            __asm__ volatile("");
+        }
         if (bareprof_try(model, way, &cost) <= longest || attempts >= MOST_ATTEMPTS) {
             sums.inner += cost.inner;
             sums.outer += cost.outer;
@@ -112,22 +115,27 @@ BAREPROF_INLINE void bareprof_measure_hooks(void)
     uint32_t plain = bareprof_run_model(bareprof_plain, QUICK).outer;
     uint32_t nops = bareprof_run_model(bareprof_nops, QUICK).outer - plain;
     clock->step = bareprof_per_call(nops * BAREPROF_STEP_INSTRUCTIONS / NOPS);
+    /* The model's stack frame counts as the hooks' cost, but a recursive function has one anyway.
+     */
+    clock->nesting = bareprof_per_call(nops * (BAREPROF_STEP_INSTRUCTIONS - 3) / NOPS);
 
     clock->quick = bareprof_measure(QUICK, plain);
     clock->entry_detour = bareprof_measure(ENTRY_DETOUR, plain);
     clock->exit_detour = bareprof_measure(EXIT_DETOUR, plain);
+
+    /* With another key in its first slot, the model has to search. */
+    uint32_t key = (uint32_t)(uintptr_t)bareprof_hooked ^ clock->salt;
+    bareprof_timing.slots[bareprof_timing_home(key)].key = ~key;
+    clock->search = bareprof_measure(QUICK, plain).outer;
 
     /* The sampler stops and starts the clock as a handler's hooks do. */
     uint32_t hooks = bareprof_run_model(bareprof_interrupt, QUICK).outer - plain;
     clock->handler = bareprof_per_call(hooks + nops * BAREPROF_DISPATCH_INSTRUCTIONS / NOPS);
     clock->sampler = bareprof_per_call(hooks + nops * BAREPROF_SAMPLER_INSTRUCTIONS / NOPS);
 
-    /* The model's return instruction is its own. And a real function spends about two more on
-     * keeping an argument and a result across the hooks. */
+    /* The model's return instruction is its own. And a real function has values to keep. */
     clock->quick.inner -= bareprof_per_call(nops / NOPS);
-    clock->quick.outer += bareprof_per_call(3 * nops / NOPS);
-    bareprof_calibration.frame_cost =
-        (FRAME_INSTRUCTIONS * nops << BAREPROF_FRAME_COST_SHIFT) / (NOPS * TRIALS);
+    clock->quick.outer += bareprof_per_call((1 + BAREPROF_KEEP_INSTRUCTIONS) * nops / NOPS);
 }
 
 BAREPROF_UNTRACED static uint32_t bareprof_read_counter(void)

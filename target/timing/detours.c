@@ -20,6 +20,8 @@ BAREPROF_INLINE struct bareprof_track *bareprof_find_handler(uint32_t handler, u
     }
     struct bareprof_track *track = &bareprof_tracks.handlers[levels];
     track->handler = handler;
+    track->dispatched = false;
+    bareprof_tracks.timed_handlers |= 1u << handler % 32;
     bareprof_set_levels(levels + 1);
     if (bareprof_has_calls(track)) {
         track->holds++;
@@ -51,7 +53,7 @@ BAREPROF_UNTRACED static void bareprof_release_own(struct bareprof_track *track,
     if (bareprof_running_handler() == 0) {
         bareprof_tracks.thread = track; /* another may have come and gone unannounced */
         bareprof_set_levels(0);
-    } else if (track == bareprof_tracks.current && track->handler != 0 &&
+    } else if (track == bareprof_tracks.current && track->handler != 0 && !track->dispatched &&
                !bareprof_has_calls(track)) {
         bareprof_follow_kernel(masked);
         bareprof_set_levels(bareprof_tracks.levels - 1);

@@ -9,6 +9,9 @@
 BAREPROF_UNTRACED void __cyg_profile_func_enter(void *function, void *call_site);
 BAREPROF_UNTRACED void __cyg_profile_func_exit(void *function, void *call_site);
 
+/* The way from the gate to a search, which the calibration of the detour does not go. */
+#define STEPS_TO_SEARCH 3u
+
 BAREPROF_INLINE bool bareprof_enter_quickly(uintptr_t address, uintptr_t sp)
 {
     struct bareprof_clock *clock = &bareprof_clock;
@@ -20,12 +23,13 @@ BAREPROF_INLINE bool bareprof_enter_quickly(uintptr_t address, uintptr_t sp)
     struct bareprof_timed *slot = clock->slots + bareprof_timing_home(key);
     if (BAREPROF_SELDOM(slot->key != key)) {
         uint32_t before = bareprof_clock_ticks();
-        for (uint32_t left = BAREPROF_PROBES - 1; left != 0 && slot->key != key && slot->key != 0;
-             left--) {
-            slot++;
+        for (uint32_t probe = 1; probe < BAREPROF_PROBES && slot->key != key && slot->key != 0;
+             probe++) {
+            slot = clock->slots + (bareprof_timing_home(key) + probe) % BAREPROF_TIMING_SLOTS;
         }
-        clock->lag += bareprof_clock_ticks() - before + 2 * clock->step; /* with what they miss */
+        clock->lag += bareprof_clock_ticks() - before + clock->search;
         if (slot->key != key) {
+            clock->lag += STEPS_TO_SEARCH * clock->step;
             return false;
         }
     }
@@ -60,7 +64,7 @@ BAREPROF_INLINE bool bareprof_exit_quickly(uintptr_t address, uintptr_t sp)
         }
         slot->least = ticks;
     }
-    clock->lag = lag + clock->quick.outer + (call->depth != 0 ? clock->step : 0);
+    clock->lag = lag + clock->quick.outer + (call->depth != 0 ? clock->nesting : 0);
     clock->top = call->parent;
     bareprof_count_hit(slot, ticks);
     slot->most = ticks > slot->most ? ticks : slot->most;

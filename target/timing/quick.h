@@ -50,10 +50,12 @@ struct bareprof_clock {
     uint32_t lag;       /* the counter minus the track's clock */
     uint32_t exit_gate; /* open: BAREPROF_GATE_OPEN */
     struct bareprof_cost quick;
-    uint32_t step; /* the cost of BAREPROF_STEP_INSTRUCTIONS */
+    uint32_t step;    /* the cost of BAREPROF_STEP_INSTRUCTIONS */
+    uint32_t nesting; /* what is taken out for a recursive call, on top of `quick` */
 
     struct bareprof_cost entry_detour; /* these two on top of `quick` */
     struct bareprof_cost exit_detour;
+    uint32_t search;  /* what the two readings around a search in C miss of it */
     uint32_t handler; /* what a handler's hooks and the sampler cost their victim unseen */
     uint32_t sampler;
     bool by_cycles; /* else by the steady counter */
@@ -72,6 +74,7 @@ BAREPROF_CHECK_OFFSET(bareprof_clock, lag, BAREPROF_CLOCK_LAG);
 BAREPROF_CHECK_OFFSET(bareprof_clock, exit_gate, BAREPROF_CLOCK_LAG + 4);
 BAREPROF_CHECK_OFFSET(bareprof_clock, quick, BAREPROF_CLOCK_LAG + 8);
 BAREPROF_CHECK_OFFSET(bareprof_clock, step, BAREPROF_CLOCK_STEP);
+BAREPROF_CHECK_OFFSET(bareprof_clock, nesting, BAREPROF_CLOCK_NESTING);
 BAREPROF_CHECK_OFFSET(bareprof_call, slot, BAREPROF_CALL_SLOT);
 BAREPROF_CHECK_OFFSET(bareprof_call, depth, BAREPROF_CALL_SLOT + 4);
 BAREPROF_CHECK_OFFSET(bareprof_call, start, BAREPROF_CALL_SLOT + 8);

@@ -39,7 +39,6 @@ BAREPROF_INLINE void bareprof_publish(void)
     header->timer_ticks = bareprof_calibration.rate.timer_ticks;
     header->fraction_bits = bareprof_clock.by_cycles ? 0 : BAREPROF_STEADY_FRACTION;
     header->call_cost = bareprof_clock.quick.inner + bareprof_clock.quick.outer;
-    bareprof_timing.notes.frame_cost = bareprof_calibration.frame_cost;
     bareprof_timing.notes.flags &= ~BAREPROF_TIMING_HANDLERS_APART;
     if (bareprof_handlers_hooked()) {
         bareprof_timing.notes.flags |= BAREPROF_TIMING_HANDLERS_APART;
@@ -141,7 +140,8 @@ void bareprof_timing_attend(void)
 }
 
 /* The held track is passed on as its offset, which fits 32 bits on every core. */
-#define NOT_HELD 0u /* before the first start */
+#define NOT_HELD 0u    /* before the first start */
+#define LEVEL_SHIFT 24 /* above it: one more than the level that a handler was given, or 0 */
 
 BAREPROF_INLINE uint32_t bareprof_hold_current(void)
 {
@@ -179,19 +179,47 @@ void bareprof_timing_resume(uint32_t suspended)
     bareprof_unmask(masked);
 }
 
-uint32_t bareprof_timing_interrupt(void)
+/* A handler that has timed code gets its track at once, so that its calls are routine. One that may
+ * switch tasks unannounced does not, since its outermost exit is where that is noticed. */
+BAREPROF_INLINE uint32_t bareprof_open_level(uint32_t handler)
+{
+    uint32_t level = bareprof_tracks.levels;
+    struct bareprof_track *track = &bareprof_tracks.handlers[level % BAREPROF_HANDLER_TRACKS];
+    if (handler == 0 || level == BAREPROF_HANDLER_TRACKS || bareprof_has_calls(track) ||
+        bareprof_thread_is_guessed()) {
+        return 0;
+    }
+    track->handler = handler;
+    track->dispatched = true;
+    track->root.sp = BAREPROF_ENTRY_SP + BAREPROF_REACH / 4;
+    track->holds++;
+    bareprof_set_levels(level + 1);
+    bareprof_release_track(track);
+    return (level + 1) << LEVEL_SHIFT;
+}
+
+uint32_t bareprof_timing_interrupt(uint32_t handler)
 {
     if (bareprof_tracks.ready != BAREPROF_MAGIC) {
         return NOT_HELD;
     }
     bareprof_stop_clock();
-    return bareprof_hold_current();
+    uint32_t interrupted = bareprof_hold_current();
+    if ((bareprof_tracks.timed_handlers >> handler % 32 & 1) != 0) {
+        interrupted |= bareprof_open_level(handler);
+    }
+    return interrupted;
 }
 
 void bareprof_timing_return(uint32_t interrupted)
 {
+    uint32_t opened = interrupted >> LEVEL_SHIFT;
+    if (opened != 0 && opened <= bareprof_tracks.levels) {
+        bareprof_stop_clock();
+        bareprof_set_levels(opened - 1);
+    }
     if (interrupted != NOT_HELD) {
-        bareprof_release_offset(interrupted, bareprof_clock.handler);
+        bareprof_release_offset(interrupted % (1u << LEVEL_SHIFT), bareprof_clock.handler);
     }
 }
 

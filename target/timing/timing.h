@@ -37,10 +37,11 @@ BAREPROF_UNTRACED void bareprof_timing_switch(uint32_t task, uintptr_t masked);
 BAREPROF_UNTRACED void bareprof_timing_retire(uint32_t task);
 
 /* Around the sampler and around a handler, so that no function is charged for them. They nest, and
- * the first of a pair returns what the second takes. A handler's need interrupts masked. */
+ * the first of a pair returns what the second takes. A handler's need interrupts masked, and take
+ * its number; 0 if no code of its own is about to run. */
 BAREPROF_UNTRACED uint32_t bareprof_timing_suspend(void);
 BAREPROF_UNTRACED void bareprof_timing_resume(uint32_t suspended);
-BAREPROF_UNTRACED uint32_t bareprof_timing_interrupt(void);
+BAREPROF_UNTRACED uint32_t bareprof_timing_interrupt(uint32_t handler);
 BAREPROF_UNTRACED void bareprof_timing_return(uint32_t interrupted);
 
 #else
@@ -52,7 +53,7 @@ BAREPROF_UNTRACED void bareprof_timing_return(uint32_t interrupted);
 #define bareprof_timing_retire(task) ((void)(task))
 #define bareprof_timing_suspend() 0
 #define bareprof_timing_resume(suspended) ((void)(suspended))
-#define bareprof_timing_interrupt() 0
+#define bareprof_timing_interrupt(handler) ((void)(handler), 0u)
 #define bareprof_timing_return(interrupted) ((void)(interrupted))
 
 #endif

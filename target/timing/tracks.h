@@ -20,6 +20,7 @@ struct bareprof_track {
     uint32_t holds;                 /* hooks and interrupts under way, which keep it standing */
     uint32_t handler;               /* these two say whose it is, and are 0 for main and fibres */
     uint32_t task;
+    bool dispatched;  /* the hooks around its handler opened it, and will close it */
     uint32_t skipped; /* calls under way above `top` for which there was no room */
     uintptr_t skipped_sp;
 };
@@ -35,8 +36,9 @@ struct bareprof_tracks {
     enum bareprof_timing_state state;
     struct bareprof_track *current; /* the innermost handler's, or else `thread` */
     struct bareprof_track *thread;
-    bool clock_runs;            /* the current track's */
-    uint32_t levels;            /* of `handlers`, in use */
+    bool clock_runs;         /* the current track's */
+    uint32_t levels;         /* of `handlers`, in use */
+    uint32_t timed_handlers; /* a bit for each, modulo 32, that has been seen to run timed code */
     struct bareprof_call *free; /* linked by `next` */
     struct bareprof_track handlers[BAREPROF_HANDLER_TRACKS];
     struct bareprof_track threads[BAREPROF_THREAD_TRACKS];
@@ -150,7 +152,6 @@ BAREPROF_UNTRACED void bareprof_check_counter(uintptr_t masked);
 /* What the calibration found. A reset or a host may zero the table's copy. */
 struct bareprof_calibration {
     struct bareprof_rate rate;
-    uint32_t frame_cost;
     bool fine; /* the counter moves from one reading to the next */
 };
 extern struct bareprof_calibration bareprof_calibration;

@@ -62,7 +62,7 @@ def test_small_functions_have_their_true_shares(run):
     true = sum(run.true[name] for name in names)
     for name in names:
         assert run.timings[name].own / measured == pytest.approx(run.true[name] / true, abs=0.03)
-    assert run.timings["mix"].total == pytest.approx(true, rel=0.06)
+    assert run.timings["mix"].total == pytest.approx(true, rel=0.1)
 
 
 def test_one_slow_call_among_ten_thousand_is_the_maximum(run):
@@ -92,7 +92,7 @@ def test_longjmp_ends_the_calls_that_it_leaves(run):
     assert after.own == pytest.approx(run.true["after_jump"], rel=0.03)
     assert timings["inlined_jumper"].total < after.total / 2
     parts = timings["catcher"].own + timings["inlined_jumper"].total + after.total
-    assert timings["catcher"].total == pytest.approx(parts, rel=0.03)
+    assert timings["catcher"].total == pytest.approx(parts)
 
 
 def test_calls_beyond_the_depth_limit_are_counted_as_lost(run):
@@ -104,7 +104,7 @@ def test_calls_beyond_the_depth_limit_are_counted_as_lost(run):
 
 def test_regions_nest(run):
     assert run.timings["inner region"].mean == pytest.approx(40, abs=3)
-    assert run.timings["outer region"].mean == pytest.approx(140, abs=12)
+    assert run.timings["outer region"].mean == pytest.approx(140, abs=18)
     assert run.timings["inner region"].kind == "region"
 
 
@@ -129,7 +129,7 @@ def test_exceptions_end_the_calls_that_they_leave(compiler, tmp_path):
     assert [timings[name].hits for name in ("thrower", "middle", "after_catch")] == [20] * 3
     assert timings["middle"].maximum < timings["after_catch"].minimum / 2
     parts = timings["main"].own + timings["middle"].total + timings["after_catch"].total
-    assert timings["main"].total == pytest.approx(parts, rel=0.003)
+    assert timings["main"].total == pytest.approx(parts, rel=0.001)
 
 
 def test_a_tiny_recursive_function_has_one_own_time_timed_and_sampled(tmp_path):

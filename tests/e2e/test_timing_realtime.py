@@ -7,6 +7,7 @@ from support.report import load
 from support.symbols import Symbols
 from support.tools import gmonpull, gmonreport
 
+SLOW = pytest.mark.slow
 CYCLES = "COUNTER_ADDRESS=0x40028018"  # in place of the cycle counter, which QEMU lacks
 
 
@@ -60,7 +61,9 @@ def test_the_largest_core_has_a_vector_for_every_interrupt():
     assert table["bareprof_vectors"].address % table["bareprof_vectors"].size == 0
 
 
-@pytest.mark.parametrize("order", ["0,1,2", "2,1,0", "1,2,0"])
+@pytest.mark.parametrize(
+    "order", ["1,2,0", *(pytest.param(o, marks=SLOW) for o in ["0,1,2", "2,1,0"])]
+)
 def test_fibres_have_their_shares_with_no_word_from_their_switch(order, tmp_path):
     run = run_own(tmp_path, "timing/fibres.c", f"TIMING {CYCLES}", [f"-DORDER={order}"])
     own = [run.report.timings[f"{size}_work"].own for size in ("large", "medium", "small")]

@@ -81,9 +81,9 @@ hook __cyg_profile_func_enter
     leave
 .Lsearch:
     add     r9, r2, #(BAREPROF_PROBES - 1) << BAREPROF_SLOT_BYTES_LOG2  /* r9: the last to try */
-1:  cbz     r4, .Lenter_detour
+1:  cbz     r4, .Lnot_found
     cmp     r2, r9
-    beq     .Lenter_detour
+    beq     .Lnot_found
     ldr     r4, [ip, #BAREPROF_CLOCK_STEP]
     add     r8, r4
     str     r8, [ip, #BAREPROF_CLOCK_LAG]
@@ -91,6 +91,10 @@ hook __cyg_profile_func_enter
     cmp     r4, r3
     bne     1b
     b       .Lfound
+.Lnot_found:                        /* the detour's calibration has not come this far */
+    ldr     r4, [ip, #BAREPROF_CLOCK_STEP]
+    add     r8, r8, r4, lsl #1
+    str     r8, [ip, #BAREPROF_CLOCK_LAG]
 .Lenter_detour:
     add     r2, sp, #SAVED_BYTES
     mov     r3, r10
@@ -126,7 +130,7 @@ hook __cyg_profile_func_exit
     str     r5, [r3, #BAREPROF_SLOT_DEPTH]
     cbz     r5, 1f
     add_ticks r3, BAREPROF_SLOT_NESTED
-    ldr     r0, [ip, #CLOCK(STEP)]
+    ldr     r0, [ip, #CLOCK(NESTING)]
     add     r4, r0
     str     r4, [ip, #CLOCK(LAG)]
 1:  adds    r3, #BAREPROF_SLOT_HITS

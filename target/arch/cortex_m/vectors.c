@@ -89,7 +89,7 @@ BAREPROF_COLD static bool bareprof_is_function(bareprof_handler_fn *handler)
 BAREPROF_NAMED BAREPROF_COLD bareprof_handler_fn *bareprof_choose_vector(void)
 {
     uintptr_t masked = bareprof_mask();
-    uint32_t interrupted = bareprof_timing_interrupt();
+    uint32_t interrupted = bareprof_timing_interrupt(0);
     bareprof_unmask(masked);
 
     uint32_t number = bareprof_running_handler();
