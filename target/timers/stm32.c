@@ -50,6 +50,7 @@ BAREPROF_INLINE bool bareprof_still_owned(void)
         (AUTO_RELOAD != bareprof_tim.top || PRESCALER != bareprof_tim.prescaler)) {
         INTERRUPT_ENABLE &= ~ON_COMPARE_1;
         bareprof_tim.owned = false;
+        bareprof_control.timer.longest = 0; /* tells the host why the samples end */
     }
     return bareprof_tim.owned;
 }

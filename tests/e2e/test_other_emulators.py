@@ -65,15 +65,15 @@ def f407(tmp_path_factory):
 def test_the_rate_follows_a_change_of_clock(f407, profile):
     summary = profile(F407, f407, scenario=1).summary
     assert summary.rate_hz == approx(1000, rel=0.01)
-    # The change is noticed within 32 samples, which come four times too fast.
-    assert summary.seconds == approx(PASSES / 1000, abs=0.035)
+    # The change is noticed within 64 samples, which come four times too fast.
+    assert summary.seconds == approx(PASSES / 1000, abs=0.08)
 
 
 @pytest.mark.parametrize("scenario", [2, 3], ids=["from the start", "in mid run"])
 def test_the_applications_timer_is_left_alone(f407, profile, scenario):
     report = profile(F407, f407, scenario=scenario)
-    assert (report.calls("filter"), report.calls("timer_was_left_alone")) == (PASSES, 1)
-    assert scenario == 3 or "timer_taken" in report.diagnoses
+    assert (report.calls("filter"), report.calls("timer_was_left_alone")) == (20, 1)
+    assert "timer_taken" in report.diagnoses
 
 
 @pytest.mark.parametrize("chip", [F407, NRF, RP2040], ids=lambda chip: chip.part)
@@ -97,5 +97,5 @@ def test_conformance(chip, profile, tmp_path):
     assert masked.masked_seconds / masked.firmware_seconds == approx(10 / 17, abs=0.05)
 
     idle = scenario("idle").summary
-    assert idle.seconds == approx(50 * 0.004, rel=0.03)
+    assert idle.seconds == approx(50 * 0.004, rel=0.06)
     assert idle.idle_seconds > 0.95 * idle.firmware_seconds

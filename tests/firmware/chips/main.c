@@ -57,10 +57,12 @@ int main(void)
 {
     SystemCoreClock = BOARD_CPU_HZ;
     start_systick(BOARD_CPU_HZ / 1000);
-    for (uint32_t pass = 0; pass < PASSES; pass++) {
+    /* A host soon gives up on a firmware that sends no samples. */
+    uint32_t passes = scenario >= TIMER_IN_USE ? 20 : PASSES;
+    for (uint32_t pass = 0; pass < passes; pass++) {
         sense();
         filter();
-        if (scenario == TIMER_TAKEN_LATER && pass == PASSES / 2) {
+        if (scenario == TIMER_TAKEN_LATER && pass == passes / 2) {
             set_up_tim5(999);
         }
         while (ticks <= pass) {
