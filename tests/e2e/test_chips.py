@@ -79,6 +79,16 @@ def test_a_vector_that_never_reaches_the_runtime_is_named(tmp_path):
     assert re.search("vector of IRQ 50.* is Default_Handler", said)
 
 
+@pytest.mark.parametrize(
+    "keywords, level", [("", 1), pytest.param("TIMER_PRIORITY=3", 3, marks=pytest.mark.slow)]
+)
+def test_the_priority_beside_a_softdevice(keywords, level, tmp_path):
+    flags = "-DNRF51 -DSOFTDEVICE_PRESENT"
+    elf = chips.build(NRF51, tmp_path, f"CALLS {keywords}", ["chips/priority.c"], flags)
+    gmonpull(elf, "--qemu", "microbit", "--duration", "1s", cwd=tmp_path)
+    assert load(elf, tmp_path / "gmon.out").calls("level") == level
+
+
 def settings(*macros, status=0):
     """What the runtime makes of these definitions."""
     names = "TIMER_BASE TIMER_IRQ TIMER_HANDLER TIMER_PRIORITY ARC_SLOTS"
@@ -151,6 +161,7 @@ def test_part_numbers_in_any_case_and_in_part(tool, tmp_path):
     assert re.search("nearest are STM32H7A,? STM32H7R,? STM32H74\\. .*three functions", refusal)
 
 
+@pytest.mark.slow
 def test_a_machine_timer_in_another_layout(tmp_path):
     board = "virt-rv32"
     where = "TIMER_BASE 0 TIMER_TIME 0x0200bff8 TIMER_COMPARE 0x02004000"
@@ -158,6 +169,7 @@ def test_a_machine_timer_in_another_layout(tmp_path):
     conformance.assert_seconds_are_right(done)
 
 
+@pytest.mark.slow
 def test_systick_takes_its_rate_from_the_cpu(tmp_path):
     elf = chips.build(F405, tmp_path, "CHIP=STM32F405 TIMER=SYSTICK", ["chips/no_tick.c"])
     gmonpull(elf, "--qemu", "netduinoplus2", "--duration", "1s", cwd=tmp_path)

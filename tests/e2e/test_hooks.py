@@ -40,7 +40,9 @@ def test_hooks_in_ram_are_kept_on_request_and_named_when_taken_out(tmp_path):
     assert profile(copy, M3, tmp_path).calls("erase") == 10
 
 
-@pytest.mark.parametrize("board", [M3, "virt-a15", "virt-rv32"])
+@pytest.mark.parametrize(
+    "board", [M3, pytest.param("virt-a15", marks=pytest.mark.slow), "virt-rv32"]
+)
 def test_a_call_between_an_exclusive_load_and_store(board, tmp_path):
     report = profile(build_firmware(board, "hooks/exclusive_loop.c", "CALLS"), board, tmp_path)
     assert report.calls("claim") == 1000

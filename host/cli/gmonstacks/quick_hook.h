@@ -1,4 +1,4 @@
-/* The call hook of Cortex-M3 and up has a quick way, which target/arch/arm/mcount.S explains. It is
+/* The call hook of Cortex-M has a quick way, which target/arch/arm/mcount.S explains. It is
  * shut until this has seen that the firmware does nothing that would make it unsafe. */
 #ifndef CLI_GMONSTACKS_QUICK_HOOK_H
 #define CLI_GMONSTACKS_QUICK_HOOK_H

@@ -5,8 +5,9 @@
  * reason that claims.h gives. Unprivileged code may have no right to the table, so for it the hook
  * returns at once, unless the build has the keyword UNPRIVILEGED.
  *
- * Most firmware needs neither precaution. Cortex-M3 and up have a quick way without them, behind a
- * branch that gmonstacks takes out if no code drops its privileges or calls in an exclusive loop. */
+ * Most firmware needs neither precaution. Cortex-M has a quick way, which skips the test of
+ * privileges and, from the M3 up, counts by exclusives. It lies behind a branch that gmonstacks takes
+ * out if no code drops its privileges or makes a call in an exclusive loop. */
 #include "../../arcs.h"
 
 #if defined(__arm__) && defined(BAREPROF_CALLS)
@@ -121,8 +122,9 @@
     .cfi_register lr, ip
     push    {r0-r4}
     .cfi_def_cfa_offset 24
-    ldr     r0, [sp, #20]
-    mov     lr, r0
+bareprof_quick_gate:
+    b       .Lcareful               /* these two become a copy of the two at bareprof_quick_step */
+    nop
 .endm
 
 .macro add_caller_and_callee
@@ -197,10 +199,12 @@ bareprof_quick_gate:
     beq     .Lcarry
     return
 #endif
+#if __ARM_ARCH_ISA_THUMB >= 2
 .Lcareful:
     leave_if_unprivileged r1
-.Lsearch:
 bareprof_quick_step:
+#endif
+.Lsearch:
     add_caller_and_callee
     probe_home
     bne     .Lnot_at_home
@@ -213,6 +217,15 @@ bareprof_quick_step:
 .Lleave:
     mov     lr, CALLER_REGISTER
     return
+
+#if __ARM_ARCH_ISA_THUMB < 2
+.Lcareful:
+bareprof_quick_step:
+    ldr     r0, [sp, #20]
+    mov     lr, r0
+    leave_if_unprivileged r1
+    b       .Lsearch
+#endif
 
 .Lnot_at_home:
     ldr     r2, =BAREPROF_ARCS_OPEN

@@ -69,9 +69,7 @@ TARGETS = {
     "m3-systick": Target(*_M3, **_systick(25_000_000)),
     "m0-systick": Target(*_M0, **_systick(16_000_000), qemu=_MORE_RAM),
     "a9": Target(*_A9, f"{_A9_TIMER} GIC_BASE=0xf8f01000"),
-    "m4": Target(
-        *_M4, **_mapped("STM32", 0x40000C00, 50, 10**9), flags="-DBAREPROF_TIMER_STM32_QEMU=1"
-    ),
+    "m4": Target(*_M4, **_mapped("STM32", 0x40000C00, 50, 10**9)),
     "m55": Target(*_M55, **_mapped("SSE", 0x58001000, 4, 32_000_000)),
     "m3-custom": Target(*_M3, "TIMER=CUSTOM", irq=8),
 }
