@@ -24,13 +24,9 @@ set_target_properties(
              LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/bareprof)
 
 # Each call of the firmware's passes through several files.
-include(CheckIPOSupported)
-if(NOT DEFINED BAREPROF_HAS_LTO)
-  check_ipo_supported(RESULT has_lto)
-  set(BAREPROF_HAS_LTO ${has_lto} CACHE INTERNAL "")
-endif()
-if(NOT BAREPROF_SANITIZE AND NOT BAREPROF_FUZZ)
-  set_target_properties(bareprof_plugin PROPERTIES INTERPROCEDURAL_OPTIMIZATION ${BAREPROF_HAS_LTO})
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  target_compile_options(bareprof_plugin PRIVATE -flto)
+  target_link_options(bareprof_plugin PRIVATE -flto=1)
 endif()
 if(APPLE)
   target_link_options(bareprof_plugin PRIVATE -undefined dynamic_lookup)
