@@ -42,8 +42,8 @@ BAREPROF_INLINE bool bareprof_ring_put(const uint32_t *words, uint32_t count)
     }
     uint32_t head = bareprof_control.ring.head;
     const uint32_t *end = words + count;
-    if (BAREPROF_SAMPLE_TABLE == BAREPROF_TABLE_STACKS &&
-        head % BAREPROF_RING_WORDS + count <= BAREPROF_RING_WORDS) {
+#ifdef BAREPROF_STACKS
+    if (head % BAREPROF_RING_WORDS + count <= BAREPROF_RING_WORDS) {
         /* A stack that does not wrap, which is nearly every one, goes four words at a time. */
         volatile uint32_t *to = &bareprof_ring[head % BAREPROF_RING_WORDS];
         for (const uint32_t *last = end - count % 4; words != last; words += 4, to += 4) {
@@ -54,6 +54,7 @@ BAREPROF_INLINE bool bareprof_ring_put(const uint32_t *words, uint32_t count)
         }
         head += count - count % 4;
     }
+#endif
     while (words != end) {
         bareprof_ring[head++ % BAREPROF_RING_WORDS] = *words++;
     }

@@ -6,7 +6,11 @@
 #include "tracks.h"
 
 /* A function that finds no slot among so many is not timed. */
-#define LONGEST_SEARCH (BAREPROF_TIMING_SLOTS < 64 ? BAREPROF_TIMING_SLOTS : 64)
+#if BAREPROF_TIMING_SLOTS < 64
+#define LONGEST_SEARCH BAREPROF_TIMING_SLOTS
+#else
+#define LONGEST_SEARCH 64
+#endif
 
 struct bareprof_timing bareprof_timing;
 struct bareprof_timed bareprof_untimed[2];

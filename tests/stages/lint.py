@@ -77,7 +77,8 @@ def _firmware_flags(name):
     board += " DEVICES_START=0x08000000 DEVICES_LAST=0x3fffffff"
     flags = [f"--target={target}", *cpu.options(EVERYTHING), *_library_includes(cpu.triple)]
     flags += [f"-DBOARD_{fact}" for fact in board.split()] + ["-mcmse"] * (name == "m55")
-    flags += [f"-I{ROOT / folder}" for folder in ("boards", "boards/include", "target")]
+    folders = "boards boards/include target tests/firmware/own examples/inversion"
+    flags += [f"-I{ROOT / folder}" for folder in folders.split()]
     flags += ["-ffreestanding", "-DUNIT=1", "-DTICK_NANOSECONDS=1000"]  # as tests define them
     return flags + [
         "-fdouble-square-bracket-attributes",
