@@ -1,4 +1,4 @@
-"""The commands in the pages about reports run, and print what the pages show."""
+"""The manual's commands run and print what its pages show, and its links lead somewhere."""
 
 import os
 import re
@@ -6,9 +6,28 @@ import shutil
 
 import pytest
 
-from support.tools import BUILD, ROOT, run
+from support import inversion, vendor
+from support.debug_servers import openocd, virtual_probe
+from support.faster import build_placed, lengthened, workload_flags, workload_sources
+from support.firmware import build_firmware
+from support.tools import BUILD, ROOT, gmonpull, run
 
-PAGES = ["reports.md", "gprof.md", "json.md", "stacks.md", "stack-use.md"]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page):
+    """(language, text) of each fenced block."""
+    return re.findall(r"^```(\w*)\n(.*?)^```", (ROOT / page).read_text(), re.M | re.S)
+
+
+def scripts(page, mark):
+    """Each block of commands that holds `mark`, with the output that is shown below it."""
+    found = blocks(page) + [("end", "")]
+    return [
+        (text, shown if below == "" else "")
+        for (language, text), (below, shown) in zip(found, found[1:])
+        if language == "sh" and mark in text
+    ]
 
 
 def shape(text):
@@ -16,45 +35,115 @@ def shape(text):
     return set(re.findall(r"(?<![\w.])[A-Za-z_<][\w>]{2,}", text))
 
 
+def type_in(script, folder, status=0, **variables):
+    path = f"{BUILD / 'bin'}{os.pathsep}{os.environ['PATH']}"
+    environment = dict(os.environ, PATH=path, **variables)
+    shell = ["bash", "-e", "-o", "pipefail", "-c", script]
+    return run(*shell, cwd=folder, env=environment, status=status, timeout=600).stdout
+
+
+def follow(page, mark, folder, by_chance=(), status=0):
+    """Runs a page's commands in order, and keeps to the folder that they enter."""
+    found = scripts(f"docs/{page}", mark)
+    assert found, f"{page} has no command with {mark}"
+    for script, shown in found:
+        said = type_in(script, folder, status)
+        assert shape(shown) - set(by_chance) <= shape(said), said
+        if entered := re.match(r"cd (\S+)", script):
+            folder /= entered[1]
+    return folder
+
+
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("docs")
-    for name in "periodic", "inversion":
-        shutil.copytree(ROOT / "examples" / name, folder / "examples" / name)
+    """The repository, with examples in which a test may build."""
+    folder = tmp_path_factory.mktemp("manual")
     for part in ROOT.iterdir():
-        if part.name != "examples":
+        if part.name == "examples":
+            shutil.copytree(part, folder / part.name, ignore=shutil.ignore_patterns("build*"))
+        else:
             (folder / part.name).symlink_to(part)
     return folder
 
 
-def shown_and_said(project, pages, example, elf):
-    """Runs each command that names the ELF. Yields the output shown below it, and its own."""
-    environment = dict(os.environ, PATH=f"{BUILD / 'bin'}{os.pathsep}{os.environ['PATH']}")
-    folder = project
-    for page in pages:
-        said = None
-        for language, text in re.findall(
-            r"^```(\w*)\n(.*?)^```", (ROOT / "docs" / page).read_text(), re.M | re.S
-        ):
-            if language == "sh" and elf in text:
-                script = ["bash", "-e", "-o", "pipefail", "-c", text]
-                said = run(*script, cwd=folder, env=environment).stdout
-                folder = project / "examples" / example
-            elif language == "sh":
-                said = None
-            elif said is not None:
-                yield text, said
-
-
-def test_each_command_prints_what_is_shown_below_it(project):
-    outputs = list(shown_and_said(project, PAGES, "periodic", "build/app.elf"))
-    assert len(outputs) >= 5
-    for shown, said in outputs:
-        assert shape(shown) <= shape(said), shown
+def test_the_pages_on_reports(project):
+    folder = follow("reports.md", "build/app.elf", project)
+    for page in "gprof.md", "json.md", "stacks.md", "stack-use.md":
+        follow(page, "build/app.elf", folder)
 
 
 def test_the_page_on_deadlines(project):
-    outputs = list(shown_and_said(project, ["deadlines.md"], "inversion", "build/inversion.elf"))
-    assert len(outputs) == 3
-    for shown, said in outputs:
-        assert shape(shown) - {"SysTick_Handler"} <= shape(said), shown  # it may miss the top four
+    follow("deadlines.md", "build/inversion.elf", project, by_chance=["SysTick_Handler"])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page, example", [("chips.md", "cubemx"), ("choosing.md", "dispatch")])
+def test_the_pages_that_build_an_example(project, page, example):
+    assert (follow(page, f"examples/{example}", project) / "gmon.out").exists()
+
+
+def test_the_pages_on_exact_profiles(tmp_path):
+    vendor.firmware(tmp_path / "app.elf")
+    follow("exact.md", "gmonpull", tmp_path)
+    follow("exact.md", "--budget", tmp_path, status=3)
+    follow("page.md", "app.elf", tmp_path)
+    vendor.firmware(tmp_path / "old.elf")
+    vendor.firmware(tmp_path / "new.elf", filter_steps=1003)
+    follow("ci.md", "old.elf", tmp_path, status=3)
+
+
+def test_the_page_on_timing(tmp_path):
+    elf = build_firmware("mps2-an385", [ROOT / "examples" / "demo" / "main.c"], "TIMING", ["-O2"])
+    shutil.copy(elf, tmp_path / "app.elf")
+    follow("timing.md", "app.elf", tmp_path)
+
+
+@pytest.mark.slow
+def test_the_page_on_faster_firmware(tmp_path):
+    built = build_placed("mps2-an385", workload_sources("duktape"), flags=workload_flags())
+    shutil.copy(built.with_suffix(".map"), tmp_path / "app.map")
+    elf = lengthened("duktape", built, tmp_path / "app.elf", 30_000_000)
+    gmonpull(elf, "--qemu", "mps2-an385", "--exact", cwd=tmp_path)
+    follow("faster.md", "app.elf", tmp_path)
+
+
+@pytest.mark.slow
+def test_a_new_project_on_a_bundled_board(tmp_path):
+    page = "docs/integrating.md"
+    lists = next(text for _, text in blocks(page) if "bareprof::board" in text)
+    (tmp_path / "CMakeLists.txt").write_text(lists)
+    shutil.copy(ROOT / "examples" / "demo" / "main.c", tmp_path)
+    (tmp_path / "home").mkdir()
+    (tmp_path / "home" / "bareprof").symlink_to(ROOT)
+    [(script, _)] = scripts(page, "$HOME/bareprof")
+    assert "fibonacci" in type_in(script, tmp_path, HOME=str(tmp_path / "home"))
+
+
+def test_the_three_questions_of_the_readme(tmp_path):
+    exact, on_a_board, deadline = (script for script, _ in scripts("README.md", "gmonpull"))
+    elf, page = tmp_path / "app.elf", tmp_path / "profile.html"
+    vendor.firmware(elf)
+    type_in(exact, tmp_path)
+    assert "log_state" in page.read_text()
+
+    inversion.inversion(tmp_path, "go_on").replace(elf)
+    pace = "shift=5,align=on,sleep=on"
+    with virtual_probe(inversion.BOARD, elf, icount=pace) as probe, openocd(probe) as server:
+        ours = "--openocd --duration 10s", f"--openocd {server.tcl} --duration 1s"
+        type_in(on_a_board.replace(*ours), tmp_path)
+        assert "update_motor" in page.read_text()
+        assert "waiting for fs_mutex" in type_in(deadline.replace(*ours), tmp_path, status=3)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    for link in re.findall(r'(?:\]\(|src=")(?!https?:)([^)"]+)', page.read_text()):
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        assert target.exists(), link
+        assert not anchor or anchor in anchors(target), link
