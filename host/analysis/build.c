@@ -11,9 +11,11 @@
 #include "analysis/rows.h"
 #include "analysis/samples.h"
 #include "analysis/stack_use/measure.h"
+#include "analysis/stack_use/stack_use.h"
 #include "analysis/stacks.h"
 #include "analysis/suspects.h"
 #include "analysis/timeline/histories.h"
+#include "analysis/timeline/history.h"
 #include "analysis/timings.h"
 #include "analysis/uncounted.h"
 #include "base/memory.h"
@@ -82,4 +84,33 @@ struct profile *profile_build(const struct image *image, const struct capture *c
         return NULL;
     }
     return profile;
+}
+
+void profile_free(struct profile *profile)
+{
+    if (profile == NULL) {
+        return;
+    }
+    stack_uses_free(profile->stack_uses);
+    store_free(profile->store);
+    VECTOR_FREE(profile->rows);
+    VECTOR_FREE(profile->counts);
+    VECTOR_FREE(profile->ranking);
+    VECTOR_FREE(profile->callers_first);
+    VECTOR_FREE(profile->edges);
+    VECTOR_FREE(profile->edges_by_callee);
+    VECTOR_FREE(profile->cycles);
+    VECTOR_FREE(profile->cycle_members);
+    VECTOR_FREE(profile->call_sites);
+    VECTOR_FREE(profile->addresses);
+    VECTOR_FREE(profile->masked_ends);
+    VECTOR_FREE(profile->contexts);
+    VECTOR_FREE(profile->cores);
+    VECTOR_FREE(profile->timings);
+    VECTOR_FREE(profile->diagnoses);
+    VECTOR_FOR_EACH (struct history *, history, profile->histories) {
+        history_free(*history);
+    }
+    VECTOR_FREE(profile->histories);
+    free(profile);
 }

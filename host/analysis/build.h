@@ -8,5 +8,6 @@
  * The image must outlive the profile; the capture and the options need not. */
 struct profile *profile_build(const struct image *image, const struct capture *capture,
                               const struct profile_options *options, struct error *error);
+void profile_free(struct profile *profile);
 
 #endif

@@ -1,38 +1,7 @@
 #include "analysis/profile.h"
 
-#include "analysis/stack_use/stack_use.h"
 #include "analysis/store.h"
-#include "analysis/timeline/history.h"
 #include "base/sort.h"
-
-void profile_free(struct profile *profile)
-{
-    if (profile == NULL) {
-        return;
-    }
-    stack_uses_free(profile->stack_uses);
-    store_free(profile->store);
-    VECTOR_FREE(profile->rows);
-    VECTOR_FREE(profile->counts);
-    VECTOR_FREE(profile->ranking);
-    VECTOR_FREE(profile->callers_first);
-    VECTOR_FREE(profile->edges);
-    VECTOR_FREE(profile->edges_by_callee);
-    VECTOR_FREE(profile->cycles);
-    VECTOR_FREE(profile->cycle_members);
-    VECTOR_FREE(profile->call_sites);
-    VECTOR_FREE(profile->addresses);
-    VECTOR_FREE(profile->masked_ends);
-    VECTOR_FREE(profile->contexts);
-    VECTOR_FREE(profile->cores);
-    VECTOR_FREE(profile->timings);
-    VECTOR_FREE(profile->diagnoses);
-    VECTOR_FOR_EACH (struct history *, history, profile->histories) {
-        history_free(*history);
-    }
-    VECTOR_FREE(profile->histories);
-    free(profile);
-}
 
 uint32_t profile_pseudo_row(const struct profile *profile, enum profile_row_kind kind)
 {

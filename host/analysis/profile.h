@@ -244,8 +244,6 @@ struct profile {
     struct profile_store *store; /* private to this folder */
 };
 
-void profile_free(struct profile *profile);
-
 /* Every instruction was counted, so no figure has an interval. */
 static inline bool profile_is_exact(const struct profile *profile)
 {

@@ -1,28 +1,11 @@
 #include "capture/capture.h"
 
 #include "base/memory.h"
-#include "capture/capture_lists.h"
 
 void capture_init(struct capture *capture)
 {
     *capture = (struct capture){0};
     capture_add_context(capture, &(struct capture_context){.kind = CAPTURE_MAIN_THREAD});
-}
-
-void capture_free(struct capture *capture)
-{
-    capture_free_lists(capture);
-    VECTOR_FOR_EACH (struct timeline *, timeline, capture->timelines) {
-        timeline_free(*timeline);
-    }
-    VECTOR_FREE(capture->timelines);
-    index_map_free(&capture->context_index);
-    index_map_free(&capture->frame_index);
-    index_map_free(&capture->sample_key_index);
-    index_map_free(&capture->sample_index);
-    index_map_free(&capture->arc_index);
-    index_map_free(&capture->timing_index);
-    index_map_free(&capture->rival_index);
 }
 
 static uint64_t pair(uint32_t high, uint32_t low)

@@ -179,7 +179,7 @@ const void *capture_list_items(const struct capture *capture, const struct captu
     return vector.items;
 }
 
-void capture_free_lists(struct capture *capture)
+static void free_lists(struct capture *capture)
 {
     for (size_t i = 0; i < CAPTURE_LIST_COUNT; i++) {
         VECTOR(void) vector;
@@ -188,4 +188,20 @@ void capture_free_lists(struct capture *capture)
         VECTOR_FREE(vector);
         memcpy(place, &vector, sizeof vector);
     }
+}
+
+void capture_free(struct capture *capture)
+{
+    free_lists(capture);
+    VECTOR_FOR_EACH (struct timeline *, timeline, capture->timelines) {
+        timeline_free(*timeline);
+    }
+    VECTOR_FREE(capture->timelines);
+    index_map_free(&capture->context_index);
+    index_map_free(&capture->frame_index);
+    index_map_free(&capture->sample_key_index);
+    index_map_free(&capture->sample_index);
+    index_map_free(&capture->arc_index);
+    index_map_free(&capture->timing_index);
+    index_map_free(&capture->rival_index);
 }

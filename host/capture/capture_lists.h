@@ -37,6 +37,5 @@ extern const size_t CAPTURE_LIST_COUNT;
 
 const void *capture_list_items(const struct capture *capture, const struct capture_list *list,
                                size_t *count);
-void capture_free_lists(struct capture *capture);
 
 #endif

@@ -1,6 +1,7 @@
 /* gmonreport: turns a firmware and its profiles into a report. */
 #include <stdlib.h>
 
+#include "analysis/build.h"
 #include "cli/files.h"
 #include "cli/gmonreport/analyse.h"
 #include "cli/gmonreport/companions.h"
