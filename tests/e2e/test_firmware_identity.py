@@ -40,7 +40,9 @@ def build(folder, script, order, answer):
 
 
 @pytest.mark.parametrize("script", SCRIPTS)
-@pytest.mark.parametrize("order", itertools.permutations(["main", "runtime", "other"]), ids="-".join)
+@pytest.mark.parametrize(
+    "order", itertools.permutations(["main", "runtime", "other"]), ids="-".join
+)
 def test_a_change_in_any_file_is_noticed_in_any_order_of_linking(script, order, tmp_path):
     elf = build(tmp_path, script, order, 1)
     run_firmware(BOARD, elf, cwd=tmp_path)
