@@ -27,7 +27,7 @@ def misplaced_row(workload):
     kept, drained = profile(workload, "", "no-drain"), profile(workload, "", "drained")
     dense = distance(dense_shares(kept.truth, 4096), kept.truth.shares())
     noise = distance(unlimited_shares(drained.truth), drained.truth.shares())
-    figures = [dense, dense / 3, kept.misplaced_time(), noise, drained.misplaced_time()]
+    figures = [dense, kept.misplaced_time(), noise, drained.misplaced_time()]
     return [workload, f"{kept.report.summary.samples:,.0f}", *(f"{f:.2%}" for f in figures)]
 
 
@@ -52,7 +52,8 @@ def covered(run):
 def truth_row(workload, drain):
     plain, counted = profile(workload, "", drain), profile(workload, "CALLS", drain)
     move = f"{100 * largest_move(workload, drain):.2f}"
-    return [workload, drain, exact_arcs(counted), covered(plain), covered(counted), move]
+    host = "attached" if drain == "drained" else "none"
+    return [workload, host, exact_arcs(counted), covered(plain), covered(counted), move]
 
 
 def family_row(board):
@@ -63,17 +64,16 @@ def family_row(board):
 
 print("Time given to the wrong function, with 4 KiB of histogram:\n")
 print_table(
-    ["Workload", "Samples", "Dense histogram", "A third of it", "`--no-drain`"]
-    + ["Sampling noise", "Drained"],
+    ["Workload", "Samples", "Dense histogram", "No host", "Sampling noise", "Host attached"],
     map(misplaced_row, WORKLOADS),
 )
 print("Arcs, intervals, and what `CALLS` does to the shares:\n")
 print_table(
-    ["Workload", "Pull", "Exact arcs", "True share in its interval", "The same with `CALLS`"]
+    ["Workload", "Host", "Exact arcs", "True share in its interval", "The same with `CALLS`"]
     + ["Largest move with `CALLS`, points"],
     (truth_row(workload, drain) for workload in WORKLOADS for drain in DRAIN_OPTIONS),
 )
-print("Duktape with `CALLS` on each family, drained:\n")
+print("Duktape with `CALLS` on each family, with a host attached:\n")
 print_table(
     ["Board", "Samples", "Exact arcs", "True share in its interval", "Time to the wrong function"],
     map(family_row, [BOARD, "virt-a15", "virt-rv32"]),

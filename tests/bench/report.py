@@ -72,7 +72,7 @@ def main():
     print(
         "Median CPU time and peak resident memory of both tools on the same files. Generated\n"
         "firmware is C for Cortex-M3, with a sample in every bin and five arcs a function; with\n"
-        f"cycles, {RECURSION:.0%} of the arcs go backwards. The goals are 4x and 50%.\n"
+        f"cycles, {RECURSION:.0%} of the arcs go backwards.\n"
     )
     print_table(["Firmware", "Options", "GNU gprof", "gmonreport", "Speed", "Memory"], rows)
 

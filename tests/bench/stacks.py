@@ -12,7 +12,7 @@ from support.symbols import Symbols
 from support.truth import pull_with_truth
 from support.workloads import FLAGS, FOLDER, build_workload
 
-GOAL_PERIOD = 64_000  # instructions: 1 kHz at 64 MHz
+USUAL_PERIOD = 64_000  # instructions: 1 kHz at 64 MHz
 M3 = "mps2-an385"
 CPUS = {
     "Cortex-M0": "microbit",
@@ -47,7 +47,7 @@ def correctness_rows(folder):
                 f"{verdict.mean_depth:.1f}",
                 f"{unwinding_cost(truth):.0f}",
                 f"{truth.sample_cost.mean:,.0f} / {truth.sample_cost.worst:,}",
-                f"{truth.sample_cost.mean / GOAL_PERIOD:.2%}",
+                f"{truth.sample_cost.mean / USUAL_PERIOD:.2%}",
                 f"{table:,} ({table / code:.1%})",
             ]
 
@@ -96,7 +96,7 @@ def full_table_rows(folder):
             f"{distance(own, true_own):.1%}",
             f"{100 * sum(errors) / len(errors):.1f} / {100 * max(errors):.1f}",
             f"{truth.sample_cost.mean:,.0f} / {truth.sample_cost.worst:,}",
-            f"{truth.sample_cost.mean / GOAL_PERIOD:.2%}",
+            f"{truth.sample_cost.mean / USUAL_PERIOD:.2%}",
         ]
 
 
