@@ -257,7 +257,7 @@ bool drain_refresh(struct drain *drain, struct error *error)
 }
 
 /* The samples must add up to the runtime's own count, which wraps. Large counts are rounded. */
-static bool check_samples(const struct drain *drain, enum drain_standstill standstill,
+static bool check_samples(struct drain *drain, enum drain_standstill standstill,
                           struct error *error)
 {
     const struct bareprof_control *control = &drain->window.snapshot.control;
@@ -269,8 +269,11 @@ static bool check_samples(const struct drain *drain, enum drain_standstill stand
 
     uint32_t counted = control->totals.events;
     uint32_t gap = MIN((uint32_t)held - counted, counted - (uint32_t)held);
-    uint64_t tolerance =
-        held < BAREPROF_COUNT_EXACT ? control->state == BAREPROF_FAULTED : held / 16;
+
+    /* A fault may have cut a sample short, but two reads that are spoiled alike look the same. */
+    bool cut_short =
+        control->state == BAREPROF_FAULTED && gap == 1 && ++drain->short_counts >= CONFIRMATIONS;
+    uint64_t tolerance = held < BAREPROF_COUNT_EXACT ? cut_short : held / 16;
     bool read_by_others = drain->phase < DRAIN_GATHERING && control->mode != BAREPROF_TO_TABLE;
     return decoded &&
            (gap <= tolerance || (standstill == DRAIN_HALTED_IN_RUNTIME && held > 0) ||

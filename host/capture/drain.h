@@ -35,7 +35,8 @@ struct drain {
     uint32_t own_rate_slot;          /* of the rate that the firmware had set */
     unsigned short_looks;            /* since all of the control block was read */
     unsigned blank_reads;
-    size_t bytes_cleared; /* of the tables, for the fresh profile */
+    unsigned short_counts; /* reads of a faulted profile whose samples were off by one */
+    size_t bytes_cleared;  /* of the tables, for the fresh profile */
     uint64_t arc_bytes_searched;
     bool arcs_surveyed; /* all of the table has been seen once */
     struct index_map familiar;

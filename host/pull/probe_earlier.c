@@ -3,7 +3,7 @@
 #include "capture/drain_read.h"
 #include "pull/probe_owner.h"
 
-#define ATTEMPTS 8 /* a drain takes an empty table for a bad read the first few times */
+#define ATTEMPTS 10 /* a drain doubts an empty table or a short count the first few times */
 
 enum drain_standstill probe_standstill(struct probe *probe)
 {

@@ -233,15 +233,15 @@ def test_memory_that_never_reads_right_is_an_error(bench, gmon, fault, message):
 
 @pytest.mark.parametrize(
     "field, value, message",
-    [
-        (None, 0, "never started"),
-        ("histogram", 0x20000000, "damaged"),
-        ("histogram_bytes", 8192, "damaged"),
-    ],
+    [("magic", 0, "never started"), ("address", 0x20000000, "damaged"), ("size", 8192, "damaged")],
 )
 def test_a_bad_control_block_is_not_acted_on(bench, gmon, field, value, message):
-    magic = Symbols(firmware())["bareprof_control"].address
-    address = rounds.field_address(firmware(), field) if field else magic
+    """The address and the size are the histogram's."""
+    symbols = Symbols(firmware())
+    block = symbols["bareprof_control"]
+    words = bench.server.words(block.address, block.size // 4)
+    entry = words.index(symbols["bareprof_samples"].address)
+    address = block.address + 4 * {"magic": 0, "address": entry, "size": entry + 1}[field]
     bench.server.ask(f"write_memory {address} 32 {value}")
     assert message in pull(firmware(), bench.server, gmon, status=1).stderr
     assert bench.probe.counts().bytes_written == 4 and not gmon.exists()

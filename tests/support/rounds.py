@@ -21,8 +21,7 @@ ENDINGS = ["never", "stop", "exit", "fault", "hang_masked", "forget", "blink", "
 # The control block's words from `timer` on, as bareprof_format.h lays them out.
 CONTROL_FIELDS = """timer_hz longest period0 period1 period2 period3 fault_pc blind dumps state
 generation rate_slot mode acknowledged owner request_mode request_rate request_restart serial head
-start tail events lost_events longest_late cost cost_high table_count histogram
-histogram_bytes""".split()
+start tail events lost_events longest_late cost cost_high""".split()
 TIMER_OFFSET = 48
 
 

@@ -106,6 +106,16 @@ TEST(a_table_must_add_up_unless_a_sample_was_under_way)
     assert_int_equal(pulled().events, 100);
 }
 
+TEST(a_sample_that_a_fault_cut_short_is_looked_for_again)
+{
+    chip.control.state = BAREPROF_FAULTED;
+    put(0, PC, 100);
+    assert_false(pull(101, DRAIN_HALTED));
+    assert_false(pull(101, DRAIN_HALTED));
+    assert_true(pull(101, DRAIN_HALTED));
+    assert_int_equal(pulled().events, 100);
+}
+
 TEST(rounded_counts_need_only_be_near)
 {
     put(0, PC, BAREPROF_COUNT_EXACT + BAREPROF_COUNT_OCTAVE); /* stands for 2^19 */
@@ -131,6 +141,7 @@ int main(void)
         ON_CHIP(our_halt_is_not_masked_time),
         ON_CHIP(a_timer_that_stands_still_in_a_halt_loses_no_sample),
         ON_CHIP(a_table_must_add_up_unless_a_sample_was_under_way),
+        ON_CHIP(a_sample_that_a_fault_cut_short_is_looked_for_again),
         ON_CHIP(rounded_counts_need_only_be_near),
         ON_CHIP(samples_that_an_earlier_pull_took_are_reported),
     };
