@@ -1,8 +1,15 @@
-"""A dump with a small table of each kind, after a spilled sample and call."""
+"""A dump of format 1 with a small table of each kind, and the packets of a firmware that flushes."""
 
+import base64
+import re
 import struct
 import sys
+import tempfile
 from pathlib import Path
+
+from support import own_board
+from support.firmware import FIRMWARE, WAKER, run_firmware
+from support.symbols import Symbols
 
 MAGIC, CONTROL = 0x66725062, 0x20000000
 BEGIN, MEMORY, END, SAMPLE, CALL = range(0xB001, 0xB006)
@@ -29,3 +36,18 @@ records = [record(SAMPLE, 0x104, ONE_EVENT), record(CALL, 0x406, 0x205)]
 records += [record(BEGIN, MAGIC, 1, CONTROL)]
 records += [record(MEMORY, address, *words) for address, words in memory]
 Path(sys.argv[1], "dump").write_bytes(b"".join(records) + record(END, len(memory)))
+
+
+def flushed(keywords, folder):
+    sources = [FIRMWARE / "flush" / "main.c", own_board.runtime(keywords)]
+    built = Symbols(own_board.link(folder / "built.elf", keywords, sources))
+    elf = built.patched(folder / "app.elf", rounds=6, flush_step=2, dump_step=5, reset_step=0)
+    run_firmware(own_board.BOARD, elf, *WAKER, "-serial", "file:uart.log", cwd=folder)
+    lines = re.findall(r"#bp:(.*)#", (folder / "uart.log").read_text())
+    assert lines
+    return b"".join(base64.b64decode(line + "==") for line in lines)
+
+
+for name, keywords in ("samples", "CALLS"), ("stacks", "CALLS STACKS UNWIND_BYTES=0"):
+    with tempfile.TemporaryDirectory() as folder:
+        Path(sys.argv[1], name).write_bytes(flushed(keywords, Path(folder)))
