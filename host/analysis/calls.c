@@ -41,7 +41,7 @@ static void link_arc(struct builder *builder, const struct capture_arc *arc)
         verdict = CALLER_INTERRUPT;
     }
     const struct unit *from = verdict == CALLER_FOUND ? store_unit_at(profile->store, site) : NULL;
-    if (literal && (function == NO_INDEX || (from == NULL && verdict == CALLER_FOUND))) {
+    if (literal && function == NO_INDEX) {
         return;
     }
     if (from != NULL && function != NO_INDEX &&

@@ -158,6 +158,12 @@ def test_another_profilers_arc_from_an_interrupt_is_kept(thumb, tmp_path):
     assert load(thumb.elf, gmon).arcs() == {("<interrupt>", "SysTick_Handler"): 9}
 
 
+def test_another_profilers_calls_from_nowhere_stay_with_their_callee(thumb, gmon):
+    junk = [(0x7FFF0001, thumb.SysTick_Handler, 40_000), (0x12345678, thumb.SysTick_Handler, 5_000)]
+    gmon.write_bytes(gnu_file(arcs=junk))
+    assert load(thumb.elf, gmon).calls("SysTick_Handler") == 45_000
+
+
 def test_riscv_overhead_and_idle(riscv):
     overhead = [riscv.leaf_move, riscv.leaf_move + 2, riscv.leaf_move + 6, riscv._mcount]
     assert riscv.events(*overhead, riscv.leaf, riscv.leaf_body) == {"leaf": 2}
