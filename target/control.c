@@ -33,7 +33,9 @@ BAREPROF_INLINE void bareprof_describe(void)
     control->address = BAREPROF_ADDRESS(control);
     control->address_high = (uint32_t)((uint64_t)(uintptr_t)control >> 32);
     control->anchor = (uint32_t)(uintptr_t)bareprof_start;
+#ifndef BAREPROF_EXECUTE_ONLY
     bareprof_sum_code();
+#endif
     control->table_count = BAREPROF_TABLE_COUNT;
     PUBLISH(BAREPROF_SAMPLE_TABLE, bareprof_samples);
     PUBLISH(BAREPROF_TABLE_RING, bareprof_ring);

@@ -1,6 +1,7 @@
 """A profile is tied to all of its ELF's code, with a linker script that knows nothing of us."""
 
 import itertools
+import socket
 
 import pytest
 
@@ -8,6 +9,7 @@ from support import own_board
 from support.debug_servers import qemu_gdb
 from support.firmware import FIRMWARE, run_firmware
 from support.own_board import BOARD
+from support.scripted_servers import PacketSocket, packet
 from support.symbols import Symbols
 from support.tools import ROOT, gmonpull, run
 
@@ -50,6 +52,22 @@ def test_a_change_in_any_file_is_noticed_in_any_order_of_linking(script, order, 
     changed = build(tmp_path, script, order, 2)
     refused = gmonpull(changed, "--file", "bareprof.dump", cwd=tmp_path, status=1)
     assert "2.elf is not the firmware that ran: its code" in refused.stderr
+
+
+@pytest.mark.parametrize("keywords, read", [("CALLS", True), ("CALLS EXECUTE_ONLY", False)])
+def test_execute_only_code_is_never_read(keywords, read, tmp_path):
+    """QEMU's Cortex-M has no such memory, so a watchpoint on a function stands for it."""
+    sources = [FIRMWARE / "flush" / "main.c", own_board.runtime(keywords)]
+    elf = own_board.link(tmp_path / "app.elf", keywords, sources)
+    symbols = Symbols(elf)
+    watch = b"Z3,%x,4" % (symbols["bareprof_stop"].address & ~3)
+    with qemu_gdb(BOARD, elf, at_reset=True) as address:
+        with socket.create_connection(address.split(":"), timeout=60) as connection:
+            stub = PacketSocket(connection)
+            for request in watch, b"Z1,%x,2" % symbols["heavy"].address, b"c":
+                connection.sendall(packet(request))
+                reply = stub.receive()
+    assert reply.startswith(b"T05") and (b"rwatch" in reply) == read
 
 
 def test_a_file_of_debug_data_alone_is_refused(tmp_path):
