@@ -26,7 +26,7 @@ set_target_properties(
 # Each call of the firmware's passes through several files.
 if(CMAKE_C_COMPILER_ID STREQUAL GNU)
   target_compile_options(bareprof_plugin PRIVATE -flto)
-  target_link_options(bareprof_plugin PRIVATE -flto=1)
+  target_link_options(bareprof_plugin PRIVATE -flto -flto-partition=one)
 endif()
 if(APPLE)
   target_link_options(bareprof_plugin PRIVATE -undefined dynamic_lookup)

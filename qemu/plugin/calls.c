@@ -45,7 +45,10 @@ void calls_unwind_to(size_t depth)
     while (task->frames.count > depth) {
         const struct frame *frame = &task->frames.items[--task->frames.count];
         end_call(frame);
-        task->handlers -= frame->kind == FRAME_HANDLER;
+        if (frame->kind == FRAME_HANDLER) {
+            task->handlers--;
+            trace_exit();
+        }
     }
 }
 
@@ -53,8 +56,11 @@ static void make_room(struct task *task)
 {
     if (task->frames.count >= MOST_FRAMES) {
         size_t kept = 1;
+        bool keeping = false; /* a tail call cannot stay without the frame that it ends with */
         for (size_t i = 1; i < task->frames.count; i++) {
-            if (i >= MOST_FRAMES / 2 || task->frames.items[i].kind == FRAME_HANDLER) {
+            enum frame_kind kind = task->frames.items[i].kind;
+            keeping |= i >= MOST_FRAMES / 2 && kind != FRAME_TAIL_CALL;
+            if (keeping || kind == FRAME_HANDLER) {
                 task->frames.items[kept++] = task->frames.items[i];
             }
         }

@@ -156,9 +156,8 @@ static void leave_handler(void)
     machine.at->refills += cycles_to_leave_handler();
     machine.clock.cycles += cycles_to_leave_handler();
     nestings_settle();
-    calls_unwind_to(base);
     masks_leave_handler();
-    trace_exit();
+    calls_unwind_to(base);
     task_set_clock(handler.start);
     task->restored = handler.restored;
     machine.at = handler.from;
