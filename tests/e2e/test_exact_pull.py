@@ -9,8 +9,9 @@ import signal
 
 import pytest
 
+from support.capture import TASK
 from support.exact import count
-from support.firmware import DEMO, build_firmware
+from support.firmware import build_firmware
 from support.processes import children, finish, read_until, started
 from support.report import load
 from support.tools import BUILD, GMONPULL, gmonpull, gmonreport, run
@@ -126,12 +127,15 @@ def test_a_handler_that_is_installed_at_run_time_is_one_too(tmp_path):
     assert counted.arcs()["<interrupt>", "tick_in_ram_table"] == PASSES
 
 
-def test_exact_counts_firmware_that_has_the_runtime(tmp_path):
-    elf = build_firmware("mps2-an385", DEMO, "")
-    gmonpull(elf, "--qemu", "mps2-an385", "--exact", cwd=tmp_path)
+def test_exact_counts_sleeping_firmware_that_has_the_runtime(tmp_path):
+    """The runtime sends an interrupted sleep on a detour, which is no task."""
+    elf = build_firmware("mps2-an385", "exact/ticks.c", "RATE 100")
+    counted = count(elf, "mps2-an385", tmp_path, "--exact")
+    assert counted.arcs()["<interrupt>", "SysTick_Handler"] == 2000
+    assert "bareprof_sleep_again" in counted.handlers()
+    assert not any(c.kind == TASK or "<cut>" in path for c, path in counted.stacks())
     report = load(elf, tmp_path / "gmon.out")
     assert "exact" in report.summary.features and report.summary.overhead_seconds > 0
-    assert report.calls("fibonacci") > 1000
 
 
 # ---- Endless firmware ----
