@@ -17,10 +17,15 @@ def elf():
 
 
 @pytest.mark.parametrize("extra", [[], ["--", "-name", "own"]])
-def test_every_tick_comes_on_time(elf, extra, tmp_path):
-    ticks, latest = map(int, gmonpull(elf, "--qemu", BOARD, *extra, cwd=tmp_path).stdout.split())
-    assert ticks == 2000  # 0.1 s at 20 kHz
-    assert latest < 500  # of 1,250; now and then a sample comes first
+def test_every_tick_comes_in_a_sampled_run(elf, extra, tmp_path):
+    ticks, _ = gmonpull(elf, "--qemu", BOARD, *extra, cwd=tmp_path).stdout.split()
+    assert ticks == "2000"  # 0.1 s at 20 kHz
+
+
+def test_every_tick_is_on_time_where_no_sample_delays_it(tmp_path):
+    bare = build_firmware(BOARD, "exact/ticks.c", None)
+    ticks, latest = map(int, gmonpull(bare, "--qemu", BOARD, cwd=tmp_path).stdout.split())
+    assert ticks == 2000 and latest < 20  # of a period of 1,250
 
 
 def test_without_the_plugin_a_tick_is_only_late(elf, tmp_path):
