@@ -4,7 +4,7 @@
 #ifndef CAPTURE_DRAIN_ARCS_H
 #define CAPTURE_DRAIN_ARCS_H
 
-#include "capture/drain.h"
+#include "capture/drain_state.h"
 
 /* Both do nothing in a build without calls. The first searches a slice at most. */
 bool drain_arcs_refresh(struct drain *drain, struct error *error);
