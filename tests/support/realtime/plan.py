@@ -18,6 +18,7 @@ THREADINGS = ("superloop", "preemptive", "fibres")
 CONTROLS = ("none", "blink", "pause", "reset")
 
 KERNEL_CALLS_A_TICK = 16
+MOST_IN_HOOKS = 0.5  # of a frame
 TRUTH_FRAMES = 10  # every plan's frames are a multiple of this
 
 
@@ -176,9 +177,12 @@ def _calls_a_frame(plan: Plan) -> int:
 def _share_out_time(plan: Plan, chance: random.Random) -> None:
     """Chooses the load and the slots, so that each frame's work ends in it, even when profiled."""
     speed = plan.target.instructions_a_second
-    frame_instructions = plan.frame_seconds * speed
-    hooks = _calls_a_frame(plan) * (plan.mode.call_cost + 20) / frame_instructions
     slowdown = 1 + plan.mode.sample_cost * plan.rate / speed
+    hook_instructions = _calls_a_frame(plan) * (plan.mode.call_cost + 20)
+    while hook_instructions * slowdown > MOST_IN_HOOKS * plan.frame_seconds * speed:
+        plan.tick_microseconds *= 2
+    frame_instructions = plan.frame_seconds * speed
+    hooks = hook_instructions / frame_instructions
     most_releases = max(len(slots) for slots in plan.releases.values())
     room = max(0.05, (1 - (most_releases + 0.5) / plan.frame_ticks) / slowdown - hooks)
     plan.load = room * chance.uniform(0.1, 1)

@@ -1,6 +1,7 @@
 """The verdicts on many seeds, overall and by subgroup."""
 
 import functools
+import math
 import shutil
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
@@ -33,7 +34,7 @@ class Group:
     @property
     def coverage(self) -> float:
         held = sum(share.held for verdict in self.verdicts for share in verdict.shares)
-        return held / self.intervals
+        return held / self.intervals if self.intervals else math.nan
 
     @property
     def load_errors(self) -> list[float]:

@@ -90,6 +90,6 @@ MODES = {
     "samples": Mode("", 300),
     "calls": Mode("CALLS HOOKS_IN_RAM", 300, 60),
     "stacks": Mode(f"STACKS {TASKS}", 2500),
-    "timing": Mode("TIMING TIMING_SLOTS=256 TIMING_DEPTH=128", 500, 500),
+    "timing": Mode("TIMING TIMING_SLOTS=256 TIMING_DEPTH=128", 1000, 800),
     "calls+stacks": Mode("CALLS STACKS", 2500, 60),
 }
