@@ -22,4 +22,7 @@ double intervals_end(double share, double count, enum interval_end end);
  * and `ratios` are from strata_variance_ratios. */
 void intervals_finish(struct profile *profile, double count, const double *ratios);
 
+/* Afterwards: functions that run in handlers may also have had some of <in any handler>. */
+void intervals_allow_for_any_handler(const struct builder *builder);
+
 #endif

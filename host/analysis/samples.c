@@ -383,6 +383,7 @@ void samples_charge(struct builder *builder)
     double count = charging.squared_weight > 0 ? seconds * seconds / charging.squared_weight : 0;
     double *ratios = variance_ratios(&charging);
     intervals_finish(profile, count, ratios);
+    intervals_allow_for_any_handler(builder);
     bool load_is_idle_row = profile->cores.count == 1 && builder->options->context_count == 0;
     load_measure(builder, charging.tallies,
                  load_is_idle_row ? ratios[profile_pseudo_row(profile, PROFILE_IDLE)] : 1);

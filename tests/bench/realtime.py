@@ -26,13 +26,13 @@ def row(name: str, group: Group) -> tuple:
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
-        everything = survey(SEEDS, SAMPLES, Path(folder))
+        everything = survey(SEEDS, SAMPLES, Path(folder), workers=2)
     for verdict in everything.verdicts:
         for fault in verdict.faults:
             print(f"{verdict.plan}: {fault}", file=sys.stderr)
     print(
-        f"Seeds 0 to {SEEDS[-1]}, with about {SAMPLES:,} samples each. The load's error is in points.\n"
-        "The last column is the share of functions whose 95% interval holds their true share.\n"
+        f"Seeds 0 to {SEEDS[-1]}, with about {SAMPLES:,} samples each. The load's error is in\n"
+        "points. The last column is the share of functions whose 95% interval holds the truth.\n"
     )
     rows = [row("All", everything)]
     rows += [

@@ -2,8 +2,10 @@
 
 import pytest
 
-from support.realtime import TARGETS, make_plan, run_bare
+from support.realtime import MODES, TARGETS, make_plan, run_bare
 from support.realtime.plan import SPIN_INSTRUCTIONS, TRUTH_FRAMES
+from support.realtime.survey import survey
+from support.realtime.verdict import judge
 
 QUICK_TARGETS = 5
 
@@ -28,3 +30,23 @@ def test_the_firmware_does_what_its_plan_says(seed, tmp_path):
         turns = sum(step.count for step in function.steps if step.kind == "spin")
         besides = counted[function.name] / TRUTH_FRAMES / function.runs - turns * SPIN_INSTRUCTIONS
         assert 0 < besides < 200, function.name
+
+
+# The first five seeds have each family and each mode. In 7 and 42, now and then an event is served
+# sooner than all others, and in 42 a handler stops the profile in the middle of a sample.
+@pytest.mark.parametrize("seed", [0, 1, 2, 3, 4, 7, pytest.param(42, marks=pytest.mark.slow)])
+def test_a_profile_agrees_with_the_firmware_that_has_no_profiler(seed, tmp_path):
+    plan = make_plan(seed, samples=6000 if seed >= QUICK_TARGETS else 3000)
+    verdict = judge(plan, tmp_path)
+    assert not verdict.faults, plan
+    assert verdict.shares
+
+
+@pytest.mark.slow
+def test_every_timer_in_every_mode(tmp_path):
+    everything = survey(range(len(TARGETS) * len(MODES)), 4000, tmp_path)
+    assert not {str(each.plan): each.faults for each in everything.verdicts if each.faults}
+    assert everything.coverage > 0.92
+    large = {key: group for key, group in everything.subgroups().items() if group.intervals > 100}
+    assert len(large) > 10
+    assert not {key: group.coverage for key, group in large.items() if group.coverage < 0.85}
