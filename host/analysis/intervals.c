@@ -11,9 +11,6 @@
 #define STEP 2U
 #define LEAST_PART 0.1 /* a few bytes of a line can hold a hot loop */
 
-/* Some handlers meet the sampler more often than others: up to so many times the mean. */
-#define UNEVEN_PREEMPTION 3
-
 /* Who has the instructions of one line. NO_INDEX is the profiler. */
 struct tenants {
     uint32_t rows[LINE_BYTES / STEP];
@@ -123,6 +120,8 @@ void intervals_finish(struct profile *profile, double count, const double *ratio
     }
 }
 
+/* Any one of them may have had it all: a handler that a critical section holds off runs inside
+ * every sample that waited with it. */
 void intervals_allow_for_any_handler(const struct builder *builder)
 {
     struct profile *profile = builder->profile;
@@ -130,19 +129,15 @@ void intervals_allow_for_any_handler(const struct builder *builder)
     if (unplaced <= 0) {
         return;
     }
-    double *in_handlers = memory_allocate(profile->rows.count, sizeof *in_handlers);
-    double all = 0;
+    bool *widened = memory_allocate(profile->rows.count, sizeof *widened);
+    widened[builder->any_handler_row] = true;
     VECTOR_FOR_EACH (const struct kept_sample, sample, profile->store->samples) {
-        if (sample->row != builder->any_handler_row &&
+        if (!widened[sample->row] &&
             profile->contexts.items[sample->context].kind == CAPTURE_HANDLER) {
-            in_handlers[sample->row] += sample->seconds;
-            all += sample->seconds;
+            struct profile_row *row = &profile->rows.items[sample->row];
+            row->share_high = (float)MIN(row->share_high + unplaced, 1);
+            widened[sample->row] = true;
         }
     }
-    for (size_t i = 0; all > 0 && i < profile->rows.count; i++) {
-        struct profile_row *row = &profile->rows.items[i];
-        double more = unplaced * MIN(UNEVEN_PREEMPTION * in_handlers[i] / all, 1);
-        row->share_high = (float)MIN(row->share_high + more, 1);
-    }
-    free(in_handlers);
+    free(widened);
 }
