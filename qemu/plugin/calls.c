@@ -69,15 +69,21 @@ static void make_room(struct task *task)
     VECTOR_RESERVE(task->frames, 1);
 }
 
-void calls_push(struct frame frame)
+struct frame *calls_push(enum frame_kind kind, uint64_t return_address, struct visit *from,
+                         struct link *link)
 {
     struct task *task = machine.task;
     if (task->frames.count == task->frames.capacity) {
         make_room(task);
     }
-    task->frames.items[task->frames.count++] = frame;
-    begin_call(task_top(task));
-    task->handlers += frame.kind == FRAME_HANDLER;
+    struct frame *frame = &task->frames.items[task->frames.count++];
+    frame->kind = kind;
+    frame->return_address = return_address;
+    frame->from = from;
+    frame->link = link;
+    begin_call(frame);
+    task->handlers += kind == FRAME_HANDLER;
+    return frame;
 }
 
 size_t calls_base(const struct task *task)
@@ -119,17 +125,15 @@ static bool repeat_tail_call(const struct step *step)
 void calls_take_step(const struct step *step)
 {
     refill(step->refill);
-    if (step->kind != STEP_JUMP) {
-        struct frame frame = {step->link->site, machine.at, step->link, .kind = FRAME_CALL};
+    if (step->kind == STEP_CALL) {
         step->link->calls++;
-        if (step->kind == STEP_TAIL_CALL) {
-            if (repeat_tail_call(step)) {
-                return;
-            }
-            frame.kind = FRAME_TAIL_CALL;
-            frame.return_address = task_top(machine.task)->return_address;
+        calls_push(FRAME_CALL, step->link->site, machine.at, step->link);
+    } else if (step->kind == STEP_TAIL_CALL) {
+        step->link->calls++;
+        if (repeat_tail_call(step)) {
+            return;
         }
-        calls_push(frame);
+        calls_push(FRAME_TAIL_CALL, task_top(machine.task)->return_address, machine.at, step->link);
     }
     machine.at = step->visit;
 }

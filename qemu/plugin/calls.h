@@ -16,7 +16,8 @@ void calls_return(const struct block *next);
 void calls_lose_track(const struct block *next);
 
 /* These two leave `machine.at` alone. */
-void calls_push(struct frame frame);
+struct frame *calls_push(enum frame_kind kind, uint64_t return_address, struct visit *from,
+                         struct link *link);
 void calls_unwind_to(size_t depth);
 
 /* The index of the innermost frame that is a handler's or the root. */

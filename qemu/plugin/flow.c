@@ -91,8 +91,8 @@ static void enter_handler(const struct block *next)
     root->calls++;
     trace_enter(tree.nodes.items[root->node].context);
     masks_enter_handler();
-    calls_push((struct frame){NO_RETURN_ADDRESS, machine.at, root, .kind = FRAME_HANDLER,
-                              .restored = machine.task->restored});
+    calls_push(FRAME_HANDLER, NO_RETURN_ADDRESS, machine.at, root)->restored =
+        machine.task->restored;
     machine.task->restored = NOTHING_RESTORED;
     machine.at = tree_visit(root->node, next);
     machine.at->entries++;

@@ -230,6 +230,17 @@ static __attribute__((noinline)) void take_care(unsigned slot, const struct bloc
     flow_explain(next);
 }
 
+static inline void take_step(struct visit *at, const struct step *step)
+{
+    if (step->kind == STEP_JUMP) {
+        at->refills += step->refill;
+        machine.clock.cycles += step->refill;
+        machine.at = step->visit;
+    } else {
+        calls_take_step(step);
+    }
+}
+
 /* This runs for every block. Nearly always the block before ran to its end, and was followed by the
  * same block under the same stack before, or has returned to its caller. */
 void run_on_block(unsigned slot, void *block)
@@ -247,19 +258,14 @@ void run_on_block(unsigned slot, void *block)
     machine.clock.instructions += at->length;
     machine.clock.cycles += at->cycles;
 
-    const struct step *step = &at->steps[at->steps[0].block != next];
-    if (step->block != next) {
-        if (at->returns && next->start == task_top(machine.task)->return_address) {
-            calls_return(next);
-        } else {
-            take_care(slot, next);
-        }
-    } else if (step->kind == STEP_JUMP) {
-        at->refills += step->refill;
-        machine.clock.cycles += step->refill;
-        machine.at = step->visit;
+    if (at->steps[0].block == next) {
+        take_step(at, &at->steps[0]);
+    } else if (at->returns && next->start == task_top(machine.task)->return_address) {
+        calls_return(next);
+    } else if (at->steps[1].block == next) {
+        take_step(at, &at->steps[1]);
     } else {
-        calls_take_step(step);
+        take_care(slot, next);
     }
 }
 

@@ -205,9 +205,7 @@ static bool rewind_to(const struct saved *saved, const struct block *block)
     } else if (saved->top.kind >= FRAME_CALL && is_frame(saved->depth - 1, &saved->below)) {
         /* setjmp returns for a second time. */
         calls_unwind_to(saved->depth - 1);
-        struct frame again = saved->top;
-        again.link = &no_link;
-        calls_push(again);
+        calls_push(saved->top.kind, saved->top.return_address, saved->top.from, &no_link);
     } else {
         return false;
     }

@@ -10,7 +10,7 @@
 /* Every call of every function would cost more than the run. So each function may have its first
  * calls, one more for so many of its own instructions, and one more for so long asleep. */
 #define FIRST_CALLS 1000U
-#define INSTRUCTIONS_A_CALL 400U
+#define INSTRUCTIONS_A_CALL 1000U
 #define SLEEP_A_CALL 5000U
 
 struct trace {

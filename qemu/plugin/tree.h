@@ -48,6 +48,7 @@ struct visit {
     uint32_t length; /* these two as in the block, to have them at hand */
     uint32_t cycles;
     uint32_t stack_bytes; /* at its deepest, within its thread or handler */
+    bool returns;         /* its last instruction is a plain return */
     uint64_t runs;
     uint64_t refills; /* cycles, of the last instruction when it branched */
     struct step steps[2];
@@ -57,7 +58,6 @@ struct visit {
     uint64_t asleep;          /* ticks, in the last instruction */
     uint32_t place; /* of its last instruction in the timeline of `place_core`, plus one */
     uint8_t place_core;
-    bool returns; /* its last instruction is a plain return */
     uint32_t node;
 };
 
