@@ -71,9 +71,8 @@ def main():
             "Pulls at 1 kHz from a Cortex-M3 with the default ring of 1 KiB, through OpenOCD and "
             "the virtual probe, which counts the bytes of memory that are read or written. The "
             "difference between a pull of {} s and one of {} s gives the cost of a sample. The "
-            "rest is spent once, to check the code and to save and clear the tables.\n".format(
-                *PULL_SECONDS
-            )
+            "rest is spent once, to check the code and to save and clear the tables. The pace "
+            "of the machine moves the first figure by a byte or two.\n".format(*PULL_SECONDS)
         )
         print_table(["Build", "Bytes a sample", "Bytes once", "Halts a second"], traffic(gmon))
         print(
