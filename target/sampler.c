@@ -284,7 +284,7 @@ BAREPROF_INLINE bool bareprof_take_with_care(struct bareprof_event *event)
     }
     bareprof_end_routine();
     uint32_t waited = bareprof_waiting_time(event->late);
-    enum bareprof_delay delay = bareprof_explain_delay(waited, bareprof_schedule.entry);
+    enum bareprof_delay delay = bareprof_explain_delay(event->pc, waited, bareprof_schedule.entry);
     uint32_t events = 1 + (waited < event->step ? 0 : bareprof_pass_events(waited, &event->step));
 
     sampler->state = BAREPROF_SAMPLER_WORKING;

@@ -102,10 +102,11 @@ static void diagnose_suspects(const struct builder *builder)
 }
 
 /* Hooks after a masked sleep make each of its samples late, so a handler that the runtime cannot
- * see does not stand out there. */
+ * see stands out there only if the hooks take a steady time. */
 static void diagnose_unseen_wakers(const struct builder *builder)
 {
     double events = 0;
+    bool told_apart = false;
     const char *names = NULL;
     VECTOR_FOR_EACH (const struct capture_sample, sample, builder->capture->samples) {
         unsigned landing = landings_at(&builder->landings, sample->pc);
@@ -113,10 +114,12 @@ static void diagnose_unseen_wakers(const struct builder *builder)
             (landing & (LANDING_WAKE | LANDING_SHARED_WAKE)) && !(landing & LANDING_DIRECT_WAKE) &&
             suspects_of(builder, sample->context)->count > 0) {
             events += (double)sample->events;
+            told_apart |= (sample->flags & CAPTURE_SAMPLE_BEHIND_HANDLER) != 0;
             names = suspects_of(builder, sample->context)->names;
         }
     }
-    if (events >= NOTABLE_EVENTS && events > NOTABLE_SHARE * builder->profile->summary.events) {
+    if (!told_apart && events >= NOTABLE_EVENTS &&
+        events > NOTABLE_SHARE * builder->profile->summary.events) {
         diagnoses_put(
             builder->profile, PROFILE_LOAD_UNSURE,
             string_format("The load may be too low. If %s ends a masked sleep and keeps the "

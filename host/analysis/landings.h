@@ -13,7 +13,7 @@ enum landing_flag {
     LANDING_SHARED_WAKE = 16, /* the same, in a routine that ends critical sections too */
     LANDING_RARE = 32, /* with either: it runs about once a sleep, so it has no time of its own */
     LANDING_POLL = 64, /* in a short loop that only sleeps and checks whether to go on */
-    LANDING_DIRECT_WAKE = 128, /* after an unmask that follows a sleep with no hook between */
+    LANDING_DIRECT_WAKE = 128, /* after an unmask that follows a sleep with no long hook between */
 };
 
 struct landings {

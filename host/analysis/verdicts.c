@@ -27,6 +27,28 @@ static bool wakes_promptly(const struct builder *builder)
     return (builder->capture->facts.features & CAPTURE_EMULATED) || prompt >= LEAST_PROMPT * all;
 }
 
+/* Hooks that are too short to make the timer late are as good as none. */
+static void find_short_hooks(struct builder *builder)
+{
+    struct landings *landings = &builder->landings;
+    double *surplus =
+        memory_allocate(landings->flags.count, sizeof *surplus); /* of prompt events */
+    VECTOR_FOR_EACH (const struct capture_sample, sample, builder->capture->samples) {
+        uint32_t place = index_map_find(&landings->places, sample->pc, 0);
+        if (place != NO_INDEX) {
+            bool prompt = !(sample->flags & (CAPTURE_SAMPLE_LATE | CAPTURE_SAMPLE_BEHIND_HANDLER));
+            surplus[place] += (double)sample->events * (prompt - LEAST_PROMPT);
+        }
+    }
+    for (size_t i = 0; i < landings->flags.count; i++) {
+        uint8_t *flags = &landings->flags.items[i];
+        if ((*flags & LANDING_WAKE) && (*flags & LANDING_RARE) && surplus[i] > 0) {
+            *flags |= LANDING_DIRECT_WAKE;
+        }
+    }
+    free(surplus);
+}
+
 /* An exact count has the sleep itself where there was one, and then the loop is ordinary code. */
 static void find_polls(struct builder *builder)
 {
@@ -51,6 +73,7 @@ void verdicts_prepare(struct builder *builder)
     if (!builder->options->literal && !(features & CAPTURE_EXACT)) {
         landings_find(&builder->code, !(features & (CAPTURE_BY_PCSR | CAPTURE_BY_HALTING)),
                       &builder->landings);
+        find_short_hooks(builder);
     }
     if (!builder->options->literal) {
         find_polls(builder);
@@ -180,7 +203,8 @@ static bool waited_for_handler(const struct builder *builder, const struct captu
                                unsigned landing)
 {
     if (sample->flags & CAPTURE_SAMPLE_BEHIND_HANDLER) {
-        return true;
+        return !(sample->flags & CAPTURE_SAMPLE_PERHAPS_BEHIND) ||
+               suspects_of(builder, sample->context)->count > 0;
     }
     /* Cortex-M misses a handler that leaves the registers as it found them, as one does that ends
      * in the same check as the idle loop. An emulator has no other reason to wake late. */

@@ -200,8 +200,8 @@ bool snapshot_sample(const struct snapshot *snapshot, uint32_t pc, uint32_t tag,
     }
 
     uint32_t flags = number == BAREPROF_CONTEXT_RIVAL ? CAPTURE_SAMPLE_BEHIND_HANDLER : 0;
-    if (flags == 0 && (pc & BAREPROF_PC_MASKED) != 0) {
-        flags = CAPTURE_SAMPLE_LATE | (control->blind ? CAPTURE_SAMPLE_PERHAPS_BEHIND : 0);
+    if ((flags == 0 || control->blind) && (pc & BAREPROF_PC_MASKED) != 0) {
+        flags |= CAPTURE_SAMPLE_LATE | (control->blind ? CAPTURE_SAMPLE_PERHAPS_BEHIND : 0);
     }
     capture->facts.timer_hz = control->timer.hz;
     *sample = (struct capture_sample){

@@ -11,10 +11,10 @@ BAREPROF_INLINE uint32_t bareprof_jitter(uint32_t entry)
     return entry / 2 + 1;
 }
 
-BAREPROF_INLINE enum bareprof_delay bareprof_explain_delay(uint32_t waited, uint32_t entry)
+BAREPROF_INLINE enum bareprof_delay bareprof_explain_delay(uint32_t pc, uint32_t waited,
+                                                           uint32_t entry)
 {
-    bareprof_control.blind = 1;
-    return waited > bareprof_jitter(entry) ? BAREPROF_LATE : BAREPROF_ON_TIME;
+    return bareprof_judge_wait(pc, waited, entry, bareprof_jitter(entry));
 }
 
 BAREPROF_INLINE uint32_t bareprof_handler_context(uint32_t handler)

@@ -2,7 +2,7 @@
  *
  * uint32_t bareprof_jitter(uint32_t entry)
  *     The ticks by which an event may be served later than the soonest, and still be on time.
- * enum bareprof_delay bareprof_explain_delay(uint32_t waited, uint32_t entry)
+ * enum bareprof_delay bareprof_explain_delay(uint32_t pc, uint32_t waited, uint32_t entry)
  * uint32_t bareprof_handler_context(uint32_t handler)
  *     The context for the number that the interrupt entry passes.
  * BAREPROF_CAN_STEP_ASIDE, uint32_t bareprof_step_aside(void), bool bareprof_step_back(priority)
@@ -30,6 +30,11 @@ enum bareprof_delay {
     BAREPROF_LATE,        /* the host tells the cause from the PC */
     BAREPROF_BEHIND_RIVAL /* another handler ran just before */
 };
+
+/* For a port that cannot see whether another handler ran just before. It goes by the wait alone,
+ * and an event that waited no longer than `leeway` is on time. */
+BAREPROF_UNTRACED enum bareprof_delay bareprof_judge_wait(uint32_t pc, uint32_t waited,
+                                                          uint32_t entry, uint32_t leeway);
 
 /* The halfword that lies `back` bytes before a PC. The first 64 KiB of a memory may have nothing
  * before them, so it gives 0 rather than read across such a boundary. */

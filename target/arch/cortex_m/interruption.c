@@ -35,13 +35,12 @@ BAREPROF_INLINE enum bareprof_arrival bareprof_arrival(void)
     return zeroed ? BAREPROF_FROM_EITHER : BAREPROF_FROM_A_HANDLER;
 }
 
-enum bareprof_delay bareprof_explain_lateness(uint32_t waited, uint32_t entry)
+enum bareprof_delay bareprof_explain_lateness(uint32_t pc, uint32_t waited, uint32_t entry)
 {
     enum bareprof_arrival arrival = bareprof_arrival();
-    if (arrival == BAREPROF_FROM_EITHER) {
+    if (__ARM_ARCH >= 8 && arrival == BAREPROF_FROM_EITHER) {
         /* The host may give a late event to a rival, so wait states must not make one look late. */
-        bareprof_control.blind = 1;
-        return waited > entry ? BAREPROF_LATE : BAREPROF_ON_TIME;
+        return bareprof_judge_wait(pc, waited, entry, entry);
     }
     return arrival == BAREPROF_FROM_A_HANDLER ? BAREPROF_BEHIND_RIVAL : BAREPROF_LATE;
 }

@@ -14,11 +14,13 @@ BAREPROF_INLINE uint32_t bareprof_jitter(uint32_t entry)
     return entry / 16 + 1;
 }
 
-BAREPROF_UNTRACED enum bareprof_delay bareprof_explain_lateness(uint32_t waited, uint32_t entry);
+BAREPROF_UNTRACED enum bareprof_delay bareprof_explain_lateness(uint32_t pc, uint32_t waited,
+                                                                uint32_t entry);
 
-BAREPROF_INLINE enum bareprof_delay bareprof_explain_delay(uint32_t waited, uint32_t entry)
+BAREPROF_INLINE enum bareprof_delay bareprof_explain_delay(uint32_t pc, uint32_t waited,
+                                                           uint32_t entry)
 {
-    return waited > bareprof_jitter(entry) ? bareprof_explain_lateness(waited, entry)
+    return waited > bareprof_jitter(entry) ? bareprof_explain_lateness(pc, waited, entry)
                                            : BAREPROF_ON_TIME;
 }
 
