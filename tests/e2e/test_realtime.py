@@ -33,8 +33,12 @@ def test_the_firmware_does_what_its_plan_says(seed, tmp_path):
 
 
 # The first five seeds have each family and each mode. In 7 and 42, now and then an event is served
-# sooner than all others, and in 42 a handler stops the profile in the middle of a sample.
-@pytest.mark.parametrize("seed", [0, 1, 2, 3, 4, 7, pytest.param(42, marks=pytest.mark.slow)])
+# sooner than all others, and in 42 a handler stops the profile in the middle of a sample. In the
+# others, handlers that keep the timer out end a masked sleep, on cores that do not show it.
+SLOW_SEEDS = [pytest.param(seed, marks=pytest.mark.slow) for seed in (40, 42, 75)]
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2, 3, 4, 7, 235, *SLOW_SEEDS])
 def test_a_profile_agrees_with_the_firmware_that_has_no_profiler(seed, tmp_path):
     plan = make_plan(seed, samples=6000 if seed >= QUICK_TARGETS else 3000)
     verdict = judge(plan, tmp_path)

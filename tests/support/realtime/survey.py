@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from support.realtime.plan import make_plan
-from support.realtime.verdict import LOAD_TOLERANCE, Verdict, is_blind_spot, judge
+from support.realtime.verdict import LOAD_TOLERANCE, Verdict, judge
 
 SUBGROUPS = {
     "Core": lambda plan: plan.target.core,
@@ -20,7 +20,6 @@ SUBGROUPS = {
     "Sleep": lambda plan: plan.sleep,
     "Threads": lambda plan: plan.threading,
     "Control": lambda plan: plan.control,
-    "Blind spot": lambda plan: "yes" if is_blind_spot(plan) else "no",
 }
 
 

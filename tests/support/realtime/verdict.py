@@ -17,7 +17,6 @@ SLIP_A_SAMPLE = 40  # instructions that SysTick may lose while its deadline is m
 KERNEL_SLACK = 0.003  # hooks make the compiler inline less of the kernel
 DEEPEST_SLEEP_CALL = 4
 UNSEEN_HOOK_COST = 50  # instructions a call
-BLIND_CORES = ("A9", "A15", "RV32", "M55")
 AFTER_THE_END = ("rt_finish", "used_bytes", "print", "leave", "port_semihost")
 Z_95 = 1.96
 FAR = 4.5  # standard deviations that chance alone reaches once in 150,000 times
@@ -110,16 +109,6 @@ def _check_calls(verdict: Verdict, profiled: Run) -> None:
             verdict.expect(f"the count of {function.name}", calls, true, slack * function.runs)
 
 
-def is_blind_spot(plan: Plan) -> bool:
-    """Whether a handler that keeps the timer out ends a sleep with hooks, on a core that does not
-    show that a handler has run. Nothing tells its time from the sleep."""
-    return (
-        plan.target.core in BLIND_CORES
-        and plan.sleep in ("hooks", "tickless")
-        and 0 in (plan.levels[job] for job in plan.levels if job == "tick" or job in plan.work)
-    )
-
-
 def _check_load(verdict: Verdict, bare: Run, profiled: Run) -> None:
     """Hooks that run with the timer held off may count as load, so their cost is allowed for."""
     plan, load = verdict.plan, profiled.report.summary.load
@@ -129,10 +118,7 @@ def _check_load(verdict: Verdict, bare: Run, profiled: Run) -> None:
     if load.share > true and plan.mode.call_cost > 0:
         calls = bare.truth.arcs().total() / bare.frames / plan.frame_seconds
         tolerance += calls * UNSEEN_HOOK_COST / plan.target.instructions_a_second
-    if load.share > true or not is_blind_spot(plan):
-        verdict.expect("the load", load.share, true, tolerance)
-    elif true - load.share > tolerance and "load_unsure" not in profiled.report.diagnoses:
-        verdict.faults.append(f"the load is {load.share:.4f}, not {true:.4f}, with no warning")
+    verdict.expect("the load", load.share, true, tolerance)
 
 
 def _tolerance(verdict: Verdict, true: float, row: SimpleNamespace | None) -> float:
