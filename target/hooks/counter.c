@@ -15,6 +15,7 @@ BAREPROF_COLD bool bareprof_borrow_timer(void)
     uintptr_t masked = bareprof_mask();
     bareprof_timer_start(&timer);
     if (timer.hz != 0) {
+        bareprof_steady.mask = 2 * timer.longest + 1;
         bareprof_advance_deadline(timer.longest);
         bareprof_forget_timer_interrupt(); /* the sampler would stop the timer */
     }

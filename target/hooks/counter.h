@@ -16,6 +16,7 @@
 extern struct bareprof_steady {
     uint32_t offset;   /* makes up for the timer's restarts, and for moves of its deadline */
     uint32_t extended; /* the last reading of a narrow counter, in 32 bits */
+    uint32_t mask;     /* of the bits that the sampling timer has */
 } bareprof_steady;
 
 /* The sampler reads a narrow counter often enough to extend it. */
@@ -39,8 +40,8 @@ BAREPROF_INLINE uint32_t bareprof_extend(uint32_t count, uint32_t mask)
 #elif defined(BAREPROF_TIMER_STM32)
 
 #define BAREPROF_STEADY_FRACTION 4u
-#define bareprof_steady_read() /* CNT and ARR */                                                   \
-    (bareprof_extend(TIMER_REGISTER(0x24), TIMER_REGISTER(0x2c)) + bareprof_steady.offset)
+#define bareprof_steady_read() /* CNT */                                                           \
+    (bareprof_extend(TIMER_REGISTER(0x24), bareprof_steady.mask) + bareprof_steady.offset)
 
 #elif defined(BAREPROF_TIMER_RP)
 
@@ -83,6 +84,7 @@ BAREPROF_UNTRACED bool bareprof_borrow_timer(void);
 #define bareprof_steady_save() bareprof_steady_read()
 BAREPROF_INLINE void bareprof_steady_restore(uint32_t saved)
 {
+    bareprof_steady.mask = 2 * bareprof_control.timer.longest + 1;
     uint32_t now = bareprof_steady_read();
     bareprof_steady.offset += saved - now;
 }

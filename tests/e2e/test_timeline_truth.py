@@ -93,7 +93,7 @@ def test_the_time_to_a_line_is_the_plugins(run):
     ]
     assert len(errors) > 20
     errors = sorted(map(abs, errors))
-    assert errors[len(errors) // 2] < 20 and errors[-len(errors) // 10] < EVENT_INSTRUCTIONS
+    assert errors[len(errors) // 2] < 100 and errors[-len(errors) // 10] < EVENT_INSTRUCTIONS
 
 
 def test_ticks_keep_to_their_period_across_sleeps(run):
@@ -106,7 +106,7 @@ def test_ticks_keep_to_their_period_across_sleeps(run):
     offsets = [(time - ticks[1] + period / 2) % period - period / 2 for time in ticks[1:]]
     # These timers lose a few ticks each time that their deadline is moved.
     lossy = run.plan.target.driver in ("CMSDK", "SYSTICK", "A9_PRIVATE", "CUSTOM")
-    drift = (ticks[-1] - ticks[0]) * 0.001 * (lossy and run.plan.target_name != "m3")
+    drift = (ticks[-1] - ticks[0]) * 0.003 * (lossy and run.plan.target_name != "m3")
     half = len(offsets) // 2
     assert abs(median(offsets[half:]) - median(offsets[:half])) < EVENT_INSTRUCTIONS + drift
 

@@ -1,6 +1,10 @@
 /* The calls of the timeline, in scenes whose events and times are known. SCENE names one. */
 #include "own.h"
 
+#ifndef SCENE
+#define SCENE endless
+#endif
+
 #define TASK(number) ((void *)(0x1000 * (number)))
 
 static volatile uint32_t ticks;

@@ -2,6 +2,10 @@
  * halfway. ORDER says where their stacks lie. */
 #include "own.h"
 
+#ifndef ORDER
+#define ORDER 0, 1, 2
+#endif
+
 #define FIBRES 3
 #define STACK_WORDS 256
 #define SAVED_WORDS 10

@@ -3,6 +3,13 @@
 
 #include "own.h"
 
+#ifndef TICKS
+#define TICKS 40
+#define TICK_PERIOD 200000
+#define HANDLER_TURNS 9000
+#define REGION_TURNS 1500
+#endif
+
 static volatile uint32_t ticks;
 
 #ifdef READS_FRAME
