@@ -149,6 +149,10 @@ def test_openocd_reads_a_frozen_recorder_and_then_a_live_timeline(tmp_path):
     assert (counts.halts, counts.stray_writes) == (0, 0)
     assert "fs_mutex while logger ran flash_write" in tracks(frozen)["control"].worst.text
     assert len(frozen.timelines[0].triggers) == 1
+    assert (
+        load(elf, tmp_path / "gmon.out.earlier").timelines[0].triggers
+        == frozen.timelines[0].triggers
+    )
     live = load(elf, gmon)
     assert live.timelines[0].events > 1000
     assert tracks(live)["motor"].whole_run.count >= tracks(live)["motor"].elapsed.count > 0
