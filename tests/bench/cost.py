@@ -85,5 +85,7 @@ print_table(
     + ["Forced save, on top"],
     rows(sample_row),
 )
-print("The longest that another interrupt waited for the profiler, on Cortex-M3 with no host.\n")
-print_table(["Build", "Instructions"], map(wait_row, ["", "CALLS", "STACKS", "TIMING", "TIMELINE"]))
+print("The longest that an urgent interrupt waited for the profiler, on Cortex-M3 with no host,")
+print("through the calibration, full tables, deep calls, switches, stops and resets.\n")
+BUILDS = ["", "CALLS", "STACKS", "TIMING", "REGIONS", "TIMELINE"]
+print_table(["Build", "Instructions"], map(wait_row, BUILDS))

@@ -1,22 +1,21 @@
-"""What an event of the timeline costs, and how long timing and the timeline hold interrupts off."""
+"""What an event of the timeline costs."""
 
 import tempfile
 from pathlib import Path
 
 from support.firmware import build_firmware, describe_board
 from support.markdown import print_table
-from support.own import longest_wait
 from support.truth import pull_with_truth
 
 ROUNDS = 2000
 EVENTS = 9  # a round
 NO_COUNTER = "-UBAREPROF_COUNTER_ADDRESS"
 SET_UPS = {
-    "Cortex-M3, `COUNTER_ADDRESS`": ("mps2-an385", [], "25"),
-    "Cortex-M3, the sampling timer": ("mps2-an385", [NO_COUNTER], "25"),
-    "Cortex-M0": ("microbit", [], "50"),
-    "Cortex-A15": ("virt-a15", [], ""),
-    "RV32": ("virt-rv32", [], ""),
+    "Cortex-M3, `COUNTER_ADDRESS`": ("mps2-an385", []),
+    "Cortex-M3, the sampling timer": ("mps2-an385", [NO_COUNTER]),
+    "Cortex-M0": ("microbit", []),
+    "Cortex-A15": ("virt-a15", []),
+    "RV32": ("virt-rv32", []),
 }
 CALLS = {
     "Switch": ["bareprof_task_switch"],
@@ -29,7 +28,7 @@ CALLS = {
 
 def event_costs(folder: Path) -> None:
     rows = []
-    for name, (board, more, goal) in SET_UPS.items():
+    for name, (board, more) in SET_UPS.items():
         flags = ["-O2", f"-DTICK_NANOSECONDS={2000 << describe_board(board).shift}", *more]
         sources = ["timeline/events.c", "conformance/cpu.c"]
         elf = build_firmware(board, sources, "TIMELINE RING_BYTES 1024", flags)
@@ -44,25 +43,12 @@ def event_costs(folder: Path) -> None:
         handler = truth.instructions()[hook] / ROUNDS / 2
         twice = means["Switch"] + means["Region"] + 2 * handler
         mean = (sum(means.values()) + twice) / EVENTS
-        rows.append([name, *(f"{cost:.0f}" for cost in [handler, *means.values(), mean]), goal])
+        rows.append([name, *(f"{cost:.0f}" for cost in [handler, *means.values(), mean])])
     print("Instructions for one event, with no host and a ring of 1 KiB. A handler and a region")
     print("are two events each. The mean is over a tick, a ready, two switches, a region, a mark")
     print("and a wait.\n")
-    print_table(["Core", "Handler", *CALLS, "Mean", "Goal"], rows)
-
-
-def waits(folder: Path) -> None:
-    builds = {
-        "`TIMING`": "TIMING COUNTER_ADDRESS=0x40028018",
-        "`REGIONS`, on the sampling timer": "REGIONS",
-        "`TIMELINE`": "TIMELINE",
-    }
-    rows = [[name, f"{longest_wait(folder, words):.0f}", "200"] for name, words in builds.items()]
-    print("\nThe longest wait of an urgent interrupt on Cortex-M3, in instructions, through the")
-    print("calibration, full tables, deep calls, switches, stops and resets.\n")
-    print_table(["Build", "Longest wait", "Goal"], rows)
+    print_table(["Core", "Handler", *CALLS, "Mean"], rows)
 
 
 with tempfile.TemporaryDirectory() as scratch:
     event_costs(Path(scratch))
-    waits(Path(scratch))

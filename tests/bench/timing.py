@@ -33,11 +33,11 @@ def hook_costs(folder):
         truth, _ = profile(board, "TIMING", 20_000, folder)
         costs = [truth.call_cost(f"__cyg_profile_func_{hook}") for hook in ("enter", "exit")]
         means = sum(cost.mean for cost in costs) + CALL_SEQUENCES
-        rows.append([family, f"{means:.1f}", "70" if board == "mps2-an385" else ""])
+        rows.append([family, f"{means:.1f}"])
     print(
         "Instructions for an entry and an exit together, with both calls, on examples/dispatch.\n"
     )
-    print_table(["Core", "Mean", "Goal"], rows)
+    print_table(["Core", "Mean"], rows)
 
 
 def style_shares(own):

@@ -72,8 +72,12 @@ def test_the_pages_on_reports(project):
         follow(page, "build/app.elf", folder)
 
 
-def test_the_page_on_deadlines(project):
-    follow("deadlines.md", "build/inversion.elf", project, by_chance=["SysTick_Handler"])
+@pytest.mark.parametrize(
+    "page", ["deadlines.md", pytest.param("timeline.md", marks=pytest.mark.slow)]
+)
+def test_the_pages_on_timelines(project, page):
+    shutil.rmtree(project / "examples" / "inversion" / "build", ignore_errors=True)
+    follow(page, "build/inversion.elf", project, by_chance=["SysTick_Handler"])
 
 
 @pytest.mark.slow
