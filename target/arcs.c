@@ -5,7 +5,7 @@
 #define HOMES (BAREPROF_ARC_SLOTS / 2)
 
 #define CHECK(name, condition) typedef char bareprof_hooks_rely_on_##name[(condition) ? 1 : -1]
-#define IN_TABLE(member) offsetof(struct bareprof_arcs, member)
+#define IN_TABLE(member) offsetof(struct bareprof_arc_table, member)
 #define IN_SLOT(member) offsetof(struct bareprof_arc, member)
 CHECK(sketch, IN_TABLE(header.sketch) == 0);
 CHECK(sketch_size, BAREPROF_SKETCH_WORDS == 1 << (32 - BAREPROF_SKETCH_SHIFT));
@@ -21,10 +21,11 @@ CHECK(count_high, IN_SLOT(count_high) == BAREPROF_ARC_COUNT + BAREPROF_ARC_CARRY
 CHECK(link, IN_SLOT(link) == BAREPROF_ARC_LINK);
 CHECK(last, BAREPROF_LINK_LAST == BAREPROF_ARC_NO_NEXT);
 
-BAREPROF_NAMED volatile struct bareprof_arcs bareprof_arcs __attribute__((aligned(16)));
+BAREPROF_NAMED volatile struct bareprof_arc_table BAREPROF_PER_CORE(bareprof_arcs)
+    __attribute__((aligned(16)));
 
 /* The upper half's slots below this one are taken, unless the table has been zeroed since. */
-static uint32_t bareprof_next_slot;
+static uint32_t BAREPROF_PER_CORE(bareprof_next_slot);
 
 /* The sum comes last: a hook or a host that sees it finds the caller in place. */
 BAREPROF_INLINE void bareprof_fill(volatile struct bareprof_arc *slot, uint32_t sum,
@@ -72,6 +73,29 @@ BAREPROF_INLINE void bareprof_add_arc(uint32_t sum, volatile struct bareprof_arc
     }
 }
 
+/* A task may have moved to another core since the hook's search, which then begins again. */
+BAREPROF_INLINE bool bareprof_is_own_slot(const volatile struct bareprof_arc *slot)
+{
+    return BAREPROF_CORES == 1 ||
+           (bareprof_core() < BAREPROF_CORES &&
+            (uintptr_t)slot - (uintptr_t)bareprof_arcs.slots < sizeof bareprof_arcs.slots);
+}
+
+/* Apart, so that the core's number is not read before interrupts are masked. */
+#if BAREPROF_CORES > 1
+BAREPROF_COLD static
+#else
+BAREPROF_INLINE
+#endif
+    void
+    bareprof_add_if_open(uint32_t sum, volatile struct bareprof_arc *last, uint32_t caller,
+                         uint32_t hash)
+{
+    if (bareprof_is_own_slot(last) && bareprof_arcs.header.multiplier == BAREPROF_ARCS_OPEN) {
+        bareprof_add_arc(sum, last, caller, hash);
+    }
+}
+
 /* The table may have changed since the hook's search. The arc may then get two slots, which the
  * host adds up. */
 BAREPROF_NAMED BAREPROF_COLD void bareprof_arcs_make_room(uint32_t sum,
@@ -79,9 +103,7 @@ BAREPROF_NAMED BAREPROF_COLD void bareprof_arcs_make_room(uint32_t sum,
                                                           uint32_t caller, uint32_t hash)
 {
     uintptr_t before = bareprof_claims_begin();
-    if (bareprof_arcs.header.multiplier == BAREPROF_ARCS_OPEN) {
-        bareprof_add_arc(sum, last, caller, hash);
-    }
+    bareprof_add_if_open(sum, last, caller, hash);
     bareprof_claims_end(before);
 }
 

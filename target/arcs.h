@@ -4,7 +4,7 @@
 #ifndef BAREPROF_ARCS_H
 #define BAREPROF_ARCS_H
 
-#include "config.h"
+#include "arch/core.h"
 
 /* Offsets in `bareprof_arcs` and in a slot, for the hooks. arcs.c checks each. */
 #define BAREPROF_ARCS_LOST 32
@@ -27,17 +27,20 @@
  * Links are followed only under this value, which a table of another size does not have. */
 #define BAREPROF_ARCS_OPEN (0x9e3779b1 + 2 * BAREPROF_ARC_SLOTS)
 
+#define BAREPROF_ARCS_BYTES                                                                        \
+    (BAREPROF_ARCS_FIRST_SLOT + (BAREPROF_ARC_SLOTS << BAREPROF_ARC_SIZE_SHIFT))
+
 #ifndef __ASSEMBLER__
 
 #include "arch/claims.h"
 #include "arch/hooks.h"
 
-struct bareprof_arcs {
+struct bareprof_arc_table {
     struct bareprof_arcs_header header;
     struct bareprof_arc slots[BAREPROF_ARC_SLOTS];
 };
 
-extern volatile struct bareprof_arcs bareprof_arcs;
+extern volatile struct bareprof_arc_table BAREPROF_PER_CORE(bareprof_arcs);
 
 /* Gives the arc a slot, or notes in the sketch that it has none. `last` is the slot at which the
  * hook's search ended. */

@@ -21,6 +21,7 @@
 #undef BAREPROF_TASKS
 #undef BAREPROF_TIMING
 #undef BAREPROF_TIMELINE
+#undef BAREPROF_CORES
 #endif
 
 #ifndef BAREPROF_OFF
@@ -56,6 +57,18 @@
 #define BAREPROF_HOOKED 1
 #if defined(BAREPROF_CORTEX_M) && !defined(BAREPROF_NO_TIMING_VECTORS)
 #define BAREPROF_HOOKED_VECTORS 1
+#endif
+#endif
+
+#if BAREPROF_CORES > 1
+#ifdef BAREPROF_HOOKED
+#error "TIMING, REGIONS and TIMELINE serve one core: give CORES 1, and use them on core 0 alone"
+#elif defined(BAREPROF_UNPRIVILEGED)
+#error "BAREPROF_UNPRIVILEGED serves one core: leave it or BAREPROF_CORES out"
+#elif defined(BAREPROF_TIMER_STM32) || defined(BAREPROF_TIMER_NRF) ||                              \
+    defined(BAREPROF_TIMER_CMSDK) || defined(BAREPROF_TIMER_SSE) || defined(BAREPROF_TIMER_SAM) || \
+    defined(BAREPROF_TIMER_GPT)
+#error "BAREPROF_CORES needs a timer for each core: SYSTICK, CLINT, CUSTOM or an RP chip's"
 #endif
 #endif
 

@@ -5,6 +5,7 @@
 #include "arch/interrupts.h"
 #include "arch/sampling.h"
 #include "code_sum.h"
+#include "cores.h"
 #include "hooks.h"
 #include "recorder.h"
 #include "rivals.h"
@@ -19,8 +20,8 @@
 
 #define RETURN_ADDRESS (BAREPROF_ADDRESS(__builtin_return_address(0)) & ~1u)
 
-BAREPROF_NAMED volatile struct bareprof_control bareprof_control;
-BAREPROF_NAMED uint32_t bareprof_rivals[BAREPROF_RIVAL_WORDS];
+BAREPROF_NAMED bareprof_control_block BAREPROF_PER_CORE(bareprof_control);
+BAREPROF_NAMED uint32_t BAREPROF_PER_CORE(bareprof_rivals)[BAREPROF_RIVAL_WORDS];
 
 #define PUBLISH(id, table)                                                                         \
     (bareprof_control.tables[id].address = BAREPROF_ADDRESS(&(table)),                             \
@@ -28,10 +29,13 @@ BAREPROF_NAMED uint32_t bareprof_rivals[BAREPROF_RIVAL_WORDS];
 
 BAREPROF_INLINE void bareprof_describe(void)
 {
-    volatile struct bareprof_control *control = &bareprof_control;
+    bareprof_control_block *control = &bareprof_control;
     control->version = BAREPROF_FORMAT_VERSION;
     control->address = BAREPROF_ADDRESS(control);
     control->address_high = (uint32_t)((uint64_t)(uintptr_t)control >> 32);
+    if (BAREPROF_CORES > 1) {
+        control->core = bareprof_core();
+    }
     control->anchor = (uint32_t)(uintptr_t)bareprof_start;
 #ifndef BAREPROF_EXECUTE_ONLY
     bareprof_sum_code();
@@ -60,7 +64,7 @@ BAREPROF_INLINE void bareprof_describe(void)
 
 BAREPROF_INLINE bool bareprof_wants_hooks(void)
 {
-    return bareprof_control.state == BAREPROF_RUNNING && bareprof_control.mode != BAREPROF_PAUSED;
+    return bareprof_control.state == BAREPROF_RUNNING && !bareprof_is_paused();
 }
 
 /* A handler may start or stop the profile in the meantime. */
@@ -89,7 +93,11 @@ BAREPROF_INLINE void bareprof_change_mode(uint32_t mode, bool in_sampler)
 
 BAREPROF_COLD void bareprof_obey(bool in_sampler)
 {
-    volatile struct bareprof_control *control = &bareprof_control;
+    bareprof_control_block *control = &bareprof_control;
+    if (bareprof_has_news()) {
+        bareprof_heed_cores();
+        bareprof_update_hooks();
+    }
     uint32_t serial = control->request.serial;
     if (serial == control->acknowledged) {
         return;
@@ -108,6 +116,9 @@ BAREPROF_COLD void bareprof_obey(bool in_sampler)
 
 BAREPROF_NAMED BAREPROF_COLD void bareprof_start(void)
 {
+    if (bareprof_core_is_left_out()) {
+        return;
+    }
     if (bareprof_control.magic != BAREPROF_MAGIC) {
         bareprof_describe();
         bareprof_launch_begin();
@@ -139,6 +150,9 @@ BAREPROF_COLD static bool bareprof_halt(uint32_t pc)
 
 BAREPROF_COLD void bareprof_stop(void)
 {
+    if (bareprof_core_is_left_out()) {
+        return;
+    }
     bareprof_halt(RETURN_ADDRESS);
     bareprof_cache_clean();
 }
@@ -157,7 +171,7 @@ BAREPROF_INLINE bool bareprof_reader_keeps_profile(void)
 
 BAREPROF_COLD void bareprof_reset(void)
 {
-    if (bareprof_reader_keeps_profile()) {
+    if (bareprof_core_is_left_out() || bareprof_reader_keeps_profile()) {
         return;
     }
     bool running = bareprof_halt(RETURN_ADDRESS);
@@ -179,6 +193,9 @@ BAREPROF_COLD void bareprof_reset(void)
 
 BAREPROF_COLD bool bareprof_set_rate(uint32_t hz)
 {
+    if (bareprof_core_is_left_out()) {
+        return false;
+    }
     bool running = bareprof_halt(RETURN_ADDRESS);
     bool chosen = bareprof_choose_rate(hz);
     if (running) {
@@ -189,6 +206,9 @@ BAREPROF_COLD bool bareprof_set_rate(uint32_t hz)
 
 BAREPROF_COLD static void bareprof_end_in_fault(uint32_t pc, uint32_t flags)
 {
+    if (bareprof_core_is_left_out()) {
+        return;
+    }
     if (bareprof_control.magic == BAREPROF_MAGIC) {
         bareprof_timeline_fault();
         bareprof_halt(pc);

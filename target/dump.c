@@ -1,5 +1,6 @@
 /* bareprof_dump and bareprof_flush: the profile as text, whole or piece by piece. */
 #include "arch/interrupts.h"
+#include "cores.h"
 #include "recorder.h"
 #include "sampler.h"
 #include "text.h"
@@ -12,20 +13,23 @@
 #define NAMING_TABLES (TABLE(BAREPROF_TABLE_TASKS) | TABLE(BAREPROF_TABLE_RIVALS))
 
 /* The profile as it was when a flush last sent its cumulative tables. */
-static struct bareprof_flushed {
+static struct bareprof_last_flush {
     bool ever;
     uint32_t generation;
     uint32_t rate_slot;
     uint32_t events;
-} bareprof_flushed;
+} BAREPROF_PER_CORE(bareprof_flushed);
 
 BAREPROF_COLD void bareprof_dump(bareprof_write_fn *write, void *context)
 {
+    if (bareprof_core_is_left_out()) {
+        return;
+    }
     struct bareprof_text_sink text;
     bareprof_open_text(&text, write, context);
     bool running = bareprof_control.state == BAREPROF_RUNNING;
     bareprof_stop();
-    bareprof_put_dump(&text.sink, BAREPROF_DUMPED, BAREPROF_EVERY_TABLE);
+    bareprof_dump_cores(&text.sink, BAREPROF_PAUSE);
     if (running) {
         bareprof_start();
     }
@@ -34,8 +38,8 @@ BAREPROF_COLD void bareprof_dump(bareprof_write_fn *write, void *context)
 /* Calls and timings go out whole, so only once a second, and when the profile stands still. */
 BAREPROF_INLINE bool bareprof_totals_are_due(void)
 {
-    volatile struct bareprof_control *control = &bareprof_control;
-    struct bareprof_flushed *last = &bareprof_flushed;
+    bareprof_control_block *control = &bareprof_control;
+    struct bareprof_last_flush *last = &bareprof_flushed;
     uint32_t period = control->periods[control->rate_slot];
     if (last->ever && control->state == BAREPROF_RUNNING && period != 0 &&
         control->generation == last->generation && control->rate_slot == last->rate_slot &&
@@ -51,7 +55,10 @@ BAREPROF_INLINE bool bareprof_totals_are_due(void)
 
 BAREPROF_COLD void bareprof_flush(bareprof_write_fn *write, void *context)
 {
-    volatile struct bareprof_control *control = &bareprof_control;
+    if (bareprof_core_is_left_out()) {
+        return;
+    }
+    bareprof_control_block *control = &bareprof_control;
     bool probe_reads_ring = control->request.mode != BAREPROF_TO_TABLE;
     if (control->magic != BAREPROF_MAGIC || probe_reads_ring) {
         return;
@@ -63,6 +70,7 @@ BAREPROF_COLD void bareprof_flush(bareprof_write_fn *write, void *context)
     bareprof_sampler_begin_flush();
     bareprof_unmask(masked);
 
+    bareprof_take_turn();
     bareprof_put_ring(&text.sink);
 
     /* What the ring had no room for is handed over, so that it too is sent only once. */
@@ -78,6 +86,7 @@ BAREPROF_COLD void bareprof_flush(bareprof_write_fn *write, void *context)
         bareprof_recorder_empty();
     }
     bareprof_recorder.freezes--;
+    bareprof_end_turn();
     bareprof_sampler_end_flush();
 }
 

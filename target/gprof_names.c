@@ -1,4 +1,5 @@
 /* The calls that programs written for gprof already make. */
+#include "cores.h"
 #include "semihost/launch.h"
 
 #ifndef BAREPROF_OFF
@@ -21,8 +22,10 @@ BAREPROF_UNTRACED void monstartup(uintptr_t low_pc, uintptr_t high_pc)
 
 BAREPROF_UNTRACED void _mcleanup(void)
 {
-    bareprof_stop();
-    bareprof_launch_dump();
+    if (!bareprof_core_is_left_out()) {
+        bareprof_stop();
+        bareprof_launch_dump();
+    }
 }
 
 #endif

@@ -8,10 +8,10 @@
 /* Searches that may fail before the table counts as crowded. */
 #define PATIENCE (BAREPROF_HISTOGRAM_BYTES / 256)
 
-static struct bareprof_crowding {
+static struct bareprof_crowding_state {
     uint32_t misses;
     uint32_t heavy; /* a line's entry takes in other PCs while its tally is below this */
-} bareprof_crowding;
+} BAREPROF_PER_CORE(bareprof_crowding);
 
 BAREPROF_INLINE struct bareprof_entry *bareprof_set_of(uint32_t word)
 {

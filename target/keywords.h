@@ -3,6 +3,13 @@
 #define BAREPROF_KEYWORDS_H
 /* clang-format off */
 
+#ifndef BAREPROF_CORES
+#define BAREPROF_CORES 1
+#endif
+#if defined(BAREPROF_CORES) && ((BAREPROF_CORES) < 1 || (BAREPROF_CORES) > 8)
+#error "BAREPROF_CORES must be 1 to 8"
+#endif
+
 #ifndef BAREPROF_RATE
 #define BAREPROF_RATE 1000
 #endif

@@ -4,6 +4,26 @@
 
 #ifndef BAREPROF_OFF
 
+#if BAREPROF_CORES > 1
+
+/* One more than the core whose profile this one is sending for it, or 0. */
+static uint32_t BAREPROF_PER_CORE(bareprof_guest);
+
+#define SUBJECT (bareprof_guest != 0 ? bareprof_guest - 1 : bareprof_core())
+#define SUBJECTS_CONTROL bareprof_control_by_core[SUBJECT]
+
+BAREPROF_COLD void bareprof_put_dump_of(uint32_t core, const struct bareprof_sink *sink)
+{
+    bareprof_guest = core + 1;
+    bareprof_put_dump(sink, BAREPROF_DUMPED, BAREPROF_EVERY_TABLE);
+    bareprof_guest = 0;
+}
+
+#else
+#define SUBJECT 0u
+#define SUBJECTS_CONTROL bareprof_control
+#endif
+
 uint32_t bareprof_checksum(uint32_t sum, const volatile uint32_t *words, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
@@ -17,7 +37,8 @@ uint32_t bareprof_checksum(uint32_t sum, const volatile uint32_t *words, uint32_
 BAREPROF_INLINE void bareprof_put(const struct bareprof_sink *sink, enum bareprof_packet kind,
                                   struct bareprof_parts *packet)
 {
-    packet->lead[0] = (uint32_t)kind | (packet->lead_count - 1 + packet->rest_count) << 16;
+    packet->lead[0] = (uint32_t)kind | SUBJECT << BAREPROF_PACKET_CORE_SHIFT |
+                      (packet->lead_count - 1 + packet->rest_count) << 16;
     sink->put(sink, packet);
 }
 
@@ -65,15 +86,15 @@ BAREPROF_COLD static uint32_t bareprof_put_memory(const struct bareprof_sink *si
 BAREPROF_COLD void bareprof_put_dump(const struct bareprof_sink *sink, enum bareprof_reason reason,
                                      uint32_t tables)
 {
-    volatile struct bareprof_control *control = &bareprof_control;
+    bareprof_control_block *control = &SUBJECTS_CONTROL;
     control->dumps++;
     bareprof_put_three(sink, BAREPROF_PACKET_BEGIN, BAREPROF_MAGIC, BAREPROF_FORMAT_VERSION,
                        BAREPROF_ADDRESS(control));
     uint32_t packets = bareprof_put_memory(sink, &control->magic, sizeof *control);
     for (uint32_t id = 0; id < BAREPROF_TABLE_COUNT; id++) {
         if ((tables >> id & 1) != 0 && control->tables[id].bytes != 0) {
-            packets +=
-                bareprof_put_memory(sink, bareprof_table_words(id), control->tables[id].bytes);
+            packets += bareprof_put_memory(sink, bareprof_table_words(control, id),
+                                           control->tables[id].bytes);
         }
     }
     bareprof_put_three(sink, BAREPROF_PACKET_END, packets, reason, tables);

@@ -29,6 +29,10 @@ BAREPROF_UNTRACED uint32_t bareprof_checksum(uint32_t sum, const volatile uint32
 BAREPROF_UNTRACED void bareprof_put_dump(const struct bareprof_sink *sink,
                                          enum bareprof_reason reason, uint32_t tables);
 
+/* With several cores: all that any one of them holds. The running core's profile must be stopped,
+ * and the other's must stand still. */
+BAREPROF_UNTRACED void bareprof_put_dump_of(uint32_t core, const struct bareprof_sink *sink);
+
 /* Empties the ring, as its reader. */
 BAREPROF_UNTRACED void bareprof_put_ring(const struct bareprof_sink *sink);
 

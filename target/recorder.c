@@ -7,16 +7,16 @@
 
 #ifndef BAREPROF_OFF
 
-BAREPROF_NAMED volatile uint32_t bareprof_ring[BAREPROF_RING_WORDS];
-BAREPROF_NAMED struct bareprof_entry bareprof_samples[BAREPROF_SAMPLE_BYTES / 8];
-struct bareprof_recorder bareprof_recorder;
+BAREPROF_NAMED volatile uint32_t BAREPROF_PER_CORE(bareprof_ring)[BAREPROF_RING_WORDS];
+BAREPROF_NAMED struct bareprof_entry BAREPROF_PER_CORE(bareprof_samples)[BAREPROF_SAMPLE_BYTES / 8];
+struct bareprof_recorder_state BAREPROF_PER_CORE(bareprof_recorder);
 
 /* Other handlers may preempt a recording, and reset the profile. */
-static volatile enum bareprof_table_use {
+static volatile enum bareprof_table_state {
     BAREPROF_TABLE_AT_REST,
     BAREPROF_TABLE_CHANGING,
     BAREPROF_TABLE_TO_EMPTY /* once it has stopped changing */
-} bareprof_table_use;
+} BAREPROF_PER_CORE(bareprof_table_use);
 
 /* With a timeline, other handlers write to the ring too, and a sample needs its place in time. */
 #ifdef BAREPROF_TIMELINE
@@ -30,7 +30,7 @@ static volatile enum bareprof_table_use {
 static struct bareprof_last_sample {
     uint32_t *words;
     uint32_t count;
-} bareprof_last;
+} BAREPROF_PER_CORE(bareprof_last);
 
 BAREPROF_INLINE void bareprof_take(uint32_t pc, uint32_t tag, const void *registers)
 {
@@ -57,7 +57,7 @@ BAREPROF_INLINE void bareprof_keep(uint32_t events)
 static struct bareprof_last_sample {
     uint32_t pc;
     uint32_t tag;
-} bareprof_last;
+} BAREPROF_PER_CORE(bareprof_last);
 
 BAREPROF_INLINE void bareprof_take(uint32_t pc, uint32_t tag, const void *registers)
 {

@@ -6,11 +6,11 @@
 #include "histogram.h"
 #include "ring.h"
 
-extern struct bareprof_recorder {
+extern struct bareprof_recorder_state {
     uint32_t tabled;           /* the events in the sample table */
     volatile uint32_t freezes; /* while there are any, the table is being sent or zeroed */
     bool run_in_ring;
-} bareprof_recorder;
+} BAREPROF_PER_CORE(bareprof_recorder);
 
 #ifdef BAREPROF_STACKS
 #define bareprof_recorder_reserve(events) 0u

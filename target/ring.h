@@ -7,7 +7,7 @@
 
 #define BAREPROF_RING_WORDS (BAREPROF_RING_BYTES / 4u)
 
-extern volatile uint32_t bareprof_ring[BAREPROF_RING_WORDS];
+extern volatile uint32_t BAREPROF_PER_CORE(bareprof_ring)[BAREPROF_RING_WORDS];
 
 /* The words that the reader has yet to take. */
 BAREPROF_INLINE uint32_t bareprof_ring_used(void)

@@ -5,7 +5,7 @@
 
 #include "arch/sampling.h"
 
-extern uint32_t bareprof_rivals[BAREPROF_RIVAL_WORDS];
+extern uint32_t BAREPROF_PER_CORE(bareprof_rivals)[BAREPROF_RIVAL_WORDS];
 
 BAREPROF_INLINE void bareprof_add_rival(uint32_t context)
 {

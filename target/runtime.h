@@ -11,6 +11,7 @@
 #include "config.h"
 #include "include/bareprof.h"
 #include "include/bareprof_port.h"
+#include "per_core.h"
 
 #define BAREPROF_INLINE static inline __attribute__((always_inline)) BAREPROF_UNTRACED
 
@@ -33,17 +34,18 @@
 #define BAREPROF_HASH_MULTIPLIER 0x9e3779b5u
 #define BAREPROF_ADDRESS(pointer) ((uint32_t)(uintptr_t)(pointer))
 
-extern volatile struct bareprof_control bareprof_control;
+extern bareprof_control_block BAREPROF_PER_CORE(bareprof_control);
 
-BAREPROF_INLINE volatile uint32_t *bareprof_table_words(uint32_t id)
+BAREPROF_INLINE volatile uint32_t *bareprof_table_words(bareprof_control_block *control,
+                                                        uint32_t id)
 {
-    uintptr_t high = (uintptr_t)&bareprof_control & ~(uintptr_t)UINT32_MAX;
-    return (volatile uint32_t *)(high | bareprof_control.tables[id].address);
+    uintptr_t high = (uintptr_t)control & ~(uintptr_t)UINT32_MAX;
+    return (volatile uint32_t *)(high | control->tables[id].address);
 }
 
 BAREPROF_INLINE void bareprof_zero_table(uint32_t id)
 {
-    volatile uint32_t *word = bareprof_table_words(id);
+    volatile uint32_t *word = bareprof_table_words(&bareprof_control, id);
     for (uint32_t bytes = bareprof_control.tables[id].bytes; bytes != 0; bytes -= 4) {
         *word++ = 0;
     }
@@ -56,7 +58,7 @@ BAREPROF_INLINE void bareprof_zero_table(uint32_t id)
 #define BAREPROF_SAMPLE_TABLE BAREPROF_TABLE_HISTOGRAM
 #define BAREPROF_SAMPLE_BYTES BAREPROF_HISTOGRAM_BYTES
 #endif
-extern struct bareprof_entry bareprof_samples[BAREPROF_SAMPLE_BYTES / 8];
+extern struct bareprof_entry BAREPROF_PER_CORE(bareprof_samples)[BAREPROF_SAMPLE_BYTES / 8];
 
 /* For the timer interrupt alone. The high bits are the good ones. */
 BAREPROF_UNTRACED uint32_t bareprof_random(void);

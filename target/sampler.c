@@ -7,6 +7,7 @@
 #include "arch/sampling.h"
 #include "arcs.h"
 #include "control.h"
+#include "cores.h"
 #include "hooks.h"
 #include "recorder.h"
 #include "schedule.h"
@@ -53,7 +54,7 @@ struct bareprof_event {
     uint32_t late;     /* when the handler read the timer */
 };
 
-static struct bareprof_sampler {
+static struct bareprof_sampling {
     uint32_t routine_events;  /* how many more may take the routine way, */
     uint32_t routine_granted; /* of so many */
     volatile enum bareprof_sampler_state state;
@@ -67,7 +68,7 @@ static struct bareprof_sampler {
     enum bareprof_rival_search rivals;
     bool flushing;
     uint32_t flusher; /* its context */
-} bareprof_sampler;
+} BAREPROF_PER_CORE(bareprof_sampler);
 
 /* Who was running: the handler that the port names, or else the task. */
 BAREPROF_INLINE uint32_t bareprof_context_of(uint32_t handler)
@@ -83,7 +84,7 @@ BAREPROF_INLINE uint32_t bareprof_context_of(uint32_t handler)
 /* Books the cost of the routine samples so far, and sends the next event the careful way. */
 BAREPROF_INLINE void bareprof_end_routine(void)
 {
-    struct bareprof_sampler *sampler = &bareprof_sampler;
+    struct bareprof_sampling *sampler = &bareprof_sampler;
     if (SAMPLES_ARE_SHORT) {
         bareprof_schedule.cost +=
             (sampler->routine_granted - sampler->routine_events) * bareprof_schedule.routine_cost;
@@ -125,7 +126,7 @@ BAREPROF_INLINE bool bareprof_is_early(uint32_t late)
 
 BAREPROF_COLD static void bareprof_ignore_early(const struct bareprof_event *event)
 {
-    struct bareprof_sampler *sampler = &bareprof_sampler;
+    struct bareprof_sampling *sampler = &bareprof_sampler;
     uint32_t events = bareprof_control.totals.events;
     sampler->early_events = events == sampler->early_at ? sampler->early_events + 1 : 1;
     sampler->early_at = events;
@@ -150,7 +151,7 @@ BAREPROF_INLINE bool bareprof_charge(uint32_t pc, uint32_t context, uint32_t eve
                                      const void *registers)
 {
     bareprof_record_sleep();
-    if (bareprof_control.mode == BAREPROF_PAUSED) {
+    if (bareprof_is_paused()) {
         bareprof_schedule.cost = 0;
         return false;
     }
@@ -166,7 +167,7 @@ BAREPROF_INLINE bool bareprof_charge(uint32_t pc, uint32_t context, uint32_t eve
  * is that handler's time, which is kept apart. Returns that time. */
 BAREPROF_INLINE uint32_t bareprof_book_preemption(uint32_t cost, bool preempted)
 {
-    struct bareprof_sampler *sampler = &bareprof_sampler;
+    struct bareprof_sampling *sampler = &bareprof_sampler;
     if (!preempted) {
         sampler->usual_cost = cost;
         return 0;
@@ -183,14 +184,15 @@ BAREPROF_INLINE uint32_t bareprof_book_preemption(uint32_t cost, bool preempted)
 /* What needs doing now and then. Obeying the host restarts the timer, as does a new clock. */
 BAREPROF_UNTRACED static void bareprof_do_chores(void)
 {
-    struct bareprof_sampler *sampler = &bareprof_sampler;
+    struct bareprof_sampling *sampler = &bareprof_sampler;
     bareprof_book_cost();
     bareprof_recorder_attend();
     if (sampler->rivals == BAREPROF_RIVALS_KNOWN) {
         sampler->rivals = BAREPROF_RIVALS_UNSOUGHT;
     }
     sampler->chores_at =
-        bareprof_control.totals.events + bareprof_launch_attend(!sampler->flushing);
+        bareprof_control.totals.events +
+        bareprof_launch_attend(!sampler->flushing && !bareprof_is_held() && !bareprof_has_news());
     bareprof_obey(true);
     if (bareprof_cpu_clock_changed() && sampler->state == BAREPROF_SAMPLER_WORKING) {
         bareprof_sampler_start();
@@ -200,7 +202,7 @@ BAREPROF_UNTRACED static void bareprof_do_chores(void)
 /* While the profile is paused or being flushed, every event is unusual. */
 BAREPROF_INLINE bool bareprof_in_usual_mode(void)
 {
-    return bareprof_control.mode != BAREPROF_PAUSED && !bareprof_sampler.flushing;
+    return !bareprof_is_paused() && !bareprof_sampler.flushing && !bareprof_has_news();
 }
 
 BAREPROF_INLINE bool bareprof_chores_are_due(void)
@@ -213,7 +215,7 @@ BAREPROF_INLINE bool bareprof_chores_are_due(void)
  * that other handlers took. */
 BAREPROF_INLINE void bareprof_finish(const struct bareprof_event *event, uint32_t others)
 {
-    struct bareprof_sampler *sampler = &bareprof_sampler;
+    struct bareprof_sampling *sampler = &bareprof_sampler;
     sampler->state = BAREPROF_SAMPLER_WAITING;
     if (SAMPLES_ARE_SHORT && bareprof_in_usual_mode() && bareprof_schedule.sooner_events == 0) {
         sampler->routine_granted = sampler->routine_events =
@@ -241,7 +243,7 @@ BAREPROF_INLINE void bareprof_seek_rivals(void)
 BAREPROF_INLINE bool bareprof_work(const struct bareprof_event *event, enum bareprof_delay delay,
                                    uint32_t waited, uint32_t events, uint32_t *others)
 {
-    struct bareprof_sampler *sampler = &bareprof_sampler;
+    struct bareprof_sampling *sampler = &bareprof_sampler;
     bool late = delay != BAREPROF_ON_TIME;
     if (late && sampler->rivals == BAREPROF_RIVALS_UNSOUGHT) {
         sampler->rivals = BAREPROF_RIVALS_WANTED;
@@ -273,7 +275,7 @@ BAREPROF_INLINE bool bareprof_work(const struct bareprof_event *event, enum bare
 /* Returns whether the event ended a sleep that should go on. */
 BAREPROF_INLINE bool bareprof_take_with_care(struct bareprof_event *event)
 {
-    struct bareprof_sampler *sampler = &bareprof_sampler;
+    struct bareprof_sampling *sampler = &bareprof_sampler;
     if (sampler->state == BAREPROF_SAMPLER_STOPPED) {
         bareprof_timer_stop(); /* a jump to the reset vector leaves it running */
         return false;
@@ -319,7 +321,7 @@ BAREPROF_UNTRACED __attribute__((noinline)) static void bareprof_time_routine(ui
 BAREPROF_INLINE bool bareprof_is_routine(uint32_t pc, uint32_t late)
 {
     return SAMPLES_ARE_SHORT && bareprof_sampler.routine_events != 0 &&
-           late <= bareprof_schedule.prompt && !bareprof_follows_sleep(pc);
+           late <= bareprof_schedule.prompt && !bareprof_follows_sleep(pc) && !bareprof_has_news();
 }
 
 BAREPROF_UNTRACED __attribute__((noinline)) static void
@@ -361,7 +363,7 @@ BAREPROF_NAMED void bareprof_sample(uint32_t pc, uint32_t context, const void *r
 
 BAREPROF_COLD void bareprof_sampler_start(void)
 {
-    struct bareprof_sampler *sampler = &bareprof_sampler;
+    struct bareprof_sampling *sampler = &bareprof_sampler;
     uintptr_t masked = bareprof_mask();
     uint32_t time = 0;
     if (sampler->state != BAREPROF_SAMPLER_STOPPED) {
@@ -378,7 +380,7 @@ BAREPROF_COLD void bareprof_sampler_start(void)
 
 BAREPROF_COLD void bareprof_sampler_stop(uint32_t pc)
 {
-    struct bareprof_sampler *sampler = &bareprof_sampler;
+    struct bareprof_sampling *sampler = &bareprof_sampler;
     if (sampler->state == BAREPROF_SAMPLER_WAITING) {
         int32_t late = bareprof_timer_advance(0);
         bareprof_end_routine();
@@ -405,7 +407,7 @@ BAREPROF_COLD void bareprof_sampler_stop(uint32_t pc)
 
 BAREPROF_COLD void bareprof_sampler_forget(void)
 {
-    volatile struct bareprof_control *control = &bareprof_control;
+    bareprof_control_block *control = &bareprof_control;
     control->ring.start = control->ring.head;
     control->totals.events = 0;
     control->totals.lost_events = 0;

@@ -18,10 +18,11 @@
 
 #define SOONER_EVENTS_A_CHANGE 3u
 
-struct bareprof_schedule bareprof_schedule;
+struct bareprof_schedule_state BAREPROF_PER_CORE(bareprof_schedule);
 
-static uint32_t bareprof_rates[BAREPROF_RATE_SLOTS]; /* in Hz, which outlasts a change of clock */
-static uint32_t bareprof_reading;                    /* what one reading of the timer takes */
+static uint32_t BAREPROF_PER_CORE(
+    bareprof_rates)[BAREPROF_RATE_SLOTS];            /* in Hz, which outlasts a change of clock */
+static uint32_t BAREPROF_PER_CORE(bareprof_reading); /* what one reading of the timer takes */
 
 uint32_t bareprof_random(void)
 {
@@ -65,7 +66,7 @@ BAREPROF_COLD static void bareprof_set_entry(uint32_t ticks)
  * make all later events look late. */
 void bareprof_note_entry(uint32_t late)
 {
-    struct bareprof_schedule *schedule = &bareprof_schedule;
+    struct bareprof_schedule_state *schedule = &bareprof_schedule;
     if (late == schedule->entry) {
         schedule->sooner_events = 0;
         return;
@@ -100,7 +101,7 @@ BAREPROF_INLINE void bareprof_measure_timer(uint32_t hz)
 
 BAREPROF_COLD bool bareprof_schedule_start(void)
 {
-    volatile struct bareprof_control *control = &bareprof_control;
+    bareprof_control_block *control = &bareprof_control;
     struct bareprof_timer timer;
     bareprof_timer_start(&timer);
     if (timer.hz == 0) {

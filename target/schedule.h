@@ -12,7 +12,7 @@
 /* Some timers interrupt this many ticks before their deadline. */
 #define BAREPROF_TIMER_HASTE 2u
 
-extern struct bareprof_schedule {
+extern struct bareprof_schedule_state {
     uint32_t random;
     uint32_t period;
     uint32_t rest; /* from the deadline to the end of its period */
@@ -26,7 +26,7 @@ extern struct bareprof_schedule {
     uint32_t cost;          /* of sampling, since it was last added to the totals */
     uint32_t sooner_events; /* served sooner than `entry`, since one was last served just then */
     uint32_t sooner_entry;  /* the latest of them */
-} bareprof_schedule;
+} BAREPROF_PER_CORE(bareprof_schedule);
 
 /* Marsaglia's xorshift, which needs no multiplier. */
 BAREPROF_INLINE uint32_t bareprof_next_random(void)

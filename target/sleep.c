@@ -1,6 +1,7 @@
 #include "sleep.h"
 
 #include "arch/sampling.h"
+#include "cores.h"
 #include "sampler.h"
 #include "schedule.h"
 #include "semihost/launch.h"
@@ -13,9 +14,10 @@
  * core that had only just been woken by another interrupt, which looks the same as one asleep. */
 BAREPROF_INLINE uint32_t bareprof_periods_to_sleep(uint32_t slept)
 {
-    volatile struct bareprof_control *control = &bareprof_control;
+    bareprof_control_block *control = &bareprof_control;
     uint32_t period = bareprof_schedule.period;
-    if (slept * period >= control->timer.hz || control->request.serial != control->acknowledged) {
+    if (slept * period >= control->timer.hz || control->request.serial != control->acknowledged ||
+        bareprof_has_news()) {
         return 0;
     }
     uint32_t periods = bareprof_launch_events_left(slept);

@@ -2,15 +2,14 @@
 
 #include "base/memory.h"
 #include "base/sort.h"
+#include "image/runtime.h"
 
 void code_reader_open(struct code_reader *reader, const struct image *image)
 {
-    struct image_symbol control;
     *reader = (struct code_reader){.image = image, .current = NO_INDEX};
     reader->functions = image_functions(image, &reader->function_count);
     reader->traits = memory_allocate(reader->function_count, 1);
-    reader->exact_arcs =
-        image_facts(image)->is_firmware && image_find_symbol(image, "bareprof_control", &control);
+    reader->exact_arcs = image_facts(image)->is_firmware && runtime_cores(image) != 0;
 }
 
 void code_reader_close(struct code_reader *reader)

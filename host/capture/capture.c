@@ -145,10 +145,17 @@ uint64_t capture_calls(const struct capture *capture)
 double capture_seconds(const struct capture *capture)
 {
     bool apart = capture->facts.features & CAPTURE_HANDLER_APART;
-    double ticks = apart ? (double)capture->facts.handler_ticks : 0;
+    double by_core[CAPTURE_MOST_CORES] = {0};
+    double all = 0;
+    double longest = 0;
     VECTOR_FOR_EACH (const struct capture_sample, sample, capture->samples) {
-        ticks += (double)sample->events * sample->period;
+        double *own = &by_core[capture->contexts.items[sample->context].core];
+        all += (double)sample->events * sample->period;
+        *own += (double)sample->events * sample->period;
+        longest = MAX(longest, *own);
     }
+    double handler = apart ? (double)capture->facts.handler_ticks : 0;
+    double ticks = longest + (all > 0 ? handler * longest / all : handler);
     return capture->facts.timer_hz == 0 ? 0 : ticks / (double)capture->facts.timer_hz;
 }
 

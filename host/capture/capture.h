@@ -129,6 +129,7 @@ enum capture_feature {
     CAPTURE_STOPPED = 512,     /* the host ended the run, so its length says nothing about speed */
     CAPTURE_HANDLER_APART = 1024,   /* `handler_ticks` lies outside the samples' time, not inside */
     CAPTURE_CALLS_CUT_SHORT = 2048, /* a boot or window ended before its calls were last read */
+    CAPTURE_CORE_LEFT_OUT = 1 << 14, /* a core that the build has no room for called the runtime */
     CAPTURE_CALLS_UNPRIVILEGED = 1 << 15, /* some code ran unprivileged, and so uncounted */
 
     /* Of timing and the timeline. */
@@ -233,7 +234,7 @@ void capture_merge(struct capture *into, const struct capture *from);
 uint64_t capture_events(const struct capture *capture);
 uint64_t capture_samples_taken(const struct capture *capture); /* the events served on time */
 uint64_t capture_calls(const struct capture *capture);
-double capture_seconds(const struct capture *capture);
+double capture_seconds(const struct capture *capture); /* of the core that ran longest */
 
 /* As compilers name the core, such as "cortex-m0plus"; NULL for no model or an unknown one. */
 const char *capture_cycle_model_name(uint64_t model);

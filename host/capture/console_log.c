@@ -51,8 +51,9 @@ static unsigned whole_dumps(const struct console_log *log)
 static void end_packet(struct console_log *log)
 {
     struct cursor cursor = cursor_over(log->packet, log->size);
-    uint16_t kind = cursor_u16(&cursor);
-    size_t words = cursor_u16(&cursor);
+    uint32_t head = cursor_u32(&cursor);
+    uint32_t kind = dump_packet_kind(head);
+    size_t words = head >> 16;
     if (log->size != (words + 2) * 4) {
         note_damage(log, "characters are missing or were added");
         return;
@@ -61,7 +62,7 @@ static void end_packet(struct console_log *log)
     unsigned dumps = whole_dumps(log);
     struct error error;
     bool within_dump = kind == BAREPROF_PACKET_MEMORY || kind == BAREPROF_PACKET_END;
-    if (within_dump && !dump_reader_unfinished(&log->reader)) {
+    if (within_dump && !dump_reader_has_begun(&log->reader, head)) {
         note_damage(log, "the start of this dump is missing");
     } else if (!dump_reader_feed(&log->reader, log->packet, log->size, &error)) {
         note_damage(log, error.message);
@@ -212,7 +213,7 @@ void console_log_feed(struct console_log *log, const void *data, size_t size)
 
 bool console_log_found_any(const struct console_log *log)
 {
-    return log->damaged || whole_dumps(log) > 0 || log->reader.recording.window.ring.begun;
+    return log->damaged || whole_dumps(log) > 0 || recording_has_ring_words(&log->reader.recording);
 }
 
 bool console_log_in_dump(const struct console_log *log)

@@ -42,7 +42,7 @@ void drain_withdraw(struct drain *drain);
 /* Most timers run on while the CPU is halted, and the runtime takes that for masked time. */
 void drain_note_halt(struct drain *drain, uint64_t pc, double seconds);
 
-/* Fills an empty capture with all that has been gathered. */
+/* Adds all that has been gathered to a capture. */
 bool drain_result(const struct drain *drain, struct capture *capture, struct error *error);
 
 /* The mean time between samples; 0 if the runtime has no timer. */

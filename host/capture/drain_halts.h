@@ -14,7 +14,7 @@ struct drain_halts {
 void drain_halts_add(struct drain_halts *halts, uint64_t pc, uint64_t events);
 void drain_halts_free(struct drain_halts *halts);
 
-/* Fills an empty capture with `from`, less the late events that the halts explain. */
+/* Adds `from` to a capture, less the late events that the halts explain. */
 void drain_halts_remove(const struct drain_halts *halts, struct capture *from,
                         struct capture *capture);
 

@@ -21,13 +21,26 @@ void dump_reader_free(struct dump_reader *reader)
 {
     recording_free(&reader->recording);
     buffer_free(&reader->unread);
-    buffer_free(&reader->memory);
+    for (size_t core = 0; core < COUNT_OF(reader->incoming); core++) {
+        buffer_free(&reader->incoming[core].memory);
+    }
+}
+
+uint32_t dump_packet_kind(uint32_t head)
+{
+    return head & 0xffff & ~(BAREPROF_PACKET_UNCHECKED | BAREPROF_PACKET_CORE_BITS);
+}
+
+static uint32_t core_of(uint32_t head)
+{
+    return (head & BAREPROF_PACKET_CORE_BITS) >> BAREPROF_PACKET_CORE_SHIFT;
 }
 
 bool dump_recognize(const void *data, size_t size)
 {
     struct cursor cursor = cursor_over(data, size);
-    return cursor_u32(&cursor) == BEGIN_HEAD && cursor_u32(&cursor) == BAREPROF_MAGIC;
+    return (cursor_u32(&cursor) & ~BAREPROF_PACKET_CORE_BITS) == BEGIN_HEAD &&
+           cursor_u32(&cursor) == BAREPROF_MAGIC;
 }
 
 /* The memory of the open dump. What no packet holds is zero. */
@@ -53,70 +66,73 @@ static bool read_dumped(void *context, uint64_t address, void *data, size_t size
     return true;
 }
 
-static bool begin_dump(struct dump_reader *reader, struct cursor *payload, struct error *error)
+static bool begin_dump(struct incoming_dump *dump, struct cursor *payload, struct error *error)
 {
     if (cursor_u32(payload) != BAREPROF_MAGIC) {
         return error_set(error, "the dump's first packet lacks the signature");
     }
-    reader->version = cursor_u32(payload);
-    if (reader->version > BAREPROF_FORMAT_VERSION) {
-        return snapshot_refuse_version(reader->version, error);
+    dump->version = cursor_u32(payload);
+    if (dump->version > BAREPROF_FORMAT_VERSION) {
+        return snapshot_refuse_version(dump->version, error);
     }
-    reader->control_address = cursor_u32(payload);
-    reader->open = true;
-    reader->memory_packets = 0;
-    reader->memory.size = 0;
+    dump->control_address = cursor_u32(payload);
+    dump->open = true;
+    dump->memory_packets = 0;
+    dump->memory.size = 0;
     return true;
 }
 
-static bool end_dump(struct dump_reader *reader, struct cursor *payload, struct error *error)
+static bool end_dump(struct dump_reader *reader, struct incoming_dump *dump, struct cursor *payload,
+                     struct error *error)
 {
     uint32_t sent = cursor_u32(payload);
-    uint32_t reason = reader->version > 1 ? cursor_u32(payload) : BAREPROF_DUMPED;
-    uint32_t tables = reader->version > 1 ? cursor_u32(payload) : UINT32_MAX;
-    if (sent != reader->memory_packets) {
+    uint32_t reason = dump->version > 1 ? cursor_u32(payload) : BAREPROF_DUMPED;
+    uint32_t tables = dump->version > 1 ? cursor_u32(payload) : UINT32_MAX;
+    if (sent != dump->memory_packets) {
         return error_set(error,
                          "the dump is incomplete: %" PRIu32 " of its %" PRIu32 " packets arrived",
-                         reader->memory_packets, sent);
+                         dump->memory_packets, sent);
     }
-    reader->open = false;
+    dump->open = false;
     struct snapshot snapshot = {0};
-    struct target_memory memory = {.context = &reader->memory, .read = read_dumped};
-    bool ok = snapshot_read(&snapshot, &memory, reader->control_address, error) &&
+    struct target_memory memory = {.context = &dump->memory, .read = read_dumped};
+    bool ok = snapshot_read(&snapshot, &memory, dump->control_address, error) &&
               recording_take_dump(&reader->recording, &snapshot, reason, tables, error);
     snapshot_free(&snapshot);
     return ok;
 }
 
-static bool take_ring(struct dump_reader *reader, struct cursor *payload, bool ends_record,
-                      struct error *error)
+static bool take_ring(struct dump_reader *reader, uint32_t core, struct cursor *payload,
+                      bool ends_record, struct error *error)
 {
     uint32_t generation = cursor_u32(payload);
     uint32_t position = cursor_u32(payload);
     size_t size = payload->overrun ? 0 : cursor_left(payload);
-    return size == 0 || recording_take_ring(&reader->recording, generation, position,
+    return size == 0 || recording_take_ring(&reader->recording, core, generation, position,
                                             cursor_take(payload, size), size, ends_record, error);
 }
 
-static bool take_payload(struct dump_reader *reader, uint32_t kind, struct cursor *payload,
+static bool take_payload(struct dump_reader *reader, uint32_t head, struct cursor *payload,
                          struct error *error)
 {
+    struct incoming_dump *dump = &reader->incoming[core_of(head)];
+    uint32_t kind = dump_packet_kind(head);
     switch (kind) {
     case BAREPROF_PACKET_BEGIN:
-        return begin_dump(reader, payload, error);
+        return begin_dump(dump, payload, error);
     case BAREPROF_PACKET_MEMORY:
-        if (reader->open) {
-            buffer_put_number(&reader->memory, payload->size, 4);
-            buffer_append(&reader->memory, payload->data, payload->size);
-            reader->memory_packets++;
+        if (dump->open) {
+            buffer_put_number(&dump->memory, payload->size, 4);
+            buffer_append(&dump->memory, payload->data, payload->size);
+            dump->memory_packets++;
         }
-        return reader->memory.size <= LARGEST_DUMP ||
+        return dump->memory.size <= LARGEST_DUMP ||
                error_set(error, "the dump is larger than the limit of %u MiB", LARGEST_DUMP >> 20);
     case BAREPROF_PACKET_END:
-        return !reader->open || end_dump(reader, payload, error);
+        return !dump->open || end_dump(reader, dump, payload, error);
     case BAREPROF_PACKET_RING:
     case BAREPROF_PACKET_RING_END:
-        return take_ring(reader, payload, kind == BAREPROF_PACKET_RING_END, error);
+        return take_ring(reader, core_of(head), payload, kind == BAREPROF_PACKET_RING_END, error);
     default:
         return true;
     }
@@ -138,7 +154,7 @@ static bool take_packets(struct dump_reader *reader, struct cursor *stream, stru
     while (cursor_left(stream) >= 4) {
         struct cursor packet = *stream;
         uint32_t head = cursor_u32(&packet);
-        uint32_t kind = head & 0xffff & ~BAREPROF_PACKET_UNCHECKED;
+        uint32_t kind = dump_packet_kind(head);
         bool checked = (head & BAREPROF_PACKET_UNCHECKED) == 0;
         size_t size = (size_t)(head >> 16) * 4;
         if (kind >> 8 != BAREPROF_PACKET_FAMILY || size == 0 || (!checked && !reader->trusting)) {
@@ -154,7 +170,7 @@ static bool take_packets(struct dump_reader *reader, struct cursor *stream, stru
                 error, "the dump is damaged: the packet at offset %" PRIu64 " fails its checksum",
                 reader->offset);
         }
-        if (!take_payload(reader, kind, &payload, error)) {
+        if (!take_payload(reader, head, &payload, error)) {
             return false;
         }
         reader->offset += packet.offset - stream->offset;
@@ -173,7 +189,9 @@ bool dump_reader_feed(struct dump_reader *reader, const void *data, size_t size,
         struct cursor stream = cursor_over(reader->unread.data, reader->unread.size);
         if (!take_packets(reader, &stream, error)) {
             reader->unread.size = 0;
-            reader->open = false;
+            for (size_t core = 0; core < COUNT_OF(reader->incoming); core++) {
+                reader->incoming[core].open = false;
+            }
             return false;
         }
         buffer_consume(&reader->unread, stream.offset);
@@ -181,7 +199,16 @@ bool dump_reader_feed(struct dump_reader *reader, const void *data, size_t size,
     return true;
 }
 
+bool dump_reader_has_begun(const struct dump_reader *reader, uint32_t head)
+{
+    return reader->incoming[core_of(head)].open;
+}
+
 bool dump_reader_unfinished(const struct dump_reader *reader)
 {
-    return reader->open || reader->unread.size > 0;
+    bool unfinished = reader->unread.size > 0;
+    for (size_t core = 0; core < COUNT_OF(reader->incoming); core++) {
+        unfinished |= reader->incoming[core].open;
+    }
+    return unfinished;
 }

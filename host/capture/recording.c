@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/memory.h"
+
 /* How a window ended. */
 enum ending {
     BY_RESET, /* the firmware forgot it */
@@ -12,13 +14,17 @@ void recording_init(struct recording *recording, struct recording_check check)
 {
     *recording = (struct recording){.check = check};
     capture_init(&recording->closed);
-    window_init(&recording->window);
+    for (size_t i = 0; i < COUNT_OF(recording->cores); i++) {
+        window_init(&recording->cores[i].window);
+    }
 }
 
 void recording_free(struct recording *recording)
 {
     capture_free(&recording->closed);
-    window_free(&recording->window);
+    for (size_t i = 0; i < COUNT_OF(recording->cores); i++) {
+        window_free(&recording->cores[i].window);
+    }
 }
 
 static bool is_described(const struct window *window)
@@ -26,35 +32,36 @@ static bool is_described(const struct window *window)
     return window->snapshot.control.magic != 0;
 }
 
-static bool close_window(struct recording *recording, enum ending ending, struct error *error)
+static bool close_window(struct recording *recording, struct recorded_core *core,
+                         enum ending ending, struct error *error)
 {
     bool ok = true;
-    if (is_described(&recording->window) && (recording->wanted || ending == BY_BOOT)) {
-        ok = window_add_to(&recording->window, &recording->closed, error);
-        recording->windows++;
+    if (is_described(&core->window) && (core->wanted || ending == BY_BOOT)) {
+        ok = window_add_to(&core->window, &recording->closed, error);
+        core->windows++;
     }
-    window_free(&recording->window);
-    window_init(&recording->window);
-    recording->wanted = false;
+    window_free(&core->window);
+    window_init(&core->window);
+    core->wanted = false;
     if (ending == BY_BOOT) {
-        recording->has_generation = false;
-        recording->last_dump = recording->last_position = recording->next_position = 0;
+        core->has_generation = false;
+        core->last_dump = core->last_position = core->next_position = 0;
     }
     return ok;
 }
 
 /* Opens the window that what comes next belongs to. */
-static bool enter(struct recording *recording, bool rebooted, uint32_t generation,
-                  struct error *error)
+static bool enter(struct recording *recording, struct recorded_core *core, bool rebooted,
+                  uint32_t generation, struct error *error)
 {
     bool ok = true;
-    if (rebooted || (recording->has_generation && generation < recording->generation)) {
-        ok = close_window(recording, BY_BOOT, error);
-    } else if (recording->has_generation && generation != recording->generation) {
-        ok = close_window(recording, BY_RESET, error);
+    if (rebooted || (core->has_generation && generation < core->generation)) {
+        ok = close_window(recording, core, BY_BOOT, error);
+    } else if (core->has_generation && generation != core->generation) {
+        ok = close_window(recording, core, BY_RESET, error);
     }
-    recording->has_generation = true;
-    recording->generation = generation;
+    core->has_generation = true;
+    core->generation = generation;
     return ok;
 }
 
@@ -64,14 +71,14 @@ static bool same_build(const struct bareprof_control *first, const struct barepr
 }
 
 /* Format 1 does not number its dumps, but a window's events never go down. */
-static bool has_rebooted(const struct recording *recording, const struct bareprof_control *control,
+static bool has_rebooted(const struct recorded_core *core, const struct bareprof_control *control,
                          uint32_t least_dump)
 {
-    const struct bareprof_control *last = &recording->window.snapshot.control;
+    const struct bareprof_control *last = &core->window.snapshot.control;
     bool fewer_events = control->generation == last->generation &&
                         (int32_t)(control->totals.events - last->totals.events) < 0;
     return (control->version > 1 && control->dumps < least_dump) ||
-           (is_described(&recording->window) && (fewer_events || !same_build(control, last)));
+           (is_described(&core->window) && (fewer_events || !same_build(control, last)));
 }
 
 /* False with no error if the snapshot is of other firmware. */
@@ -79,7 +86,7 @@ static bool admit(struct recording *recording, const struct bareprof_control *co
 {
     bool accepted =
         recording->check.accepts == NULL ||
-        same_build(control, &recording->window.snapshot.control) ||
+        same_build(control, &recording->cores[control->core].window.snapshot.control) ||
         recording->check.accepts(recording->check.context, control, &recording->refusal);
     recording->refused += !accepted;
     return accepted;
@@ -96,16 +103,16 @@ bool recording_take_dump(struct recording *recording, struct snapshot *snapshot,
                          enum bareprof_reason reason, uint32_t tables, struct error *error)
 {
     const struct bareprof_control *control = &snapshot->control;
-    struct window *window = &recording->window;
-    if (!enter(recording, has_rebooted(recording, control, recording->last_dump + 1),
+    struct recorded_core *core = &recording->cores[control->core];
+    struct window *window = &core->window;
+    if (!enter(recording, core, has_rebooted(core, control, core->last_dump + 1),
                control->generation, error)) {
         return false;
     }
     bool first = !is_described(window);
-    bool follows_others =
-        first && control->generation != 0 && control->dumps > recording->last_dump;
-    recording->skipped_dumps += follows_others ? control->dumps - recording->last_dump - 1 : 0;
-    recording->last_dump = control->dumps;
+    bool follows_others = first && control->generation != 0 && control->dumps > core->last_dump;
+    recording->skipped_dumps += follows_others ? control->dumps - core->last_dump - 1 : 0;
+    core->last_dump = control->dumps;
     if (!admit(recording, control)) {
         return true;
     }
@@ -114,7 +121,7 @@ bool recording_take_dump(struct recording *recording, struct snapshot *snapshot,
     }
     window->calls_cut_short =
         reason == BAREPROF_CHECKPOINT || (tables >> BAREPROF_TABLE_ARCS & 1) == 0;
-    recording->wanted |= reason != BAREPROF_CHECKPOINT;
+    core->wanted |= reason != BAREPROF_CHECKPOINT;
     recording->dumps += reason == BAREPROF_DUMPED;
     if (reason != BAREPROF_FLUSHED) {
         return true;
@@ -131,36 +138,72 @@ bool recording_take_memory(struct recording *recording, struct snapshot *snapsho
                            struct error *error)
 {
     const struct bareprof_control *control = &snapshot->control;
+    struct recorded_core *core = &recording->cores[control->core];
     if (!admit(recording, control)) {
         *error = recording->refusal;
         return false;
     }
-    bool ok = enter(recording, has_rebooted(recording, control, recording->last_dump),
+    bool ok = enter(recording, core, has_rebooted(core, control, core->last_dump),
                     control->generation, error) &&
-              window_update(&recording->window, snapshot, UINT32_MAX, error);
-    recording->window.calls_cut_short = false;
+              window_update(&core->window, snapshot, UINT32_MAX, error);
+    core->window.calls_cut_short = false;
     return ok;
 }
 
-bool recording_take_ring(struct recording *recording, uint32_t generation, uint32_t position,
-                         const uint8_t *bytes, size_t size, bool ends_record, struct error *error)
+bool recording_take_ring(struct recording *recording, uint32_t number, uint32_t generation,
+                         uint32_t position, const uint8_t *bytes, size_t size, bool ends_record,
+                         struct error *error)
 {
+    struct recorded_core *core = &recording->cores[number];
+
     /* Positions only grow within a boot, but a terminal may repeat a line. */
-    bool went_back = (int32_t)(position - recording->next_position) < 0;
-    bool repeated = position == recording->last_position && position != 0;
-    bool rebooted = recording->next_position != 0 && went_back && !repeated;
-    if (!enter(recording, rebooted, generation, error)) {
+    bool went_back = (int32_t)(position - core->next_position) < 0;
+    bool repeated = position == core->last_position && position != 0;
+    bool rebooted = core->next_position != 0 && went_back && !repeated;
+    if (!enter(recording, core, rebooted, generation, error)) {
         return false;
     }
-    recording->window.calls_cut_short = true;
-    recording->last_position = position;
-    recording->next_position = position + (uint32_t)(size / sizeof(uint32_t));
-    return ring_reader_feed(&recording->window.ring, position, bytes, size, ends_record, error);
+    core->window.calls_cut_short = true;
+    core->last_position = position;
+    core->next_position = position + (uint32_t)(size / sizeof(uint32_t));
+    return ring_reader_feed(&core->window.ring, position, bytes, size, ends_record, error);
+}
+
+bool recording_has_ring_words(const struct recording *recording)
+{
+    bool any = false;
+    for (size_t i = 0; i < COUNT_OF(recording->cores); i++) {
+        any |= recording->cores[i].window.ring.begun;
+    }
+    return any;
+}
+
+bool recording_calls_cut_short(const struct recording *recording)
+{
+    bool any = false;
+    for (size_t i = 0; i < COUNT_OF(recording->cores); i++) {
+        any |= recording->cores[i].window.calls_cut_short;
+    }
+    return any;
+}
+
+unsigned recording_windows(const struct recording *recording, uint32_t core)
+{
+    return recording->cores[core].windows + is_described(&recording->cores[core].window);
+}
+
+static unsigned all_windows(const struct recording *recording)
+{
+    unsigned windows = 0;
+    for (uint32_t core = 0; core < COUNT_OF(recording->cores); core++) {
+        windows += recording_windows(recording, core);
+    }
+    return windows;
 }
 
 bool recording_has_profile(const struct recording *recording)
 {
-    return recording->windows > 0 || is_described(&recording->window);
+    return all_windows(recording) > 0;
 }
 
 bool recording_result(const struct recording *recording, struct capture *capture,
@@ -170,9 +213,14 @@ bool recording_result(const struct recording *recording, struct capture *capture
         *error = recording->refusal;
         return recording->refused != 0 ? false : error_set(error, "no dump has come");
     }
-    if (recording->windows == 0) {
-        return window_result(&recording->window, capture, error);
+    if (all_windows(recording) == 1 && is_described(&recording->cores[0].window)) {
+        return window_result(&recording->cores[0].window, capture, error);
     }
     capture_merge(capture, &recording->closed);
-    return !is_described(&recording->window) || window_add_to(&recording->window, capture, error);
+    bool ok = true;
+    for (size_t i = 0; ok && i < COUNT_OF(recording->cores); i++) {
+        const struct window *window = &recording->cores[i].window;
+        ok = !is_described(window) || window_add_to(window, capture, error);
+    }
+    return ok;
 }

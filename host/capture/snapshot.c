@@ -35,7 +35,7 @@ static const char *find_damage(const struct bareprof_control *control)
         return "its list of tables";
     }
     if (control->state > BAREPROF_FAULTED || control->mode > BAREPROF_PAUSED ||
-        control->rate_slot >= BAREPROF_RATE_SLOTS || control->core >= CAPTURE_MOST_CORES) {
+        control->rate_slot >= BAREPROF_RATE_SLOTS || control->core >= BAREPROF_MOST_CORES) {
         return "its state";
     }
     return control->version == 0 ? "its version" : NULL;
@@ -82,6 +82,9 @@ bool snapshot_parse_control(const void *bytes, uint64_t address, struct bareprof
         words[i] = cursor_u32(&cursor);
     }
     memcpy(control, words, sizeof words);
+    cursor_seek(&cursor, offsetof(struct bareprof_control, blind));
+    control->blind = cursor_u16(&cursor);
+    control->left_out = cursor_u16(&cursor);
     for (size_t id = control->table_count; id < BAREPROF_TABLE_COUNT; id++) {
         control->tables[id] = (struct bareprof_table){0};
     }

@@ -166,6 +166,7 @@ static void describe(const struct snapshot *snapshot, struct capture_facts *fact
         control->timer.hz == 0 || control->timer.longest == 0 ? CAPTURE_TIMER_TAKEN : 0;
     facts->features |= control->tables[BAREPROF_TABLE_STACKS].bytes != 0 ? CAPTURE_HAS_STACKS : 0;
     facts->features |= control->tables[BAREPROF_TABLE_TASKS].bytes != 0 ? CAPTURE_HAS_TASKS : 0;
+    facts->features |= control->left_out ? CAPTURE_CORE_LEFT_OUT : 0;
     if (control->state == BAREPROF_FAULTED) {
         facts->features |= CAPTURE_FAULTED;
         facts->fault_pc = snapshot_code_address(snapshot, control->fault_pc);

@@ -2,25 +2,27 @@
 
 #include <inttypes.h>
 
+#include "image/runtime.h"
+
 /* The most bytes that alignment leaves between the sections of a stretch of code. */
 #define PADDING 1024u
 
 #define ADVICE "give the ELF of the build that ran, or load this one"
 
-static bool check_symbol(const struct image *image, const char *name, uint32_t on_target,
-                         struct error *error)
+/* `symbol` is null if the ELF lacks it. */
+static bool check_symbol(const struct image *image, const char *name,
+                         const struct image_symbol *symbol, uint32_t on_target, struct error *error)
 {
-    struct image_symbol symbol;
     const char *path = image_facts(image)->path;
-    if (!image_find_symbol(image, name, &symbol)) {
+    if (symbol == NULL) {
         return error_set(error, "%s is not the firmware that ran: it has no %s; " ADVICE, path,
                          name);
     }
-    return (uint32_t)symbol.address == on_target ||
+    return (uint32_t)symbol->address == on_target ||
            error_set(error,
                      "%s is not the firmware that ran: it has %s at 0x%08" PRIx64
                      ", and the target had it at 0x%08" PRIx32 "; " ADVICE,
-                     path, name, symbol.address, on_target);
+                     path, name, symbol->address, on_target);
 }
 
 /* The sum of a stretch as the target finds it, where `fill` is in each byte that the file has not.
@@ -71,9 +73,15 @@ static bool check_code(const struct image *image, const struct bareprof_control 
 bool firmware_check_control(const struct image *image, const struct bareprof_control *control,
                             struct error *error)
 {
+    struct image_symbol block;
+    struct image_symbol start;
+    bool has_block = runtime_variable(image, "bareprof_control", control->core, &block);
+    bool has_start = image_find_symbol(image, "bareprof_start", &start);
     if (!image_require_functions(image, error) ||
-        !check_symbol(image, "bareprof_control", control->address, error) ||
-        !check_symbol(image, "bareprof_start", control->anchor & ~1U, error)) {
+        !check_symbol(image, "bareprof_control", has_block ? &block : NULL, control->address,
+                      error) ||
+        !check_symbol(image, "bareprof_start", has_start ? &start : NULL, control->anchor & ~1U,
+                      error)) {
         return false;
     }
     uint64_t anchor = (uint64_t)control->address_high << 32 | (control->anchor & ~1U);

@@ -89,14 +89,37 @@ static bool check_total(const struct bareprof_control *control, const struct cap
                      held, counted);
 }
 
+/* Takes over the snapshot's tables. */
+static bool add_core(struct pull *pull, struct snapshot *snapshot, struct error *error)
+{
+    struct capture own;
+    capture_init(&own);
+    struct capture *capture = pull->cores == 1 ? &pull->capture : &own;
+    bool ok = firmware_check_control(pull->image, &snapshot->control, error) &&
+              window_of_snapshot(snapshot, capture, error) &&
+              check_total(&snapshot->control, capture, error);
+    if (ok && capture == &own) {
+        capture_merge(&pull->capture, &own);
+    }
+    capture_free(&own);
+    return ok;
+}
+
+/* For a core that has not started, the search finds another's control block. */
 static bool decode_ram(struct pull *pull, const void *data, size_t size, struct error *error)
 {
-    struct snapshot snapshot = {0};
-    bool ok = ram_dump_read(data, size, pull->control_address, &snapshot, error) &&
-              firmware_check_control(pull->image, &snapshot.control, error) &&
-              window_of_snapshot(&snapshot, &pull->capture, error) &&
-              check_total(&snapshot.control, &pull->capture, error);
-    snapshot_free(&snapshot);
+    bool added[BAREPROF_MOST_CORES] = {false};
+    bool ok = true;
+    for (uint32_t core = 0; ok && core < pull->cores; core++) {
+        struct snapshot snapshot = {0};
+        uint64_t address = pull_control_address(pull, core);
+        ok = ram_dump_read(data, size, address, &snapshot, error);
+        if (ok && !added[snapshot.control.core]) {
+            added[snapshot.control.core] = true;
+            ok = add_core(pull, &snapshot, error);
+        }
+        snapshot_free(&snapshot);
+    }
     return ok;
 }
 

@@ -84,10 +84,20 @@ static bool take_packets(struct run *run, double deadline, struct error *error)
 static bool read_into(struct run *run, struct recording *recording, struct error *error)
 {
     struct target_memory memory = qemu_memory(&run->qemu);
-    struct snapshot snapshot = {0};
-    bool ok = snapshot_read(&snapshot, &memory, run->pull->control_address, error) &&
-              recording_take_memory(recording, &snapshot, error);
-    snapshot_free(&snapshot);
+    bool started[BAREPROF_MOST_CORES] = {false};
+    bool any = false;
+    for (uint32_t core = 1; core < run->pull->cores; core++) {
+        any |= started[core] = pull_core_has_started(run->pull, &memory, core);
+    }
+    started[0] = !any || pull_core_has_started(run->pull, &memory, 0); /* else it tells why not */
+    bool ok = true;
+    for (uint32_t core = 0; ok && core < run->pull->cores; core++) {
+        struct snapshot snapshot = {0};
+        ok = !started[core] ||
+             (snapshot_read(&snapshot, &memory, pull_control_address(run->pull, core), error) &&
+              recording_take_memory(recording, &snapshot, error));
+        snapshot_free(&snapshot);
+    }
     return ok;
 }
 
@@ -133,27 +143,40 @@ static double profiled_seconds(const struct bareprof_control *control)
     return control->timer.hz == 0 ? 0 : ticks / control->timer.hz;
 }
 
-/* Whether the run should end although the runtime has not ended it. */
-static bool is_over(struct run *run, unsigned steps)
+/* All zero if the core has not started. */
+static struct bareprof_control look_at_core(struct run *run, uint32_t core)
 {
     struct target_memory memory = qemu_memory(&run->qemu);
-    uint64_t address = run->pull->control_address;
+    uint64_t address = pull_control_address(run->pull, core);
     uint8_t bytes[sizeof(struct bareprof_control)];
     struct bareprof_control control;
     struct error ignored;
-    if (!memory.read(memory.context, address, bytes, sizeof bytes, &ignored) ||
-        !snapshot_parse_control(bytes, address, &control, &ignored)) {
-        control = (struct bareprof_control){0};
+    bool ok = memory.read(memory.context, address, bytes, sizeof bytes, &ignored) &&
+              snapshot_parse_control(bytes, address, &control, &ignored);
+    return ok ? control : (struct bareprof_control){0};
+}
+
+/* Whether the run should end although the runtime has not ended it. */
+static bool is_over(struct run *run, unsigned steps)
+{
+    uint32_t events = 0;
+    double seconds = 0;
+    bool faulted = false;
+    bool stopped = true;
+    for (uint32_t core = 0; core < run->pull->cores; core++) {
+        struct bareprof_control control = look_at_core(run, core);
+        events += control.totals.events;
+        seconds = MAX(seconds, profiled_seconds(&control));
+        faulted |= control.state == BAREPROF_FAULTED;
+        stopped &= control.state == BAREPROF_STOPPED;
     }
-    run->idle_steps = control.totals.events == run->events ? run->idle_steps + steps : 0;
-    run->events = control.totals.events;
+    run->idle_steps = events == run->events ? run->idle_steps + steps : 0;
+    run->events = events;
 
     double duration = run->pull->options->duration;
     double idle = run->idle_steps * STEP_SECONDS;
-    bool faulted = control.state == BAREPROF_FAULTED;
-    run->finished =
-        faulted || (control.state == BAREPROF_STOPPED && run->reader.recording.dumps > 0);
-    if (!run->hosted && (faulted || (duration > 0 && profiled_seconds(&control) >= duration))) {
+    run->finished = faulted || (stopped && run->reader.recording.dumps > 0);
+    if (!run->hosted && (faulted || (duration > 0 && seconds >= duration))) {
         return true;
     }
     if (run->finished) {
@@ -204,7 +227,7 @@ static bool finish_from_dump(struct run *run, struct error *error)
     const struct recording *recording = &run->reader.recording;
     struct child_exit outcome = run->qemu.outcome;
     pull->firmware_status = outcome.status;
-    run->complete = recording->dumps > 0 && !recording->window.calls_cut_short;
+    run->complete = recording->dumps > 0 && !recording_calls_cut_short(recording);
     bool shown = pull->gathered;
     if ((recording_has_profile(recording) || recording->refused > 0) &&
         !pull_gather(pull, recording, error)) {

@@ -93,15 +93,18 @@ static bool is_done(const struct listener *listener, double deadline, unsigned *
     unsigned dumps = recording->dumps;
     if (clock_now() < deadline) {
         *dumps_at_deadline = dumps;
-        return recording->dumps > 0 && recording->flushes == 0 && options->duration == 0 &&
+        bool more_cores = dumps < listener->pull->cores &&
+                          clock_now() < listener->last_packet_time + PAUSE_SECONDS;
+        return dumps > 0 && !more_cores && recording->flushes == 0 && options->duration == 0 &&
                !options->live;
     }
     if (recording->flushes > 0) {
         /* Calls come once a second, and should reach as far as the samples. */
-        return !recording->window.calls_cut_short || clock_now() > deadline + PAUSE_SECONDS;
+        return !recording_calls_cut_short(recording) || clock_now() > deadline + PAUSE_SECONDS;
     }
-    return dumps != *dumps_at_deadline || listener->log.damaged ||
-           !dump_reader_unfinished(&listener->log.reader) ||
+    bool between_cores = dumps % listener->pull->cores != 0;
+    bool ended = dumps != *dumps_at_deadline || !dump_reader_unfinished(&listener->log.reader);
+    return (ended && !between_cores) || listener->log.damaged ||
            clock_now() > listener->last_packet_time + PAUSE_SECONDS;
 }
 

@@ -76,10 +76,11 @@ bool probe_check_code(struct probe *probe, uint64_t skip_start, uint64_t skip_en
                       struct error *error);
 
 /* Fails unless the control block and its tables are those of the ELF. */
-bool probe_read_control(const struct probe *probe, struct bareprof_control *control,
+bool probe_read_control(const struct probe *probe, uint32_t core, struct bareprof_control *control,
                         struct error *error);
 
-/* Waits for a started runtime that belongs to the ELF. `*prepared`: it was caught as it started. */
+/* Waits for the ELF's runtime to have started on core 0. `*prepared`: it was caught as it started.
+ */
 struct drain_settings;
 bool probe_find_runtime(struct probe *probe, const struct drain_settings *settings,
                         struct bareprof_control *control, bool *prepared, struct error *error);

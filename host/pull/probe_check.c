@@ -129,27 +129,29 @@ bool probe_check_code(struct probe *probe, uint64_t skip_start, uint64_t skip_en
     return true;
 }
 
-static bool is_runtimes(const struct image *image, uint64_t address, uint64_t size)
+/* Each core has an equal part of the variable. */
+static bool is_runtimes(const struct pull *pull, uint32_t core, uint64_t address, uint64_t size)
 {
     static const char prefix[] = "bareprof_";
-    const char *name = image_variable_at(image, address);
+    const char *name = image_variable_at(pull->image, address);
     struct image_symbol symbol;
     return name != NULL && strncmp(name, prefix, strlen(prefix)) == 0 &&
-           image_find_symbol(image, name, &symbol) && symbol.address == address &&
-           symbol.size == size;
+           image_find_symbol(pull->image, name, &symbol) &&
+           symbol.address + core * size == address && symbol.size == pull->cores * size;
 }
 
-bool probe_read_control(const struct probe *probe, struct bareprof_control *control,
+bool probe_read_control(const struct probe *probe, uint32_t core, struct bareprof_control *control,
                         struct error *error)
 {
-    if (!drain_read_control(&probe->link->memory, probe->pull->control_address, control, error) ||
+    if (!drain_read_control(&probe->link->memory, pull_control_address(probe->pull, core), control,
+                            error) ||
         !firmware_check_control(probe->pull->image, control, error)) {
         return false;
     }
     for (enum bareprof_table_id id = 0; id < BAREPROF_TABLE_COUNT; id++) {
         uint64_t address = drain_table_address(control, id);
         uint32_t bytes = control->tables[id].bytes;
-        if (bytes != 0 && !is_runtimes(probe->pull->image, address, bytes)) {
+        if (bytes != 0 && !is_runtimes(probe->pull, core, address, bytes)) {
             return error_set(error,
                              "the control block is damaged: the ELF has no table of %" PRIu32
                              " bytes at 0x%08" PRIx64 ". Something in the firmware overwrites it, "

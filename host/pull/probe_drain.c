@@ -1,361 +1,226 @@
-/* Pulls from the runtime: decides when to visit the target, and when the pull is over. */
+/* Pulls from the runtime: visits the target for each of its cores, until the pull is over. */
 #include <math.h>
 
-#include "bareprof_timeline_format.h"
 #include "base/memory.h"
-#include "capture/drain_read.h"
 #include "os/clock.h"
-#include "pull/probe_earlier.h"
 #include "pull/probe_owner.h"
-#include "pull/probe_pace.h"
+#include "pull/probe_session.h"
 #include "pull/vector.h"
 
-#define PATIENCE_SECONDS 1.5 /* without a sign of life, beyond what the rate explains */
-#define IDEAL_FILL 0.6       /* of the ring, at a visit */
-#define REFRESH_SECONDS 0.5
-#define STOPPED_SECONDS 0.25 /* firmware that is stopped for less may be profiling a region */
-
-enum {
-    MOST_REBOOTS = 2,
-    SAFE_BYTES_A_SAMPLE = 32
-};
-
-struct session {
+/* A session for each core that has started, the first of them core 0's. */
+struct sessions {
     struct probe *probe;
-    struct drain drain;
-    unsigned reboots;
-    bool read_standing;
-    bool triggered; /* and so a flight recorder was read as it stands */
-    bool finishing;
-    bool failed;     /* in a way that no retry mends */
-    double interval; /* between drains */
-    double refresh_due;
-    struct pace pace;
-
-    /* By probe_clock. */
-    double began;
-    double last_life;
+    bool prepared; /* every core's runtime was, before it started */
+    bool joined[BAREPROF_MOST_CORES];
+    struct session items[BAREPROF_MOST_CORES];
+    size_t count;
 };
 
-static double patience(const struct session *session)
+static struct drain_settings settings_for(const struct pull *pull, uint32_t core)
 {
-    return PATIENCE_SECONDS + 2 * BAREPROF_REQUEST_EVENTS * drain_period_seconds(&session->drain);
+    return (struct drain_settings){pull_control_address(pull, core), pull->options->rate_hz,
+                                   !pull->options->no_drain};
 }
 
-static double answer_seconds(const struct session *session)
+static void join(struct sessions *sessions, uint32_t core, const struct bareprof_control *control)
 {
-    return MAX(BAREPROF_REQUEST_EVENTS * drain_period_seconds(&session->drain), 0.005);
+    struct drain_settings settings = settings_for(sessions->probe->pull, core);
+    struct session *session = &sessions->items[sessions->count++];
+    sessions->joined[core] = true;
+    session->probe = sessions->probe;
+    session_begin(session, &settings, control, sessions->prepared);
 }
 
-/* As long as the ring can take, but not so long that a pulled cable loses much. */
-static void set_interval(struct session *session, double seconds)
+/* A core may start at any time. One that cannot be read now is looked for again. */
+static void seek_cores(struct sessions *sessions)
 {
-    bool halts = session->probe->link->reads_need_halt;
-    double shortest = halts ? 0.02 : 0.002;
-    session->interval = MAX(MIN(seconds, halts ? 1.0 : 0.25), shortest);
-}
-
-static bool stands_still(const struct session *session)
-{
-    const struct drain *drain = &session->drain;
-    if (session->probe->link->state == DEBUG_STOPPED || drain->control.state == BAREPROF_FAULTED) {
-        return true;
-    }
-    double quiet = probe_clock(session->probe) - session->last_life;
-    if (drain->phase == DRAIN_GATHERING && !session->finishing) {
-        /* Firmware may stop its profile for a while, and a duration says how long to wait. */
-        return session->probe->pull->options->duration == 0 && quiet > 2 * patience(session);
-    }
-    bool stopped = drain->control.state == BAREPROF_STOPPED && session->finishing;
-    return drain->control.timer.hz == 0 || quiet > (stopped ? STOPPED_SECONDS : patience(session));
-}
-
-static bool read_as_it_stands(struct session *session, struct error *error)
-{
-    bool complete = session->drain.phase >= DRAIN_RESTORING;
-    if (!drain_read_as_it_stands(&session->drain, probe_standstill(session->probe), error)) {
-        return false;
-    }
-    session->read_standing = !complete;
-    return true;
-}
-
-/* Calls and timings can be large, so they get a small part of the time. */
-static void refresh(struct session *session)
-{
-    double start = clock_now();
-    struct error ignored;
-    if (start >= session->refresh_due && session->drain.settings.use_ring) {
-        drain_refresh(&session->drain, &ignored);
-        bool first_search = session->drain.arc_bytes_searched > 0 &&
-                            !session->drain.arcs_surveyed && session->drain.fill < 1;
-        session->refresh_due =
-            first_search ? 0 : start + MAX(REFRESH_SECONDS, 20 * (clock_now() - start));
+    struct probe *probe = sessions->probe;
+    for (uint32_t core = 1; core < probe->pull->cores; core++) {
+        struct bareprof_control control;
+        struct error ignored;
+        if (!sessions->joined[core] && probe_visit(probe, &ignored) &&
+            pull_core_has_started(probe->pull, &probe->link->memory, core) &&
+            probe_read_control(probe, core, &control, &ignored)) {
+            join(sessions, core, &control);
+        }
     }
 }
 
-/* What a trigger has kept is what the user has come for, unless a duration asks for a new run. */
-static bool holds_recording(const struct session *session)
+/* The phase of the core that is furthest behind. */
+static enum drain_phase least_phase(const struct sessions *sessions)
 {
-    const struct bareprof_control *control = &session->drain.control;
-    if (control->tables[BAREPROF_TABLE_TIMELINE].bytes == 0 ||
-        session->probe->pull->options->duration != 0) {
-        return false;
+    enum drain_phase least = DRAIN_DONE;
+    VECTOR_FOR_EACH (const struct session, session, *sessions) {
+        least = MIN(least, session->drain.phase);
     }
-    struct buffer word = {0};
-    struct error ignored;
-    drain_read(session->drain.memory,
-               drain_table_address(control, BAREPROF_TABLE_TIMELINE) +
-                   offsetof(struct bareprof_timeline_header, flags),
-               sizeof(uint32_t), NULL, &word, &ignored);
-    struct cursor cursor = cursor_over(word.data, word.size);
-    bool frozen = (cursor_u32(&cursor) & BAREPROF_TIMELINE_FROZEN) != 0;
-    buffer_free(&word);
-    return frozen;
+    return least;
 }
 
-static bool advance(struct session *session, struct error *error)
+static bool wait_for_next_visit(struct sessions *sessions, struct error *error)
 {
-    struct drain *drain = &session->drain;
-    enum drain_phase phase = drain->phase;
-    uint64_t taken = drain->window.ring.events;
-    size_t cleared = drain->bytes_cleared;
-    bool about_to_clear =
-        phase == DRAIN_CLEARING && drain->control.acknowledged == drain->request.serial;
-    if (about_to_clear && cleared == 0 && holds_recording(session)) {
-        session->triggered = true;
-        return read_as_it_stands(session, error);
-    }
-    if ((about_to_clear && !probe_save_earlier(session->probe, error)) ||
-        !drain_advance(drain, session->finishing, error)) {
-        return false;
-    }
-    if (drain->phase != phase || drain->bytes_cleared != cleared) {
-        session->last_life = probe_clock(session->probe);
-        session->began = drain->phase == DRAIN_GATHERING ? session->last_life : session->began;
-    }
-    if (drain->phase == DRAIN_GATHERING && drain->window.ring.events > taken) {
-        double seconds = (double)(drain->window.ring.events - taken) * drain_period_seconds(drain);
-        double last = MIN(seconds, session->interval);
-        set_interval(session,
-                     MIN(last * IDEAL_FILL / MAX(drain->fill, 0.01), 4 * session->interval));
-        refresh(session);
-    }
-    return true;
-}
-
-static void begin(struct session *session, const struct drain_settings *settings,
-                  const struct bareprof_control *control, bool prepared)
-{
-    drain_init(&session->drain, &session->probe->link->memory, settings, control, prepared);
-    session->began = session->last_life = probe_clock(session->probe);
-    double period =
-        settings->rate_hz ? 1.0 / settings->rate_hz : drain_period_seconds(&session->drain);
-    uint32_t ring_bytes = control->tables[BAREPROF_TABLE_RING].bytes;
-    set_interval(session, settings->use_ring ? period * ring_bytes / SAFE_BYTES_A_SAMPLE : 1);
-}
-
-static bool note_reboot(struct session *session, struct error *error)
-{
-    struct drain *drain = &session->drain;
-    if (drain->phase == DRAIN_CLEARING && session->reboots++ < MOST_REBOOTS) {
-        /* Some servers reset the chip as we connect, so the block that we found was a stale one. */
-        struct drain_settings settings = drain->settings;
-        struct bareprof_control control = drain->control;
-        session->probe->mark = 0;
-        drain_free(drain);
-        begin(session, &settings, &control, false);
-        return true;
-    }
-    session->failed = drain->phase < DRAIN_RESTORING;
-    drain->phase = DRAIN_DONE;
-    return error_set(error, "the target was reset");
-}
-
-static bool step(struct session *session, struct error *error)
-{
-    struct drain *drain = &session->drain;
-    struct bareprof_control before = drain->control;
-    bool rebooted = false;
-    if (!probe_renew_claim(session->probe, error)) {
-        return false;
-    }
-    drain->control.owner = session->probe->mark; /* our own change is no news */
-    if (!drain_look(drain, &rebooted, error)) {
-        return false;
-    }
-    if (rebooted) {
-        session->probe->renewal_due = 0; /* another pull's request looks the same */
-        return probe_renew_claim(session->probe, error) && note_reboot(session, error);
-    }
-    pace_note(&session->pace, session->probe, drain, &before);
-    bool alive = drain->control.totals.events != before.totals.events ||
-                 drain->control.acknowledged != before.acknowledged ||
-                 drain->control.generation != before.generation;
-    if (alive) {
-        session->last_life = probe_clock(session->probe);
-    }
-    bool running = drain->control.state == BAREPROF_RUNNING;
-    if (stands_still(session)) {
-        return read_as_it_stands(session, error);
-    }
-    bool resetting = drain->control.generation != before.generation && !running;
-    bool left_paused = drain->control.mode == BAREPROF_PAUSED && running;
-    if (resetting || (drain->phase == DRAIN_WATCHING && !alive && !left_paused)) {
-        return true;
-    }
-    if (session->probe->mark == 0) {
-        return probe_claim(session->probe, error);
-    }
-    return advance(session, error);
-}
-
-/* False only if it is worth trying again. */
-static bool visit(void *context, struct error *error)
-{
-    struct session *session = context;
-    bool ok = step(session, error);
-    session->failed |= session->drain.write_failed && session->drain.phase != DRAIN_DONE;
-    session->failed |= !ok && (error->code == ERROR_OTHER_PULL || error->code == ERROR_NOT_SAVED);
-    return ok || session->failed || session->drain.phase == DRAIN_DONE;
-}
-
-static double time_left(const struct session *session)
-{
-    double duration = session->probe->pull->options->duration;
-    if (duration == 0 || session->drain.phase < DRAIN_GATHERING) {
-        return INFINITY;
-    }
-    /* The runtime takes a while to hear of the end. */
-    return session->began + duration - answer_seconds(session) / 2 - probe_clock(session->probe);
-}
-
-static bool wait_for_next_visit(struct session *session, struct error *error)
-{
-    struct probe *probe = session->probe;
-    struct drain *drain = &session->drain;
+    struct probe *probe = sessions->probe;
     struct debug_registers registers;
-    if (probe->link->state == DEBUG_HELD && drain->phase == DRAIN_GATHERING &&
-        probe->link->operations->read_registers(probe->link, false, &registers, error)) {
-        drain_note_halt(drain, registers.pc, clock_now() - probe->held_since);
-    }
-
-    double seconds = answer_seconds(session);
-    if (drain->phase == DRAIN_GATHERING && !session->finishing) {
-        double left = time_left(session);
-        seconds = left < session->interval + seconds ? MAX(left, 0) : session->interval;
-    } else if (probe->link->reads_need_halt) {
-        /* Halts grow rarer the longer an answer takes. */
-        seconds = MAX(MIN(seconds, 1), (probe_clock(probe) - session->last_life) / 2);
-    } else {
-        seconds = MIN(seconds / 4, 0.05);
+    bool halted = probe->link->state == DEBUG_HELD && least_phase(sessions) == DRAIN_GATHERING &&
+                  probe->link->operations->read_registers(probe->link, false, &registers, error);
+    double seconds = INFINITY;
+    VECTOR_FOR_EACH (struct session, session, *sessions) {
+        if (halted && session->drain.phase == DRAIN_GATHERING) {
+            drain_note_halt(&session->drain, registers.pc, clock_now() - probe->held_since);
+        }
+        if (session->drain.phase != DRAIN_DONE) {
+            seconds = MIN(seconds, session_seconds_to_next_visit(session));
+        }
     }
     return probe_run(probe, seconds, error);
 }
 
-static void show_progress(const struct session *session)
+static bool add_up(const struct sessions *sessions, struct capture *capture, struct error *error)
 {
-    const struct pull *pull = session->probe->pull;
+    bool ok = true;
+    VECTOR_FOR_EACH (const struct session, session, *sessions) {
+        ok = ok && drain_result(&session->drain, capture, error);
+    }
+    return ok;
+}
+
+static void show_progress(const struct sessions *sessions)
+{
+    const struct pull *pull = sessions->probe->pull;
     if (!pull_progress_due(pull)) {
         return;
     }
     struct capture so_far;
     struct error ignored;
     capture_init(&so_far);
-    if (!session->drain.settings.use_ring) {
-        pull_status(pull, "profiling for %.0f s", probe_clock(session->probe) - session->began);
-    } else if (drain_result(&session->drain, &so_far, &ignored)) {
+    if (pull->options->no_drain) {
+        pull_status(pull, "profiling for %.0f s",
+                    probe_clock(sessions->probe) - sessions->items[0].began);
+    } else if (add_up(sessions, &so_far, &ignored)) {
         pull_progress(pull, &so_far);
     }
     capture_free(&so_far);
 }
 
-static bool gather(struct session *session, struct error *error)
+static bool has_begun(const struct sessions *sessions)
 {
-    struct probe *probe = session->probe;
-    struct drain *drain = &session->drain;
-    while (drain->phase != DRAIN_DONE) {
-        if (!wait_for_next_visit(session, error)) {
-            return drain->phase >= DRAIN_RESTORING;
+    bool begun = false;
+    VECTOR_FOR_EACH (const struct session, session, *sessions) {
+        begun |= session->drain.phase >= DRAIN_GATHERING || session->drain.bytes_cleared != 0;
+    }
+    return begun;
+}
+
+/* The cores begin together, and end together. */
+static void keep_in_step(struct sessions *sessions)
+{
+    bool finishing = interrupt_requested();
+    bool any_runs = false;
+    VECTOR_FOR_EACH (const struct session, session, *sessions) {
+        finishing |= session_time_left(session) <= 0 ||
+                     (session->read_standing && session->drain.control.state == BAREPROF_FAULTED);
+        any_runs |= session_runs_as_found(session);
+    }
+    VECTOR_FOR_EACH (struct session, session, *sessions) {
+        session->finishing |= finishing;
+        session->others_run = any_runs && sessions->count > 1;
+    }
+}
+
+static bool gather(struct sessions *sessions, struct error *error)
+{
+    struct probe *probe = sessions->probe;
+    while (least_phase(sessions) != DRAIN_DONE) {
+        if (!wait_for_next_visit(sessions, error)) {
+            return least_phase(sessions) >= DRAIN_RESTORING;
         }
-        if (interrupt_requested() && drain->phase < DRAIN_GATHERING && drain->bytes_cleared == 0) {
+        if (interrupt_requested() && !has_begun(sessions)) {
             return error_set(error, "interrupted before the profile began");
         }
-        session->finishing |= interrupt_requested() || time_left(session) <= 0;
-        if (!probe_retry(probe, visit, session, error)) {
-            if (!probe->link->broken) {
-                error_prefix(error, "the target was reset, or its memory cannot be read");
-                error_append(error, " (" PROBE_SLEEP_ADVICE ")");
+        if (!sessions->items[0].finishing) {
+            seek_cores(sessions);
+        }
+        keep_in_step(sessions);
+        VECTOR_FOR_EACH (struct session, session, *sessions) {
+            if (session->drain.phase != DRAIN_DONE &&
+                !probe_retry(probe, session_visit, session, error)) {
+                if (!probe->link->broken) {
+                    error_prefix(error, "the target was reset, or its memory cannot be read");
+                    error_append(error, " (" PROBE_SLEEP_ADVICE ")");
+                }
+                return least_phase(sessions) >= DRAIN_RESTORING;
             }
-            return drain->phase >= DRAIN_RESTORING;
+            if (session->failed) {
+                return false;
+            }
         }
-        if (session->failed) {
-            return false;
-        }
-        show_progress(session);
+        show_progress(sessions);
     }
     return true;
 }
 
-static void say_why_it_stood(const struct session *session)
+static void leave(struct sessions *sessions, bool ok, const struct error *error)
 {
-    const struct drain *drain = &session->drain;
-    if (session->probe->link->state == DEBUG_STOPPED) {
-        probe_report_stop(session->probe);
-    } else if (session->triggered) {
-        pull_say(session->probe->pull, "a trigger has frozen the timeline, so the profile was read "
-                                       "as it stands. Give --duration to record a new one");
-    } else if (drain->control.state == BAREPROF_STOPPED) {
-        pull_say(session->probe->pull,
-                 "the firmware has stopped its profile, which was read as it stands");
-    } else if (drain->control.state == BAREPROF_RUNNING && drain->control.totals.events > 0) {
-        pull_say(session->probe->pull,
-                 "the timer has stopped firing: the target has crashed, or keeps interrupts "
-                 "masked. Its profile was read as it stands");
+    struct probe *probe = sessions->probe;
+    struct error ignored;
+    if (!ok && error->code == ERROR_OTHER_PULL) {
+        probe->at_exit.set = false; /* the breakpoint is the other's now */
+    } else if (!ok && probe_visit(probe, &ignored)) {
+        VECTOR_FOR_EACH (struct session, session, *sessions) {
+            drain_withdraw(&session->drain);
+        }
     }
+    probe_drop_claim(probe);
+}
+
+/* The first that was read as it stood, or null. */
+static const struct session *first_standing(const struct sessions *sessions)
+{
+    VECTOR_FOR_EACH (const struct session, session, *sessions) {
+        if (session->read_standing) {
+            return session;
+        }
+    }
+    return NULL;
 }
 
 bool probe_drain(struct probe *probe, struct error *error)
 {
     struct pull *pull = probe->pull;
-    struct drain_settings settings = {pull->control_address, pull->options->rate_hz,
-                                      !pull->options->no_drain};
+    struct drain_settings settings = settings_for(pull, 0);
     struct bareprof_control control;
-    bool prepared;
+    struct sessions sessions = {.probe = probe};
     if (!pull_require_live_runtime(pull, error) ||
-        !probe_find_runtime(probe, &settings, &control, &prepared, error)) {
+        !probe_find_runtime(probe, &settings, &control, &sessions.prepared, error)) {
         return false;
     }
     if (probe_visit(probe, error)) {
         probe_catch_exit(probe);
     }
 
-    struct session session = {.probe = probe};
-    begin(&session, &settings, &control, prepared);
-    bool ok = gather(&session, error);
-    struct error ignored;
-    if (!ok && error->code == ERROR_OTHER_PULL) {
-        probe->at_exit.set = false; /* the breakpoint is the other's now */
-    } else if (!ok && probe_visit(probe, &ignored)) {
-        drain_withdraw(&session.drain);
-    }
-    probe_drop_claim(probe);
-    if (session.read_standing) {
-        say_why_it_stood(&session);
+    join(&sessions, 0, &control);
+    bool ok = gather(&sessions, error);
+    leave(&sessions, ok, error);
+    const struct session *first = &sessions.items[0];
+    const struct session *standing = first_standing(&sessions);
+    if (standing != NULL) {
+        session_say_why_it_stood(standing);
     } else {
-        pace_report(&session.pace, pull, &session.drain);
+        pace_report(&first->pace, pull, &first->drain);
     }
 
-    bool decoded = drain_result(&session.drain, &pull->capture, ok ? error : &ignored);
+    struct error ignored;
+    bool decoded = add_up(&sessions, &pull->capture, ok ? error : &ignored);
     pull->gathered = decoded && (ok || pull->capture.samples.count > 0);
     if (!ok && pull->gathered) {
         error_append(error, ". The profile goes up to the last drain");
     }
-    bool ended_itself = session.read_standing && session.drain.control.state != BAREPROF_RUNNING;
+    bool ended_itself = first->read_standing && first->drain.control.state != BAREPROF_RUNNING;
     pull->capture.facts.features |= ended_itself ? 0 : CAPTURE_STOPPED;
-    if (decoded && session.read_standing && !session.triggered) {
+    if (decoded && first->read_standing && !first->triggered) {
         pull_check_vector(pull, &probe->link->memory);
     }
-    drain_free(&session.drain);
+    VECTOR_FOR_EACH (struct session, session, sessions) {
+        drain_free(&session->drain);
+    }
     return ok && decoded;
 }

@@ -15,11 +15,12 @@ enum drain_standstill probe_standstill(struct probe *probe)
     return in_runtime ? DRAIN_HALTED_IN_RUNTIME : DRAIN_HALTED;
 }
 
-static bool read_earlier(struct probe *probe, struct capture *capture, struct error *error)
+static bool add_earlier(struct probe *probe, uint32_t core, struct capture *sum,
+                        struct error *error)
 {
-    struct drain_settings settings = {.address = probe->pull->control_address};
+    struct drain_settings settings = {.address = pull_control_address(probe->pull, core)};
     struct bareprof_control control;
-    if (!probe_read_control(probe, &control, error)) {
+    if (!probe_read_control(probe, core, &control, error)) {
         return false;
     }
     struct drain drain;
@@ -29,7 +30,7 @@ static bool read_earlier(struct probe *probe, struct capture *capture, struct er
     for (unsigned attempt = 0; !ok && attempt < ATTEMPTS; attempt++) {
         ok = drain_read_as_it_stands(&drain, standstill, error);
     }
-    ok = ok && drain_result(&drain, capture, error);
+    ok = ok && drain_result(&drain, sum, error);
     drain_free(&drain);
     return ok;
 }
@@ -41,8 +42,12 @@ bool probe_save_earlier(struct probe *probe, struct error *error)
     }
     struct capture capture;
     capture_init(&capture);
-    probe->earlier_saved =
-        read_earlier(probe, &capture, error) && pull_save_earlier(probe->pull, &capture, error);
+    bool ok = true;
+    for (uint32_t core = 0; ok && core < probe->pull->cores; core++) {
+        bool started = core == 0 || pull_core_has_started(probe->pull, &probe->link->memory, core);
+        ok = !started || add_earlier(probe, core, &capture, error);
+    }
+    probe->earlier_saved = ok && pull_save_earlier(probe->pull, &capture, error);
     capture_free(&capture);
     return probe->earlier_saved;
 }

@@ -45,6 +45,16 @@ static bool run_to_start(struct probe *probe, struct error *error)
     return true;
 }
 
+static bool prepare_cores(struct probe *probe, struct drain_settings settings, struct error *error)
+{
+    bool ok = true;
+    for (uint32_t core = 0; ok && core < probe->pull->cores; core++) {
+        settings.address = pull_control_address(probe->pull, core);
+        ok = drain_prepare(&probe->link->memory, &settings, error);
+    }
+    return ok;
+}
+
 static bool catch_start(struct probe *probe, const struct drain_settings *settings, bool *prepared,
                         struct error *error)
 {
@@ -74,14 +84,14 @@ static bool catch_start(struct probe *probe, const struct drain_settings *settin
         probe_take_over(probe);
         *prepared = lacks_magic(probe);
     }
-    return (!*prepared || drain_prepare(&link->memory, settings, error)) &&
+    return (!*prepared || prepare_cores(probe, *settings, error)) &&
            probe_run(probe, POLL_SECONDS / 10, error);
 }
 
 static bool read_control(void *context, struct error *error)
 {
     struct search *search = context;
-    return probe_read_control(search->probe, search->control, error);
+    return probe_read_control(search->probe, 0, search->control, error);
 }
 
 /* The wrong firmware is the likeliest cause of any trouble with the control block. */

@@ -1,8 +1,12 @@
 #include "pull/pull.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 
+#include "base/cursor.h"
+#include "base/memory.h"
 #include "image/firmware_check.h"
+#include "image/runtime.h"
 #include "os/clock.h"
 #include "pull/vector.h"
 
@@ -12,7 +16,8 @@ bool pull_init(struct pull *pull, const struct pull_options *options, const stru
     *pull = (struct pull){.options = options, .observer = observer, .image = image};
     capture_init(&pull->capture);
     struct image_symbol control = {0};
-    pull->has_runtime = image_find_symbol(image, "bareprof_control", &control);
+    pull->has_runtime = runtime_variable(image, "bareprof_control", 0, &control);
+    pull->cores = runtime_cores(image);
     pull->control_address = control.address;
     return image_require_functions(image, error) &&
            ((options->source->abilities & PULL_NEEDS_NO_RUNTIME) ||
@@ -29,6 +34,36 @@ static bool is_empty(const struct capture *capture)
     return capture->samples.count + capture->arcs.count + capture->timings.count == 0;
 }
 
+/* A core that is missing must not pass for one that has nothing to do. */
+static void say_missing_cores(const struct pull *pull)
+{
+    const struct capture *capture = &pull->capture;
+    struct image_symbol symbol;
+    bool seen[CAPTURE_MOST_CORES] = {false};
+    VECTOR_FOR_EACH (const struct capture_context, context, capture->contexts) {
+        seen[context->core] = true;
+    }
+    for (uint32_t core = 0; pull->cores > 1 && core < pull->cores; core++) {
+        if (!seen[core]) {
+            pull_say(pull,
+                     "core %" PRIu32
+                     " gave no samples: each core must call bareprof_start() for itself, "
+                     "and bareprof_flush() too if that is how the profile is sent",
+                     core);
+        }
+    }
+    bool runs_more = pull->cores == 1 && !(capture->facts.features & CAPTURE_EXACT) &&
+                     (image_find_symbol(pull->image, "pxCurrentTCBs", &symbol) ||
+                      image_find_symbol(pull->image, "multicore_launch_core1", &symbol));
+    if (runs_more || (capture->facts.features & CAPTURE_CORE_LEFT_OUT)) {
+        pull_say(pull,
+                 "the firmware runs on more cores than the %" PRIu32
+                 " that the runtime was built for, "
+                 "so the profile is not of all of them; build with a higher CORES",
+                 pull->cores);
+    }
+}
+
 bool pull_run(struct pull *pull, struct error *error)
 {
     struct capture *capture = &pull->capture;
@@ -38,6 +73,9 @@ bool pull_run(struct pull *pull, struct error *error)
     bool ok = pull->options->source->run(pull, error);
     pull_check_vector(pull, NULL);
     pull->gathered = ok || (pull->gathered && !is_empty(capture));
+    if (pull->gathered) {
+        say_missing_cores(pull);
+    }
     capture->facts.firmware_id = image_firmware_id(pull->image);
     return ok;
 }
@@ -98,12 +136,28 @@ bool pull_require_runtime(const struct pull *pull, struct error *error)
 bool pull_require_live_runtime(const struct pull *pull, struct error *error)
 {
     struct image_symbol ring;
-    return image_find_symbol(pull->image, "bareprof_ring", &ring) ||
+    return runtime_variable(pull->image, "bareprof_ring", 0, &ring) ||
            error_set(error,
                      "%s: built with the runtime of bareprof 0.1, which cannot be pulled live; "
                      "rebuild it with this version. Its dumps and images of RAM still open with "
                      "--file",
                      pull->options->elf_path);
+}
+
+uint64_t pull_control_address(const struct pull *pull, uint32_t core)
+{
+    return pull->control_address + core * sizeof(struct bareprof_control);
+}
+
+bool pull_core_has_started(const struct pull *pull, const struct target_memory *memory,
+                           uint32_t core)
+{
+    uint8_t magic[sizeof(uint32_t)];
+    struct cursor cursor = cursor_over(magic, sizeof magic);
+    struct error ignored;
+    return memory->read(memory->context, pull_control_address(pull, core), magic, sizeof magic,
+                        &ignored) &&
+           cursor_u32(&cursor) == BAREPROF_MAGIC;
 }
 
 static bool is_of_image(const void *image, const struct bareprof_control *control,
@@ -133,7 +187,10 @@ bool pull_gather(struct pull *pull, const struct recording *recording, struct er
 
 void pull_say_recording(const struct pull *pull, const struct recording *recording)
 {
-    unsigned windows = recording->windows + (recording->window.snapshot.control.magic != 0);
+    unsigned windows = 0;
+    for (uint32_t core = 0; core < pull->cores; core++) {
+        windows = MAX(windows, recording_windows(recording, core));
+    }
     if (windows > 1) {
         pull_say(pull, "the profile is the sum of %u windows or boots", windows);
     }

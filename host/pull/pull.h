@@ -48,7 +48,8 @@ struct pull {
     const struct pull_observer *observer;
     const struct image *image;
     bool has_runtime;
-    uint64_t control_address; /* of bareprof_control, if so */
+    uint32_t cores;           /* that it was built for, if so, */
+    uint64_t control_address; /* and where the first one's control block is */
 
     /* The source fills the capture, and sets `gathered` once it is right as it stands. It is then
      * saved even if the source goes on to fail. */
@@ -114,6 +115,13 @@ bool pull_require_runtime(const struct pull *pull, struct error *error);
 
 /* Fails, saying to rebuild, if the ELF's runtime is of format 1. */
 bool pull_require_live_runtime(const struct pull *pull, struct error *error);
+
+/* The address of a core's control block. */
+uint64_t pull_control_address(const struct pull *pull, uint32_t core);
+
+/* Whether a core's control block is seen to be there. */
+bool pull_core_has_started(const struct pull *pull, const struct target_memory *memory,
+                           uint32_t core);
 
 /* For a recording that takes only what this ELF has sent. */
 struct recording_check pull_check(const struct pull *pull);

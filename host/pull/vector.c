@@ -4,6 +4,7 @@
 
 #include "base/cursor.h"
 #include "capture/drain_read.h"
+#include "image/runtime.h"
 
 #define HANDLER "bareprof_timer_handler"
 #define ADVICE "Put " HANDLER " there, or build with TIMER_HANDLER and that vector's name"
@@ -43,7 +44,7 @@ static bool check_on_target(const struct pull *pull, const struct target_memory 
     uint32_t number;
     uint32_t table;
     uint32_t entry;
-    if (!image_find_symbol(image, "bareprof_timer_exception", &variable) ||
+    if (!runtime_variable(image, "bareprof_timer_exception", 0, &variable) ||
         !read_word(memory, variable.address, &number) || number < SYSTICK ||
         number >= MOST_VECTORS || !read_word(memory, SCB_VTOR, &table) ||
         !read_word(memory, table + 4ULL * number, &entry)) {

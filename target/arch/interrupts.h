@@ -39,8 +39,8 @@ BAREPROF_INLINE uint32_t bareprof_running_handler(void)
     __asm__ volatile("mrs %0, ipsr" : "=r"(number));
     return number;
 #else
-    extern volatile uint32_t bareprof_context;
-    return bareprof_context;
+    extern volatile uint32_t bareprof_context[BAREPROF_CORES];
+    return bareprof_context[bareprof_core()];
 #endif
 }
 

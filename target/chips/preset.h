@@ -27,6 +27,15 @@
 
 #include "chips.h"
 
+/* SIO's CPUID numbers the cores. The Pico SDK says whether the firmware can start the second. */
+#if (defined(BAREPROF_CHIP_RP2040) || defined(BAREPROF_CHIP_RP2350)) &&                            \
+    !defined(BAREPROF_CORE_ADDRESS)
+#define BAREPROF_CORE_ADDRESS 0xd0000000
+#endif
+#if defined(LIB_PICO_MULTICORE) && !defined(BAREPROF_CORES)
+#define BAREPROF_CORES 2
+#endif
+
 /* CMake and Make define BAREPROF_SHARED_FLAGS. In an IDE the assembler has definitions of its own,
  * and the vendor's macro is seldom among them. Nothing that assembly uses may then depend on it. */
 #if defined(BAREPROF_CHIP_BY_VENDOR) && !defined(BAREPROF_SHARED_FLAGS)

@@ -17,7 +17,8 @@ typedef void bareprof_write_fn(void *context, const void *data, size_t size);
 
 #ifndef BAREPROF_OFF
 
-/* Starts or resumes profiling. Call it in privileged mode, once the clocks are set up. */
+/* Starts or resumes profiling. Call it in privileged mode, once the clocks are set up. With
+ * CORES, this call and those below act on the core that makes them, unless they say otherwise. */
 void bareprof_start(void);
 
 /* Stops the timer and the counting. What was gathered stays. */
@@ -31,7 +32,7 @@ void bareprof_reset(void);
 bool bareprof_set_rate(uint32_t hz);
 
 /* Writes the profile as lines of text for `gmonpull --serial` or `--file`. Profiling stops for the
- * while. Nothing is cleared, so a later dump includes this one. */
+ * while. Nothing is cleared, so a later dump includes this one. It covers every core. */
 void bareprof_dump(bareprof_write_fn *write, void *context);
 
 /* Writes what is new since the last call, as the same kind of lines, while profiling goes on. Call
@@ -46,7 +47,7 @@ void bareprof_fault(uintptr_t pc);
 void bareprof_stack_overflow(uintptr_t pc);
 
 /* The names that gprof users know. The address range is ignored: all code is covered. _mcleanup
- * stops, and writes the profile over semihosting in builds that have it. */
+ * stops, and writes the profile over semihosting in builds that have it, for every core. */
 void moncontrol(int mode);
 void monstartup(uintptr_t low_pc, uintptr_t high_pc);
 void _mcleanup(void);

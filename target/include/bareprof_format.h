@@ -11,6 +11,9 @@
 
 /* ---- The control block: the symbol `bareprof_control`, all zero until the first start ---- */
 
+/* A build for several cores has an array of them instead, `bareprof_control_by_core`. */
+#define BAREPROF_MOST_CORES 8u
+
 /* New tables go at the end. A reader skips those that it does not know. */
 enum bareprof_table_id {
     BAREPROF_TABLE_HISTOGRAM, /* a build has this or the next: its "sample table" */
@@ -100,8 +103,9 @@ struct bareprof_control {
     struct bareprof_timer timer;
     uint32_t periods[BAREPROF_RATE_SLOTS]; /* mean ticks between events, for each rate used */
     uint32_t fault_pc;                     /* with BAREPROF_FAULT_OVERFLOW */
-    uint32_t blind; /* 1: a sample that is only marked late may have waited for a rival too */
-    uint32_t dumps; /* begun since boot, so that a reader can tell one boot from the next */
+    uint16_t blind;    /* 1: a sample that is only marked late may have waited for a rival too */
+    uint16_t left_out; /* 1: a core that has no control block has called the runtime */
+    uint32_t dumps;    /* begun since boot, so that a reader can tell one boot from the next */
 
     /* What a host watches. */
     uint32_t state;
@@ -278,6 +282,8 @@ enum bareprof_packet {
 };
 #define BAREPROF_PACKET_FAMILY 0xb0u    /* the high byte of every kind */
 #define BAREPROF_PACKET_UNCHECKED 0x80u /* in a kind: no checksum follows. For emulators alone. */
+#define BAREPROF_PACKET_CORE_SHIFT 4u   /* three bits of a kind say whose profile it carries */
+#define BAREPROF_PACKET_CORE_BITS ((BAREPROF_MOST_CORES - 1) << BAREPROF_PACKET_CORE_SHIFT)
 #define BAREPROF_PACKET_MAX_WORDS 0xffffu
 
 /* Why a dump was written. */

@@ -2,7 +2,7 @@
 
 #if defined(BAREPROF_SEMIHOSTING) && !defined(BAREPROF_OFF)
 
-#include "../packets.h"
+#include "../cores.h"
 #include "trap.h"
 
 #define MODE_WRITE_BINARY 5
@@ -62,7 +62,7 @@ BAREPROF_COLD void bareprof_file_dump(void)
         bareprof_control.request.mode != BAREPROF_TO_RING &&
         bareprof_file_open(bareprof_file_begun)) {
         bareprof_file_begun = true;
-        bareprof_put_dump(&bareprof_sink, BAREPROF_DUMPED, BAREPROF_EVERY_TABLE);
+        bareprof_dump_cores(&bareprof_sink, BAREPROF_END);
         bareprof_semihost(BAREPROF_SYS_CLOSE, &bareprof_host_file);
     }
 }

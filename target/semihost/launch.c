@@ -2,7 +2,7 @@
 
 #if defined(BAREPROF_SEMIHOSTING) && !defined(BAREPROF_OFF)
 
-#include "../packets.h"
+#include "../cores.h"
 #include "../sampler.h"
 #include "../schedule.h"
 #include "file.h"
@@ -15,13 +15,43 @@
 
 uint32_t bareprof_launch_flags;
 
-static struct bareprof_hosting {
+static struct bareprof_hosted_run {
     uint32_t duration_ms; /* 0: endless */
     uint32_t checkpoint_at;
     uint32_t counted_events; /* the totals as they were when `ticks` was brought up to date */
     uint32_t counted_cost;
     uint64_t ticks;
-} bareprof_hosting;
+} BAREPROF_PER_CORE(bareprof_hosting);
+
+#if BAREPROF_CORES > 1
+
+/* Another core may write between two calls, so a packet is gathered first, and sent in one. */
+#define ROW_WORDS 60u
+static volatile uint32_t BAREPROF_PER_CORE(bareprof_outgoing)[4 + ROW_WORDS];
+
+BAREPROF_INLINE void bareprof_write_packet(const uint32_t *lead,
+                                           const struct bareprof_parts *packet)
+{
+    uint32_t count = packet->lead_count + packet->rest_count;
+    for (uint32_t i = 0; i < count; i++) {
+        bareprof_outgoing[i] =
+            i < packet->lead_count ? lead[i] : packet->rest[i - packet->lead_count];
+    }
+    bareprof_file_write(bareprof_outgoing, count);
+}
+
+#else
+
+#define ROW_WORDS (BAREPROF_PACKET_MAX_WORDS - 2)
+
+BAREPROF_INLINE void bareprof_write_packet(const uint32_t *lead,
+                                           const struct bareprof_parts *packet)
+{
+    bareprof_file_write(lead, packet->lead_count);
+    bareprof_file_write(packet->rest, packet->rest_count);
+}
+
+#endif
 
 BAREPROF_UNTRACED static void bareprof_put_unchecked(const struct bareprof_sink *sink,
                                                      const struct bareprof_parts *packet)
@@ -30,12 +60,11 @@ BAREPROF_UNTRACED static void bareprof_put_unchecked(const struct bareprof_sink 
     const uint32_t lead[] = {packet->lead[0] | BAREPROF_PACKET_UNCHECKED, packet->lead[1],
                              packet->lead_count > 2 ? packet->lead[2] : 0,
                              packet->lead_count > 3 ? packet->lead[3] : 0};
-    bareprof_file_write(lead, packet->lead_count);
-    bareprof_file_write(packet->rest, packet->rest_count);
+    bareprof_write_packet(lead, packet);
 }
 
-static const struct bareprof_sink bareprof_emulator = {bareprof_put_unchecked,
-                                                       BAREPROF_PACKET_MAX_WORDS - 2, false};
+static const struct bareprof_sink bareprof_emulator = {bareprof_put_unchecked, ROW_WORDS,
+                                                       BAREPROF_CORES > 1};
 
 BAREPROF_COLD void bareprof_launch_begin(void)
 {
@@ -53,7 +82,7 @@ BAREPROF_COLD void bareprof_launch_begin(void)
 /* The profiled time, which goes on through resets. */
 BAREPROF_UNTRACED static uint64_t bareprof_count_ticks(void)
 {
-    struct bareprof_hosting *hosting = &bareprof_hosting;
+    struct bareprof_hosted_run *hosting = &bareprof_hosting;
     uint32_t events = bareprof_control.totals.events + bareprof_control.totals.preempting_events;
     uint32_t cost = bareprof_control.totals.cost;
     hosting->ticks += (uint64_t)(events - hosting->counted_events) * bareprof_schedule.period +
@@ -80,7 +109,7 @@ uint32_t bareprof_launch_events_left(uint32_t pending)
 
 BAREPROF_UNTRACED static void bareprof_send(void)
 {
-    struct bareprof_hosting *hosting = &bareprof_hosting;
+    struct bareprof_hosted_run *hosting = &bareprof_hosting;
     if (bareprof_launch_reads_ring()) {
         bareprof_put_ring(&bareprof_emulator);
     }
@@ -131,7 +160,7 @@ BAREPROF_COLD void bareprof_launch_copy(const uint32_t *words, uint32_t count)
 BAREPROF_COLD void bareprof_launch_dump(void)
 {
     if (bareprof_launch_flags != 0) {
-        bareprof_put_dump(&bareprof_emulator, BAREPROF_DUMPED, BAREPROF_EVERY_TABLE);
+        bareprof_dump_cores(&bareprof_emulator, BAREPROF_END);
     } else {
         bareprof_file_dump();
     }
@@ -139,10 +168,12 @@ BAREPROF_COLD void bareprof_launch_dump(void)
 
 BAREPROF_COLD void bareprof_launch_before_reset(void)
 {
-    struct bareprof_hosting *hosting = &bareprof_hosting;
+    struct bareprof_hosted_run *hosting = &bareprof_hosting;
     if ((bareprof_launch_flags & BAREPROF_LAUNCH_WINDOWS) != 0 &&
         bareprof_control.generation != 0) {
-        bareprof_launch_dump();
+        bareprof_take_turn();
+        bareprof_put_dump(&bareprof_emulator, BAREPROF_DUMPED, BAREPROF_EVERY_TABLE);
+        bareprof_end_turn();
     }
     bareprof_count_ticks();
     hosting->counted_events = 0;

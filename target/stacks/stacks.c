@@ -21,12 +21,13 @@
 extern const struct bareprof_unwind_header bareprof_unwind_table;
 
 /* None of this is on the interrupted stack, which may have little to spare. */
-static struct bareprof_walk bareprof_walk;
-static uint32_t bareprof_stack_words[BAREPROF_STACK_CALLERS + BAREPROF_STACK_DEPTH + 2];
+static struct bareprof_walk BAREPROF_PER_CORE(bareprof_stack_walk);
+static uint32_t
+    BAREPROF_PER_CORE(bareprof_stack_words)[BAREPROF_STACK_CALLERS + BAREPROF_STACK_DEPTH + 2];
 static struct bareprof_known_return {
     uint32_t key; /* always odd, so an unused entry matches none */
     const struct bareprof_unwind_rule *rule;
-} bareprof_known_returns[BAREPROF_KNOWN_RETURNS];
+} BAREPROF_PER_CORE(bareprof_known_returns)[BAREPROF_KNOWN_RETURNS];
 
 BAREPROF_INLINE const uint32_t *bareprof_view(struct bareprof_walk *walk, uint32_t address,
                                               uint32_t count)
@@ -56,7 +57,7 @@ bareprof_return_rule(const struct bareprof_walk *walk, uint32_t key)
 
 uint32_t *bareprof_stack_take(uint32_t pc, uint32_t tag, const void *registers, uint32_t *count)
 {
-    struct bareprof_walk *walk = &bareprof_walk;
+    struct bareprof_walk *walk = &bareprof_stack_walk;
     bareprof_stack_words[BAREPROF_STACK_PC] = pc;
     walk->table = &bareprof_unwind_table;
     walk->pc = pc & ~1U;
@@ -126,7 +127,7 @@ void bareprof_stack_keep(void)
 {
     struct bareprof_tree tree;
     bareprof_tree_open(&tree, bareprof_samples, BAREPROF_SAMPLE_BYTES);
-    bareprof_tree_take(&tree, bareprof_stack_words, bareprof_walk.next);
+    bareprof_tree_take(&tree, bareprof_stack_words, bareprof_stack_walk.next);
     if (!bareprof_tree_add(&tree)) {
         struct bareprof_vicinity vicinity;
         bareprof_find_vicinity(tree.stack[BAREPROF_STACK_PC], &vicinity);

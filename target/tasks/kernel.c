@@ -5,7 +5,7 @@
 
 #if defined(BAREPROF_TASKS) || defined(BAREPROF_HOOKED)
 
-struct bareprof_announcement bareprof_announced;
+struct bareprof_announcement BAREPROF_PER_CORE(bareprof_announced);
 
 #if defined(BAREPROF_TASK_POINTER) && defined(BAREPROF_TASK_HEADER)
 
@@ -28,7 +28,7 @@ extern void *volatile BAREPROF_TASK_POINTER;
 #elif defined(__ZEPHYR__)
 
 #include <zephyr/kernel.h>
-#define RUNNING_TASK (_kernel.cpus[0].current)
+#define RUNNING_TASK (_kernel.cpus[bareprof_core()].current)
 #ifdef CONFIG_THREAD_NAME
 #define RUNNING_NAME (RUNNING_TASK->name)
 #endif

@@ -4,14 +4,14 @@
 
 #include <stdbool.h>
 
-#include "../config.h"
 #include "../include/bareprof_port.h"
+#include "../per_core.h"
 
 /* The arguments of the last bareprof_task_switch. */
 extern struct bareprof_announcement {
     const void *task;
     const char *name;
-} bareprof_announced;
+} BAREPROF_PER_CORE(bareprof_announced);
 
 /* Its handle, or 0. `switching`: the kernel may have chosen it, and not yet changed to its stack.
  */

@@ -11,7 +11,7 @@
 BAREPROF_NAMED void bareprof_task_switch(const void *task, const char *name)
 {
     uintptr_t masked = bareprof_mask();
-    if (bareprof_privileged(masked)) {
+    if (bareprof_privileged(masked) && bareprof_core() < BAREPROF_CORES) {
         bareprof_announced.task = task;
         bareprof_announced.name = name;
         bareprof_timeline_switch(BAREPROF_ADDRESS(task), name, masked);

@@ -5,8 +5,8 @@
 #include "../arch/interrupts.h"
 #include "kernel.h"
 
-struct bareprof_task bareprof_tasks[BAREPROF_TASK_SLOTS];
-uint8_t bareprof_task_hints[1u << BAREPROF_TASK_HINT_BITS];
+struct bareprof_task BAREPROF_PER_CORE(bareprof_tasks)[BAREPROF_TASK_SLOTS];
+uint8_t BAREPROF_PER_CORE(bareprof_task_hints)[1u << BAREPROF_TASK_HINT_BITS];
 
 BAREPROF_INLINE bool bareprof_is_task(const struct bareprof_task *task, uint32_t handle,
                                       const char *name)

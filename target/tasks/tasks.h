@@ -6,10 +6,10 @@
 
 #define BAREPROF_TASK_HINT_BITS 7u
 
-extern struct bareprof_task bareprof_tasks[BAREPROF_TASK_SLOTS];
+extern struct bareprof_task BAREPROF_PER_CORE(bareprof_tasks)[BAREPROF_TASK_SLOTS];
 
 /* The slot in which a task was last found, by a hash of its handle. */
-extern uint8_t bareprof_task_hints[1u << BAREPROF_TASK_HINT_BITS];
+extern uint8_t BAREPROF_PER_CORE(bareprof_task_hints)[1u << BAREPROF_TASK_HINT_BITS];
 
 BAREPROF_INLINE uint8_t *bareprof_task_hint(uint32_t handle)
 {

@@ -8,7 +8,7 @@
 #define TIME_HIGH CLINT_TIME[1]
 #define MIE_TIMER 0x80u
 
-static bool bareprof_owned;
+static bool BAREPROF_PER_CORE(bareprof_owned);
 
 void bareprof_timer_start(struct bareprof_timer *timer)
 {

@@ -28,7 +28,7 @@ struct bareprof_race {
     uint32_t ticks;
 };
 
-static uint32_t bareprof_last_cpu_hz;
+static uint32_t BAREPROF_PER_CORE(bareprof_last_cpu_hz);
 
 uint32_t bareprof_cpu_hz(void)
 {

@@ -4,9 +4,14 @@
 
 #if defined(BAREPROF_TIMER_RP) && !defined(BAREPROF_OFF)
 
+#include "../arch/sampling.h"
 #include "../chips/bits.h"
 
-#define ALARM_NUMBER (BAREPROF_TIMER_IRQ % 4u)
+/* The second core takes the alarm below the first's. */
+#define ALARM_NUMBER ((BAREPROF_TIMER_IRQ - bareprof_core()) % 4u)
+#define ALARM_IRQ (BAREPROF_TIMER_IRQ / 4u * 4u + ALARM_NUMBER)
+#define FIRST_IRQ_VECTOR 16u
+#define RAM_START 0x20000000u
 #define OUR_BIT (1u << ALARM_NUMBER)
 
 /* A write to these aliases of a register sets or clears bits, and leaves the others alone. */
@@ -31,14 +36,30 @@
 extern bool hardware_alarm_is_claimed(unsigned alarm) __attribute__((weak));
 extern void hardware_alarm_claim(unsigned alarm) __attribute__((weak));
 
-static bool bareprof_owned;
-static uint32_t bareprof_deadline;
+static bool BAREPROF_PER_CORE(bareprof_owned);
+static uint32_t BAREPROF_PER_CORE(bareprof_deadline);
 
 BAREPROF_INLINE void bareprof_end_reset(struct bareprof_bit reset)
 {
     *(volatile uint32_t *)(reset.address + CLEAR_ALIAS) = 1u << reset.number;
     while ((*(volatile uint32_t *)(reset.address + RESET_DONE) >> reset.number & 1) == 0) {
     }
+}
+
+/* Only the first core's vector is named in the link, so that the second alarm stays the
+ * application's until it is needed. The SDK keeps its vectors in RAM. */
+BAREPROF_INLINE bool bareprof_take_vector(void)
+{
+    if (bareprof_core() == 0) {
+        return true;
+    }
+    uintptr_t table = bareprof_vector_table();
+    bareprof_handler_fn *volatile *vector =
+        (bareprof_handler_fn **)table + FIRST_IRQ_VECTOR + ALARM_IRQ;
+    if (table >= RAM_START) {
+        *vector = bareprof_timer_handler;
+    }
+    return *vector == bareprof_timer_handler;
 }
 
 BAREPROF_INLINE bool bareprof_claim_alarm(void)
@@ -53,7 +74,7 @@ BAREPROF_INLINE bool bareprof_claim_alarm(void)
         }
         hardware_alarm_claim(ALARM_NUMBER);
     }
-    return true;
+    return bareprof_take_vector();
 }
 
 void bareprof_timer_start(struct bareprof_timer *timer)
@@ -65,7 +86,7 @@ void bareprof_timer_start(struct bareprof_timer *timer)
     }
     bareprof_deadline = TIME;
     ENABLE_INTERRUPT = OUR_BIT;
-    bareprof_irq_enable(BAREPROF_TIMER_IRQ);
+    bareprof_irq_enable(ALARM_IRQ);
     timer->hz = 1000000;
     timer->longest = INT32_MAX;
 }

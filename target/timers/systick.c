@@ -19,9 +19,9 @@
 
 /* The time minus the deadline is `bareprof_base - VALUE`, modulo 2^24 and at least
  * `bareprof_least`. */
-static int32_t bareprof_base;
-static int32_t bareprof_least;
-static bool bareprof_owned;
+static int32_t BAREPROF_PER_CORE(bareprof_base);
+static int32_t BAREPROF_PER_CORE(bareprof_least);
+static bool BAREPROF_PER_CORE(bareprof_owned);
 
 void bareprof_timer_start(struct bareprof_timer *timer)
 {

@@ -20,7 +20,7 @@
 
 #if defined(BAREPROF_UNPRIVILEGED) && !defined(__ARM_ARCH_6M__)
 #define BY_EXCLUSIVES
-#elif defined(BAREPROF_CORTEX_M) && __ARM_ARCH_ISA_THUMB >= 2
+#elif defined(BAREPROF_CORTEX_M) && __ARM_ARCH_ISA_THUMB >= 2 && BAREPROF_CORES == 1
 #define HAS_QUICK_WAY
 #endif
 
@@ -59,6 +59,12 @@
 #else
     mrs     \scratch, cpsr
     cpsid   if
+#endif
+#if BAREPROF_CORES > 1
+    core_number r0                  /* a task may have moved, and no core changes another's table */
+    item_of_core r0, bareprof_arcs_by_core, BAREPROF_ARCS_BYTES, \count
+    cmp     r0, r4
+    bne     .Lmoved
 #endif
     ldr     \count, [\base, #\offset]
     adds    \count, #1
@@ -168,7 +174,16 @@ bareprof_quick_gate:
 #endif
 
 .macro probe_home
+#ifdef BAREPROF_CORE_IS_IN_MEMORY
+    core_number r4
+    cmp     r4, #BAREPROF_CORES
+    bhs     .Lleave
+#endif
+#if BAREPROF_CORES > 1
+    item_of_core r4, bareprof_arcs_by_core, BAREPROF_ARCS_BYTES, r3
+#else
     ldr     r4, =bareprof_arcs
+#endif
     ldr     r3, [r4, #BAREPROF_ARCS_MULTIPLIER]
     muls    r3, r0, r3
     lsrs    r1, r3, #BAREPROF_HOME_SHIFT
@@ -224,6 +239,17 @@ bareprof_quick_step:
     ldr     r0, [sp, #20]
     mov     lr, r0
     leave_if_unprivileged r1
+    b       .Lsearch
+#endif
+
+#if BAREPROF_CORES > 1
+.Lmoved:
+    msr     primask, r3
+#if __ARM_ARCH_ISA_THUMB >= 2
+    ldr     lr, [sp, #20]
+#else
+    mov     r0, lr
+#endif
     b       .Lsearch
 #endif
 

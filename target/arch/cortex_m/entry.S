@@ -4,6 +4,20 @@
 
 #if defined(BAREPROF_CORTEX_M) && !defined(BAREPROF_OFF)
 
+/* r12 alone is free at the entry, which is enough only for Thumb-2 and one core. */
+#define NOTES_IN_R12 (__ARM_ARCH_ISA_THUMB >= 2 && BAREPROF_CORES == 1)
+
+.macro find_notes result, scratch
+#if BAREPROF_CORES > 1
+    push    {\scratch}
+    core_number \result
+    item_of_core \result, bareprof_interruption_by_core, INTERRUPTION_BYTES, \scratch
+    pop     {\scratch}
+#else
+    ldr     \result, =bareprof_interruption
+#endif
+.endm
+
     .syntax unified
     .thumb
     .section .text.bareprof_timer_handler, "ax", %progbits
@@ -12,19 +26,19 @@
     .type bareprof_timer_handler, %function
     .thumb_func
 bareprof_timer_handler:
-#if __ARM_ARCH_ISA_THUMB >= 2
+#if NOTES_IN_R12
     ldr     r12, =bareprof_interruption
     stmia   r12, {r0-r3}
 #else
     mov     r12, r4
-    ldr     r4, =bareprof_interruption
+    find_notes r4, r0
     stmia   r4!, {r0-r3}
     mov     r2, r4                  /* r2: where the frame's address goes */
     mov     r4, r12
 #endif
 
 .macro note_frame register
-#if __ARM_ARCH_ISA_THUMB >= 2
+#if NOTES_IN_R12
     str     \register, [r12, #INTERRUPTION_FRAME]
 #else
     str     \register, [r2]
@@ -135,7 +149,7 @@ bareprof_sleep_again:
     push    {r0-r6, lr}
     mrs     r4, apsr                /* r4, r5 and r6: the firmware's flags, r12 and lr */
     mov     r5, r12
-    ldr     r6, =bareprof_interruption
+    find_notes r6, r0
     ldr     r6, [r6, #INTERRUPTION_LR]
     bl      bareprof_sleep
     cpsie   i

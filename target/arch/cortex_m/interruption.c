@@ -11,7 +11,7 @@
 #define XPSR_EXCEPTION 0x1ffu
 #define XPSR_IT_BLOCK 0x0600fc00u
 
-BAREPROF_NAMED struct bareprof_interruption bareprof_interruption;
+BAREPROF_NAMED struct bareprof_entry_notes BAREPROF_PER_CORE(bareprof_interruption);
 
 void bareprof_sleep_again(void);
 
@@ -25,7 +25,7 @@ enum bareprof_arrival {
 
 BAREPROF_INLINE enum bareprof_arrival bareprof_arrival(void)
 {
-    const struct bareprof_interruption *found = &bareprof_interruption;
+    const struct bareprof_entry_notes *found = &bareprof_interruption;
     const struct bareprof_frame *frame = found->frame;
     if (frame != NULL && found->r0 == frame->r0 && found->r1 == frame->r1 &&
         found->r2 == frame->r2 && found->r3 == frame->r3) {

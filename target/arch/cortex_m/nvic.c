@@ -27,8 +27,8 @@
 /* The small cores reach priorities by the word only. */
 #define MAINLINE (__ARM_ARCH_ISA_THUMB >= 2)
 
-static uint32_t bareprof_timer_exception;
-static uint32_t bareprof_timer_priority; /* when it has not stepped aside */
+static uint32_t BAREPROF_PER_CORE(bareprof_timer_exception);
+static uint32_t BAREPROF_PER_CORE(bareprof_timer_priority); /* when it has not stepped aside */
 
 BAREPROF_INLINE uintptr_t bareprof_priority_address(uint32_t exception)
 {
@@ -101,7 +101,7 @@ BAREPROF_INLINE uint32_t bareprof_switch_priority(void)
 
 /* Any exception ends an exclusive access, which is how bareprof_step_back knows of one. The
  * firmware's own, if it had begun one, has been ended by ours. */
-static uint32_t bareprof_witness;
+static uint32_t BAREPROF_PER_CORE(bareprof_witness);
 
 uint32_t bareprof_step_aside(void)
 {

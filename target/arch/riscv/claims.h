@@ -8,7 +8,8 @@
 /* The hook cannot tell the privilege mode, and counts in all of them. */
 #define BAREPROF_HOOK_SKIPS_UNPRIVILEGED false
 
-#ifdef __riscv_atomic
+/* With several cores, the mask also keeps a task on the core whose table it changes. */
+#if defined(__riscv_atomic) && BAREPROF_CORES == 1
 
 #define bareprof_claims_begin() 0
 #define bareprof_claims_end(before) ((void)(before))

@@ -32,7 +32,15 @@ bareprof_timer_handler:
 #if __riscv_xlen == 64
     sext.w  a0, a0
 #endif
+#if BAREPROF_CORES > 1
+    csrr    a3, mhartid
+    slli    a3, a3, 2
+    lla     a1, bareprof_context
+    add     a1, a1, a3
+    lw      a1, (a1)
+#else
     lw      a1, bareprof_context
+#endif
     call    bareprof_sample
     scratch_registers LOAD, SCRATCH
     addi    sp, sp, FRAME_BYTES
@@ -48,6 +56,6 @@ bareprof_timer_handler:
     .p2align 2
     .global bareprof_context
 bareprof_context:
-    .space 4
+    .space 4 * BAREPROF_CORES
 
 #endif

@@ -52,7 +52,20 @@ _mcount:
 #endif
 .Lsearch:
     LOW_HALF(add) a0, a2, ra
+#if BAREPROF_CORES > 1
+    csrr    a4, mhartid             /* a task that moves on may count in this table still, by AMO */
+    li      t0, BAREPROF_CORES
+    bgeu    a4, t0, .Lleave
+    lla     t0, bareprof_arcs_by_core + BAREPROF_ARCS_FIRST_SLOT
+    li      t1, BAREPROF_ARCS_BYTES
+    beqz    a4, 2f
+1:  add     t0, t0, t1
+    addi    a4, a4, -1
+    bnez    a4, 1b
+2:
+#else
     lla     t0, bareprof_arcs + BAREPROF_ARCS_FIRST_SLOT
+#endif
     lw      t1, BAREPROF_ARCS_MULTIPLIER - BAREPROF_ARCS_FIRST_SLOT(t0)
     hash_the_sum
     LOW_HALF(srli) a4, a3, BAREPROF_HOME_SHIFT

@@ -1,0 +1,1 @@
+#define configNUMBER_OF_CORES 2
