@@ -62,7 +62,7 @@ static struct bareprof_sampling {
     uint32_t chores_at;     /* a value of totals.events */
     uint32_t working_since; /* a reading of the timer, for a handler that stops it meanwhile */
     uint32_t usual_cost;    /* of a careful sample that nothing preempts */
-    int32_t preempted;      /* the time of handlers that did, short of a whole period */
+    uint32_t step_left;     /* from the start of such a sample to the next event */
     uint32_t early_events;
     uint32_t early_at; /* the value of totals.events at which those came */
     enum bareprof_rival_search rivals;
@@ -164,7 +164,8 @@ BAREPROF_INLINE bool bareprof_charge(uint32_t pc, uint32_t context, uint32_t eve
 }
 
 /* No sample can fall in a handler that preempts the sampler. What the sample cost beyond the usual
- * is that handler's time, which is kept apart. Returns that time. */
+ * is that handler's time, and the events in it are counted apart. To put them off instead would
+ * bias the code that runs next. Returns that time. */
 BAREPROF_INLINE uint32_t bareprof_book_preemption(uint32_t cost, bool preempted)
 {
     struct bareprof_sampling *sampler = &bareprof_sampler;
@@ -172,12 +173,9 @@ BAREPROF_INLINE uint32_t bareprof_book_preemption(uint32_t cost, bool preempted)
         sampler->usual_cost = cost;
         return 0;
     }
-    uint32_t excess = sampler->usual_cost != 0 ? cost - sampler->usual_cost : 0;
-    sampler->preempted += (int32_t)excess;
-    for (; sampler->preempted >= (int32_t)bareprof_schedule.period;
-         sampler->preempted -= (int32_t)bareprof_schedule.period) {
-        bareprof_control.totals.preempting_events++;
-    }
+    uint32_t excess =
+        sampler->usual_cost != 0 && cost > sampler->usual_cost ? cost - sampler->usual_cost : 0;
+    bareprof_control.totals.preempting_events += bareprof_pass_events(excess, &sampler->step_left);
     return excess;
 }
 
@@ -223,8 +221,7 @@ BAREPROF_INLINE void bareprof_finish(const struct bareprof_event *event, uint32_
     }
     uint32_t cost = bareprof_cost_so_far(event);
     bool deadline_passed = cost + event->late >= event->deadline;
-    bareprof_move_deadline(event->step + others - event->deadline,
-                           cost + bareprof_schedule.exit - others);
+    bareprof_move_deadline(event->step - event->deadline, cost + bareprof_schedule.exit - others);
     if (deadline_passed) {
         bareprof_forget_timer_interrupt();
     }
@@ -291,8 +288,10 @@ BAREPROF_INLINE bool bareprof_take_with_care(struct bareprof_event *event)
 
     sampler->state = BAREPROF_SAMPLER_WORKING;
     sampler->working_since = event->late - event->deadline;
+    sampler->step_left = event->step - waited;
     uint32_t others = 0;
     bool charged = bareprof_work(event, delay, waited, events, &others);
+    event->step = waited + sampler->step_left;
     if (sampler->state == BAREPROF_SAMPLER_WORKING && bareprof_chores_are_due()) {
         bareprof_do_chores();
     }
@@ -417,7 +416,6 @@ BAREPROF_COLD void bareprof_sampler_forget(void)
     control->totals.cost_high = 0;
     bareprof_end_routine();
     bareprof_schedule.cost = 0;
-    bareprof_sampler.preempted = 0;
     bareprof_sampler.slept = 0;
     bareprof_sampler.rivals = BAREPROF_RIVALS_UNSOUGHT;
     bareprof_forget_rates();
