@@ -5,7 +5,7 @@ import hashlib
 import itertools
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pytest
 
@@ -50,17 +50,25 @@ MACHINES = {
 }
 
 
-def build(folder, cpu, keywords, *definitions):
-    machine = MACHINES[cpu]
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
+def build(folder, cpu, modes, *definitions, source="main.c", **changes):
+    machine = replace(MACHINES[cpu], **changes)
     kernel = f"-I{SOURCES / 'kernel'}" * ("KERNEL" in definitions)
-    key = hashlib.sha256(repr([machine, keywords, kernel, product_digest()]).encode()).hexdigest()
+    key = hashlib.sha256(repr([machine, modes, kernel, product_digest()]).encode()).hexdigest()
     workshop = CACHE / "cores" / key[:16]
     workshop.mkdir(parents=True, exist_ok=True)
     flags = ["-Wl,--defsym=ORIGIN_OF_CODE={},--defsym=ORIGIN_OF_DATA={}".format(*machine.places)]
     flags += [f"-D{name}" for name in definitions]
     elf = folder / "app.elf"
     settings = [f"CC={machine.compiler}", f"CPU={machine.cpu} {kernel}", f"FLAGS={' '.join(flags)}"]
-    settings += [f"BAREPROF={keywords} SEMIHOSTING {machine.keywords}", f"ELF={elf}"]
+    settings += [
+        f"BAREPROF={modes} SEMIHOSTING {machine.keywords}",
+        f"ELF={elf}",
+        f"SOURCE={source}",
+    ]
     env = dict(os.environ, PATH=f"{BUILD / 'bin'}{os.pathsep}{os.environ['PATH']}")
     with locked(workshop / "lock"):
         run("make", "-rf", SOURCES / "Makefile", *settings, elf, cwd=workshop, env=env, timeout=900)
@@ -97,7 +105,7 @@ def assert_exact_calls(elf):
     assert_each_core_has_its_own(elf)
 
 
-@pytest.mark.parametrize("cpu", MACHINES)
+@pytest.mark.parametrize("cpu", ["m33", "rv32", slow("m0")])
 def test_both_cores_have_their_load_and_every_call(cpu, tmp_path):
     elf = build(tmp_path, cpu, CALLS)
     assert "core" not in pull(elf, cpu).stderr
@@ -107,7 +115,7 @@ def test_both_cores_have_their_load_and_every_call(cpu, tmp_path):
         assert loads == pytest.approx(LOADS, abs=0.06)
 
 
-@pytest.mark.parametrize("cpu", ["m33", "rv32"])
+@pytest.mark.parametrize("cpu", ["m33", slow("rv32")])
 def test_each_core_has_its_stacks_and_its_task(cpu, tmp_path):
     elf = build(tmp_path, cpu, "CORES=2 STACKS", "KERNEL")
     pull(elf, cpu)
@@ -175,13 +183,22 @@ def test_a_probe_drains_cores_that_are_running(tmp_path):
     assert len(load(elf, tmp_path / "gmon.out.earlier").summary.cores) == 2
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("cpu", ["m33", "m0"])
+def test_no_call_is_lost_when_a_task_moves_in_the_hook(cpu, tmp_path):
+    timer = "TIMER=CUSTOM CORE_ADDRESS=0x38100000"
+    elf = build(tmp_path, cpu, "CALLS CORES=2", source="moving.c", keywords=timer)
+    pull(elf, cpu)
+    assert profile(elf).arcs()["_start", "leaf"] == 100000
+
+
 def test_a_core_that_never_starts_is_named(tmp_path):
     elf = build(tmp_path, "m33", CALLS, "STARTERS=1")
     assert "core 1 gave no samples" in pull(elf, "m33").stderr
     assert profile(elf).arcs()["shared", "work"] == 5 * PASSES
 
 
-@pytest.mark.parametrize("cpu, counted_cores", [("m33", 1), ("rv32", 2)])
+@pytest.mark.parametrize("cpu, counted_cores", [("m33", 1), slow("rv32", 2)])
 def test_a_build_for_one_core_says_that_there_are_more(cpu, counted_cores, tmp_path):
     elf = build(tmp_path, cpu, "CALLS")
     assert "build with a higher CORES" in pull(elf, cpu).stderr

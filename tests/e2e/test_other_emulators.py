@@ -56,6 +56,14 @@ def test_a_part_number_is_all_that_it_takes(chip, profile, tmp_path):
     chips.assert_loop_is_profiled(report, chip.hz)
 
 
+def test_the_second_core_of_an_rp_has_an_alarm_of_its_own(profile, tmp_path):
+    keywords = "CALLS RATE=5000 CHIP=RP2040 CORES=2 CORE_ADDRESS=0x20041000"
+    elf = chips.build(RP2040, tmp_path, keywords, ("chips/main.c", "chips/second_core.c"))
+    report = profile(RP2040, elf)
+    assert report.summary.cores[1].seconds == approx(PASSES / 1000, rel=0.05)
+    assert report.calls("filter") == PASSES
+
+
 @pytest.fixture(scope="module")
 def f407(tmp_path_factory):
     """With the vendor's macro, and no word about the chip."""

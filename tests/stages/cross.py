@@ -13,6 +13,7 @@ TASKS = "TASKS TASK_POINTER=running_task"
 STACKS = "STACKS UNWIND_BYTES=0"
 TIMING = "TIMING COUNTER_ADDRESS=0x40028018"
 NARROW = "TIMING COUNTER_MASK=0xffff"
+CORES = "CORES=2 CORE_ADDRESS=0xd0000000 CALLS SEMIHOSTING TASKS"
 EVERYTHING = f"CALLS SEMIHOSTING {STACKS} {TIMING} {TASKS} TIMELINE"
 
 
@@ -70,4 +71,6 @@ def runtime(job):
 
     variants = [(cpu, chosen) for cpu in CPUS.values() for chosen in [EVERYTHING, *cpu.features]]
     variants += [(cpu, "CALLS TIMING UNPRIVILEGED") for cpu in PRESETS.values()]
+    several = (CPUS["m23"], CPUS["rv64"], PRESETS["rp"])
+    variants += [(cpu, CORES) for cpu in several]
     job.for_each(enumerate(variants), compile_all)

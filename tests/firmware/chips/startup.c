@@ -11,6 +11,7 @@
 extern uint32_t data_load[], data_start[], data_end[], bss_start[], bss_end[];
 extern void stack_top(void);
 int main(void);
+void become_second_core(void);
 
 uint32_t SystemCoreClock = BOARD_CPU_HZ;
 
@@ -29,7 +30,11 @@ __attribute__((weak)) void before_profiling(void)
 /* A host that has no breakpoints joins some time after the start, and begins a fresh profile. */
 static void wait_for_host(void)
 {
-#ifdef WAIT_FOR_HOST
+#if defined(WAIT_FOR_HOST) && defined(BAREPROF_CORES)
+    extern volatile struct bareprof_control bareprof_control_by_core[];
+    while (bareprof_control_by_core[1].mode != BAREPROF_TO_RING) {
+    }
+#elif defined(WAIT_FOR_HOST)
     extern volatile struct bareprof_control bareprof_control;
     while (bareprof_control.mode != BAREPROF_TO_RING) {
     }
@@ -46,6 +51,9 @@ void Reset_Handler(void)
         *word = 0;
     }
     before_profiling();
+#ifdef BAREPROF_CORES
+    become_second_core();
+#endif
     bareprof_start();
     wait_for_host();
     main();

@@ -4,6 +4,6 @@ here := $(dir $(lastword $(MAKEFILE_LIST)))
 CFLAGS = $(CPU) -O2 -Wall -Wextra -Werror -ffreestanding -ffunction-sections $(BAREPROF_CFLAGS)
 include $(here)../../../target/bareprof.mk
 
-$(ELF): $(here)main.c $(BAREPROF_OBJECTS)
+$(ELF): $(here)$(SOURCE) $(BAREPROF_OBJECTS)
 	$(BAREPROF_LINK) $(CC) $(CFLAGS) $(FLAGS) -nostdlib -T $(here)app.ld -Wl,--gc-sections \
 	    $(BAREPROF_LDFLAGS) $^ -lgcc -o $@
