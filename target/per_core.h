@@ -58,6 +58,7 @@ typedef volatile struct bareprof_control bareprof_control_block;
 #define bareprof_interruption BAREPROF_OWN(bareprof_interruption)
 #define bareprof_timer_exception BAREPROF_OWN(bareprof_timer_exception)
 #define bareprof_timer_priority BAREPROF_OWN(bareprof_timer_priority)
+#define bareprof_usual_waits BAREPROF_OWN(bareprof_usual_waits)
 #define bareprof_witness BAREPROF_OWN(bareprof_witness)
 #define bareprof_owned BAREPROF_OWN(bareprof_owned)
 #define bareprof_deadline BAREPROF_OWN(bareprof_deadline)

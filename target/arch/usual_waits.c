@@ -20,7 +20,7 @@ static struct bareprof_known_wait {
     uint32_t pc;
     uint32_t ticks;
     uint32_t score; /* 0: a free slot */
-} bareprof_usual_waits[KNOWN_WAITS];
+} BAREPROF_PER_CORE(bareprof_usual_waits)[KNOWN_WAITS];
 
 /* Whether two waits differ by no more than one part in `parts`, or the timer's rounding. */
 BAREPROF_INLINE bool bareprof_is_near(uint32_t waited, uint32_t known, uint32_t entry,

@@ -20,6 +20,7 @@ PASSES = 2000
 LOADS = (0.2, 0.5)
 OWN = ("steer", "listen")
 CALLS = "CORES=2 CALLS"
+STACKS = "CORES=2 STACKS"
 
 
 @dataclass(frozen=True)
@@ -117,13 +118,22 @@ def test_both_cores_have_their_load_and_every_call(cpu, tmp_path):
 
 @pytest.mark.parametrize("cpu", ["m33", slow("rv32")])
 def test_each_core_has_its_stacks_and_its_task(cpu, tmp_path):
-    elf = build(tmp_path, cpu, "CORES=2 STACKS", "KERNEL")
+    elf = build(tmp_path, cpu, STACKS, "KERNEL")
     pull(elf, cpu)
     for core, task in enumerate(("control", "radio")):
         stacks = profile(elf, "--core", core).stacks(contexts=True)
         working = [path for path in stacks if path[-1] == "work"]
         assert {path[-3:] for path in working} == {(OWN[core], "shared", "work")}
         assert {path[0] for path in working} == {f"{task} (core {core})"}
+
+
+@pytest.mark.parametrize("cpu, modes", [("m33", CALLS), ("rv32", CALLS), ("m33", STACKS)])
+def test_the_cores_share_no_variable_by_accident(cpu, modes, tmp_path):
+    elf = build(tmp_path, cpu, modes, "KERNEL" if modes == STACKS else "FLUSHES")
+    names = re.findall(r" [bBdDsS] bareprof_(\S+)", run("arm-none-eabi-nm", elf).stdout)
+    shared = {name for name in names if not name.endswith("_by_core")}
+    assert "control_by_core" in names
+    assert shared <= {"asked", "wants_turn", "context", "launch_flags", "host_file", "file_begun"}
 
 
 def test_a_duration_ends_every_core(tmp_path):

@@ -149,7 +149,7 @@ TEST(a_sum_keeps_seconds_across_clocks)
     fill(&sum, 1, 16000000);
     fill(&slower, 2, 1000000);
     capture_merge(&sum, &slower);
-    assert_true(fabs(capture_seconds(&sum) - 2 * 0.820) < 1e-9);
+    assert_true(fabs(capture_seconds(&sum) - 2 * 0.420) < 1e-9); /* of core 1; core 0 has 0.4 */
     assert_int_equal(capture_calls(&sum), 80ULL << 33);
     assert_int_equal(sum.contexts.count, 3);
     assert_int_equal(sum.rivals.count, 1);
