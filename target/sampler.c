@@ -106,8 +106,10 @@ BAREPROF_INLINE uint32_t bareprof_waiting_time(uint32_t late)
         late =
             0 - late <= BAREPROF_TIMER_HASTE ? 0 : late + 2 * (bareprof_control.timer.longest + 1);
     }
-    if (late <= bareprof_schedule.entry) {
+    if (late <= bareprof_schedule.prompt) {
         bareprof_note_entry(late);
+    }
+    if (late <= bareprof_schedule.entry) {
         return 0;
     }
     uint32_t waited = late - bareprof_schedule.entry;

@@ -67,7 +67,7 @@ BAREPROF_COLD static void bareprof_set_entry(uint32_t ticks)
 void bareprof_note_entry(uint32_t late)
 {
     struct bareprof_schedule_state *schedule = &bareprof_schedule;
-    if (late == schedule->entry) {
+    if (late >= schedule->entry) {
         schedule->sooner_events = 0;
         return;
     }

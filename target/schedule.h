@@ -24,7 +24,7 @@ extern struct bareprof_schedule_state {
     uint32_t step;          /* the last that was drawn for an event that is not routine */
     uint32_t exit;          /* the way out of the handler, after its last reading of the timer */
     uint32_t cost;          /* of sampling, since it was last added to the totals */
-    uint32_t sooner_events; /* served sooner than `entry`, since one was last served just then */
+    uint32_t sooner_events; /* served sooner than `entry`, since the last that was on time */
     uint32_t sooner_entry;  /* the latest of them */
 } BAREPROF_PER_CORE(bareprof_schedule);
 
@@ -63,7 +63,7 @@ BAREPROF_INLINE void bareprof_move_deadline(uint32_t step, uint32_t cost)
     }
 }
 
-/* Learns the way into the handler from an event that was served by `entry`, or sooner. */
+/* Learns the way into the handler from an event that was on time, or sooner. */
 BAREPROF_UNTRACED void bareprof_note_entry(uint32_t late);
 
 /* Adds the cost so far to the control block's totals. */
