@@ -4,16 +4,18 @@ import contextlib
 import hashlib
 import itertools
 import os
+import pty
 import re
+import termios
 from dataclasses import dataclass, replace
 
 import pytest
 
 from support.debug_servers import QUIET, address_of, listen
 from support.firmware import CACHE, FIRMWARE, locked, product_digest
-from support.processes import started
+from support.processes import finish, started, wait_until
 from support.report import load
-from support.tools import BUILD, ROOT, gmonpull, run
+from support.tools import BUILD, GMONPULL, ROOT, gmonpull, run
 
 SOURCES = FIRMWARE / "cores"
 PASSES = 2000
@@ -162,6 +164,20 @@ def test_the_lines_of_two_cores_may_be_mixed(tmp_path):
     pairs = itertools.zip_longest(lines[second:], lines[:second], fillvalue="")
     (tmp_path / "log").write_text("".join(itertools.chain(*pairs)))
     gmonpull(elf, "--file", "log", cwd=tmp_path)
+    assert_exact_calls(elf)
+
+
+def test_a_serial_pull_waits_for_the_dump_of_the_last_core(tmp_path):
+    elf = build(tmp_path, "m33", CALLS, "DUMPS")
+    log = run(*qemu(elf, "m33"), cwd=tmp_path).stderr
+    board, port = pty.openpty()
+    command = [GMONPULL, elf, "--serial", os.ttyname(port)]
+    with open(board, "wb", buffering=0) as wire, started(*command, cwd=tmp_path) as process:
+        wait_until(lambda: termios.tcgetattr(port)[4] == termios.B115200)
+        os.close(port)
+        for line in log.splitlines(keepends=True):
+            wire.write(line.encode())
+        finish(process)
     assert_exact_calls(elf)
 
 
