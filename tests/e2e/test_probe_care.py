@@ -53,7 +53,8 @@ def test_the_profile_is_saved_before_the_chip_is_programmed(tmp_path, gmon):
 @pytest.mark.host
 def test_a_server_that_resets_the_chip_loses_no_profile(gmon):
     with qemu_gdb(M3, firmware(), icount=REAL_TIME) as qemu:
-        gmonpull(firmware(), "--gdb", qemu, "-o", gmon, "--duration", "100ms", "--no-drain")
+        for _ in range(2):  # the first may catch the boot, and then keeps `early`
+            gmonpull(firmware(), "--gdb", qemu, "-o", gmon, "--duration", "100ms", "--no-drain")
         left = load(firmware(), gmon).calls("hot")
         quirks = dataclasses.replace(SERVERS["st-util"], poll_seconds=0)
         with serving(QuirkyServer(qemu, quirks)) as address:
