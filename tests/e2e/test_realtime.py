@@ -33,9 +33,10 @@ def test_the_firmware_does_what_its_plan_says(seed, tmp_path):
 
 
 # The first five seeds have each family and each mode. In 7 and 42, now and then an event is served
-# sooner than all others, and in 42 a handler stops the profile in the middle of a sample. In the
-# others, handlers that keep the timer out end a masked sleep, on cores that do not show it.
-SLOW_SEEDS = [pytest.param(seed, marks=pytest.mark.slow) for seed in (40, 42, 75)]
+# sooner than all others, and in 42 a handler stops the profile in the middle of a sample. In 82,
+# long handlers preempt most samples, and a short task runs next. In the others,
+# handlers that keep the timer out end a masked sleep, on cores that do not show it.
+SLOW_SEEDS = [pytest.param(seed, marks=pytest.mark.slow) for seed in (40, 42, 75, 82)]
 
 
 @pytest.mark.parametrize("seed", [0, 1, 2, 3, 4, 7, 235, *SLOW_SEEDS])
