@@ -1,5 +1,6 @@
 #include "analysis/verdicts.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "analysis/code_overhead.h"
@@ -27,7 +28,9 @@ static bool wakes_promptly(const struct builder *builder)
     return (builder->capture->facts.features & CAPTURE_EMULATED) || prompt >= LEAST_PROMPT * all;
 }
 
-/* Hooks that are too short to make the timer late are as good as none. */
+/* Hooks that are too short to make the timer late are as good as none. But where the
+ * runtime can tell a handler by itself, its word stands: the same hooks may look prompt early in a
+ * run, before it has learnt how quick its own entry is. */
 static void find_short_hooks(struct builder *builder)
 {
     struct landings *landings = &builder->landings;
@@ -38,6 +41,9 @@ static void find_short_hooks(struct builder *builder)
         if (place != NO_INDEX) {
             bool prompt = !(sample->flags & (CAPTURE_SAMPLE_LATE | CAPTURE_SAMPLE_BEHIND_HANDLER));
             surplus[place] += (double)sample->events * (prompt - LEAST_PROMPT);
+            bool judged = (sample->flags & CAPTURE_SAMPLE_BEHIND_HANDLER) ||
+                          (!prompt && !(sample->flags & CAPTURE_SAMPLE_PERHAPS_BEHIND));
+            surplus[place] = judged ? -INFINITY : surplus[place];
         }
     }
     for (size_t i = 0; i < landings->flags.count; i++) {
