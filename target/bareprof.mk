@@ -11,7 +11,10 @@
 # The runtime is compiled with $(CC) $(CPPFLAGS) $(CFLAGS).
 
 bareprof_dir := $(patsubst %/,%,$(dir $(lastword $(MAKEFILE_LIST))))
-BAREPROF_BUILD ?= build/bareprof
+# In the environment, this name is the folder of the host tools.
+ifneq ($(filter undefined environment,$(origin BAREPROF_BUILD)),)
+BAREPROF_BUILD := build/bareprof
+endif
 BAREPROF_CFLAGS := -I$(bareprof_dir)/include
 BAREPROF_LDFLAGS :=
 BAREPROF_LINK :=
