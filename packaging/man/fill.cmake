@@ -17,7 +17,7 @@ endfunction()
 
 paragraphs(OPTIONS "${help}" "-[^ ]+( --[^ ]+)?( [A-Z][^ ]*)*")
 string(REGEX MATCH "\nFormats:.*" formats "${help}")
-paragraphs(FORMATS "${formats}" "[a-z]+")
+paragraphs(FORMATS "${formats}" "[a-z][a-z-]*")
 string(TIMESTAMP DATE %Y-%m-%d UTC)
 configure_file(${TEMPLATE} ${OUTPUT} @ONLY)
 file(TOUCH ${OUTPUT})
