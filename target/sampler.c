@@ -190,9 +190,9 @@ BAREPROF_UNTRACED static void bareprof_do_chores(void)
     if (sampler->rivals == BAREPROF_RIVALS_KNOWN) {
         sampler->rivals = BAREPROF_RIVALS_UNSOUGHT;
     }
+    bool busy = sampler->flushing || bareprof_is_held();
     sampler->chores_at =
-        bareprof_control.totals.events +
-        bareprof_launch_attend(!sampler->flushing && !bareprof_is_held() && !bareprof_has_news());
+        bareprof_control.totals.events + bareprof_launch_attend(!busy && !bareprof_has_news());
     bareprof_obey(true);
     if (bareprof_cpu_clock_changed() && sampler->state == BAREPROF_SAMPLER_WORKING) {
         bareprof_sampler_start();

@@ -142,7 +142,7 @@ def project(tmp_path_factory):
         ("RATE 0", "from 1 to 100000"),
         ("ARC_SLOTS 1000", "power of two"),
         ("HISTOGRAM_BYTES 1000", "multiple of 128"),
-        ("TIMER TIM2", "Choose from SYSTICK"),
+        ("TIMER TIM99", "Choose from SYSTICK"),
         ("TIMER STM32 TIMER_HZ 1000000", "TIMER STM32 also needs TIMER_BASE"),
         ("TIMING_FILES main.c", "no effect without TIMING"),
         ("TIMING TIMING_FILES absent.c", "does not exist"),

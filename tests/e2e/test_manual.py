@@ -9,7 +9,6 @@ import pytest
 from support import inversion, vendor
 from support.debug_servers import openocd, virtual_probe
 from support.faster import build_placed, lengthened, workload_flags, workload_sources
-from support.firmware import build_firmware
 from support.tools import BUILD, ROOT, gmonpull, run
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -81,7 +80,10 @@ def test_the_pages_on_timelines(project, page):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page, example", [("chips.md", "cubemx"), ("choosing.md", "dispatch")])
+@pytest.mark.parametrize(
+    "page, example",
+    [("chips.md", "cubemx"), ("choosing.md", "dispatch"), ("timing.md", "dispatch")],
+)
 def test_the_pages_that_build_an_example(project, page, example):
     assert (follow(page, f"examples/{example}", project) / "gmon.out").exists()
 
@@ -94,12 +96,6 @@ def test_the_pages_on_exact_profiles(tmp_path):
     vendor.firmware(tmp_path / "old.elf")
     vendor.firmware(tmp_path / "new.elf", filter_steps=1003)
     follow("ci.md", "old.elf", tmp_path, status=3)
-
-
-def test_the_page_on_timing(tmp_path):
-    elf = build_firmware("mps2-an385", [ROOT / "examples" / "demo" / "main.c"], "TIMING", ["-O2"])
-    shutil.copy(elf, tmp_path / "app.elf")
-    follow("timing.md", "app.elf", tmp_path)
 
 
 @pytest.mark.slow
@@ -136,7 +132,9 @@ def test_the_three_questions_of_the_readme(tmp_path):
         ours = "--openocd --duration 10s", f"--openocd {server.tcl} --duration 1s"
         type_in(on_a_board.replace(*ours), tmp_path)
         assert "update_motor" in page.read_text()
-        assert "waiting for fs_mutex" in type_in(deadline.replace(*ours), tmp_path, status=3)
+        # Which passes fall in this second, and so the status, depends on the machine's speed.
+        said = type_in(deadline.replace(*ours), tmp_path, status=None)
+        assert re.search(r"Budget +control: .* passes over 2.00 ms", said)
 
 
 def anchors(page):

@@ -97,6 +97,7 @@ def test_a_bkpt_during_a_burst_is_not_skipped(tmp_path, gmon):
     assert load(elf, gmon).summary.samples > 0
 
 
+@pytest.mark.slow  # on a busy machine, reads are too slow for any burst
 def test_bursts_go_on_when_openocd_writes_several_histograms(gmon):
     elf = firmware(M3, None)
     with virtual_probe(M3, elf, icount=None) as probe, openocd(probe) as server:

@@ -197,4 +197,4 @@ def test_unreadable_debug_data_costs_only_its_own_lines(tmp_path, target):
         done = gmonreport(damaged(".debug_info"), capture, "--format", name)
         assert Symbols(elf).name_at(min(frames)) in done.stdout, name
     refused = gmonreport(tmp_path / "app.elf", capture, "--format", "source", status=1)
-    assert "unreadable debug data" in refused.stderr and "-g" not in refused.stderr
+    assert "unreadable debug data" in refused.stderr and " -g" not in refused.stderr

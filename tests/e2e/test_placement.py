@@ -85,7 +85,7 @@ def test_it_says_when_function_sections_are_lacking(tmp_path):
     firmware = profiled("mps2-an385", tmp_path, flags=["-fno-function-sections"])
     done = gmonreport(firmware.elf, firmware.gmon, "--bytes", "8k", "-o", tmp_path / "hot.ld")
     assert "without -ffunction-sections" in done.stderr
-    assert "-Wl,-Map" in done.stderr
+    assert "such as sprawl, stays in flash" in done.stderr  # it shares a section with scramble
     assert "filter" not in (tmp_path / "hot.ld").read_text()
 
 

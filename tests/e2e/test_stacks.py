@@ -39,8 +39,9 @@ def pull(elf, board, folder, *options):
 
 @pytest.mark.parametrize(
     "workload, board, instructions",
-    [("duktape", board, 8e6) for board in (M3, CORTEX_A, RV32)]
-    + [("libc", M0, 2e6), ("libc", M4F, 6e6), ("libc", RV64, 8e6)],
+    [("duktape", M3, 8e6), ("libc", M0, 2e6), ("libc", M4F, 6e6), ("libc", RV64, 8e6)]
+    + [("libc", CORTEX_A, 8e6)]
+    + [pytest.param("duktape", board, 8e6, marks=pytest.mark.slow) for board in (CORTEX_A, RV32)],
 )
 def test_stacks_of_real_workloads_are_whole_and_right(tmp_path, workload, board, instructions):
     elf = build_workload(workload, board, "STACKS", tmp_path, instructions)
@@ -49,7 +50,9 @@ def test_stacks_of_real_workloads_are_whole_and_right(tmp_path, workload, board,
 
 
 @pytest.mark.parametrize(
-    "workload, board", [("duktape", M3), ("duktape", RV32), ("libc", M0), ("duktape", CORTEX_A)]
+    "workload, board",
+    [("duktape", M3), ("libc", M0)]
+    + [pytest.param("duktape", board, marks=pytest.mark.slow) for board in (CORTEX_A, RV32)],
 )
 def test_every_call_has_the_frame_that_the_compiler_describes(workload, board):
     elf, tools = build_workload(workload, board, "STACKS"), describe_board(board).tools

@@ -51,6 +51,8 @@ def test_stacks_run_through_nested_handlers_into_tasks(tmp_path, board):
     symbols = Symbols(elf)
     stacks = Counter()
     for sample in read_samples(tmp_path / "gmon.out"):
+        if sample.pc == 0:
+            continue  # <in any handler>, which has no place
         names = tuple(symbols.name_at(address) for address in (sample.pc, *sample.callers))
         stacks[names + ("<cut>",) * sample.cut] += sample.events * (not sample.masked)
 
