@@ -7,7 +7,7 @@ import pytest
 
 from support.accuracy import rate_for
 from support.faster import advice, build_placed, claimed, count_run, place_workload
-from support.tools import gmonpull, gmonreport
+from support.tools import gmonpull, gmonreport, run
 from support.workloads import WORKLOADS
 
 SOURCES = ["faster/placed.c"]
@@ -87,6 +87,12 @@ def test_it_says_when_function_sections_are_lacking(tmp_path):
     assert "without -ffunction-sections" in done.stderr
     assert "such as sprawl, stays in flash" in done.stderr  # it shares a section with scramble
     assert "filter" not in (tmp_path / "hot.ld").read_text()
+
+
+def test_it_asks_for_a_map_when_nothing_else_tells_the_sections(m3, tmp_path):
+    run("arm-none-eabi-objcopy", "--strip-debug", m3.elf, tmp_path / "app.elf")
+    done = gmonreport(tmp_path / "app.elf", m3.gmon, "--bytes", "8k", "-o", tmp_path / "hot.ld")
+    assert "-Wl,-Map" in done.stderr
 
 
 def test_a_map_beside_the_elf_is_found_whatever_its_line_endings(m3, tmp_path):

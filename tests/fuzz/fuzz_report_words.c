@@ -7,7 +7,6 @@
 #include "cli/gmonreport/option_table.c"
 #include "cli/gmonreport/words.c"
 #include "cli/options.c"
-#include "cli/program.c"
 // NOLINTEND(bugprone-suspicious-include)
 #include "report/gprof/nm_list.h"
 

@@ -297,7 +297,6 @@ static bool finish_placement(struct command *command, struct error *error)
     struct placement_options *placement = &command->placement;
     placement->as_script =
         command->output != NULL && report_path_ends_in(command->output, script, 1);
-    placement->warn = program_say;
     if (placement->bytes == 0 && placement->link_map == NULL) {
         return true;
     }

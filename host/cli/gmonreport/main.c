@@ -99,6 +99,7 @@ static bool choose_output(struct job *job, struct error *error)
     job->options.budgets = command->budgets.items;
     job->options.budget_count = command->budgets.count;
     job->options.placement = command->placement;
+    job->options.placement.warn = program_say;
     job->options.stack_limits = command->stack_limits.items;
     job->options.stack_limit_count = command->stack_limits.count;
     command->gprof.input = &job->current.inputs.facts;
