@@ -152,7 +152,7 @@ uint64_t pull_control_address(const struct pull *pull, uint32_t core)
 bool pull_core_has_started(const struct pull *pull, const struct target_memory *memory,
                            uint32_t core)
 {
-    uint8_t magic[sizeof(uint32_t)];
+    uint8_t magic[sizeof(uint32_t)] = {0};
     struct cursor cursor = cursor_over(magic, sizeof magic);
     struct error ignored;
     return memory->read(memory->context, pull_control_address(pull, core), magic, sizeof magic,

@@ -1,4 +1,4 @@
-"""A dump of format 1 with a small table of each kind, and the packets of a firmware that flushes."""
+"""A dump of format 1 with a small table of each kind, and the packets of a flushing firmware."""
 
 import base64
 import re

@@ -7,7 +7,6 @@
 
 #include "base/memory.h"
 #include "cli/gmonreport/option_table.h"
-#include "cli/program.h"
 
 #define WIDEST_INDEX 10000
 #define MOST_PLACED_BYTES (1U << 30)
