@@ -94,6 +94,7 @@ BAREPROF_INLINE void bareprof_measure_timer(uint32_t hz)
     int32_t before = bareprof_timer_advance(0);
     bareprof_reading = (uint32_t)(bareprof_timer_advance(0) - before);
     bareprof_set_entry((bareprof_reading + 1) * ENTRY_IN_READINGS + (hz >> MICROSECOND_SHIFT));
+    bareprof_schedule.first_entry = bareprof_schedule.entry;
     bareprof_schedule.exit = EXIT_IN_READINGS * bareprof_reading + 1;
     bareprof_schedule.routine_cost = 0;
     bareprof_schedule.random = BAREPROF_HASH_MULTIPLIER;

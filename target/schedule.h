@@ -24,6 +24,7 @@ extern struct bareprof_schedule_state {
     uint32_t step;          /* the last that was drawn for an event that is not routine */
     uint32_t exit;          /* the way out of the handler, after its last reading of the timer */
     uint32_t cost;          /* of sampling, since it was last added to the totals */
+    uint32_t first_entry;   /* the guess from which `entry` came down */
     uint32_t sooner_events; /* served sooner than `entry`, since the last that was on time */
     uint32_t sooner_entry;  /* the latest of them */
 } BAREPROF_PER_CORE(bareprof_schedule);

@@ -28,21 +28,19 @@ static bool wakes_promptly(const struct builder *builder)
     return (builder->capture->facts.features & CAPTURE_EMULATED) || prompt >= LEAST_PROMPT * all;
 }
 
-/* Hooks that are too short to make the timer late are as good as none. But where the
- * runtime can tell a handler by itself, its word stands: the same hooks may look prompt early in a
- * run, before it has learnt how quick its own entry is. */
+/* Hooks that are too short to make the timer late are as good as none. This is only for a runtime
+ * that cannot see a handler by itself. */
 static void find_short_hooks(struct builder *builder)
 {
     struct landings *landings = &builder->landings;
-    double *surplus =
-        memory_allocate(landings->flags.count, sizeof *surplus); /* of prompt events */
+    /* How far each place has more prompt events than it needs. */
+    double *surplus = memory_allocate(landings->flags.count, sizeof *surplus);
     VECTOR_FOR_EACH (const struct capture_sample, sample, builder->capture->samples) {
         uint32_t place = index_map_find(&landings->places, sample->pc, 0);
         if (place != NO_INDEX) {
             bool prompt = !(sample->flags & (CAPTURE_SAMPLE_LATE | CAPTURE_SAMPLE_BEHIND_HANDLER));
             surplus[place] += (double)sample->events * (prompt - LEAST_PROMPT);
-            bool judged = (sample->flags & CAPTURE_SAMPLE_BEHIND_HANDLER) ||
-                          (!prompt && !(sample->flags & CAPTURE_SAMPLE_PERHAPS_BEHIND));
+            bool judged = !prompt && !(sample->flags & CAPTURE_SAMPLE_PERHAPS_BEHIND);
             surplus[place] = judged ? -INFINITY : surplus[place];
         }
     }
