@@ -141,12 +141,14 @@ def _check_shares(verdict: Verdict, true: dict[str, float], profiled: Run) -> No
             verdict.shares.append(Share(name, true[name], share, row.share_low, row.share_high))
 
 
-def _check_victims(verdict: Verdict, true: dict[str, float], profiled: Run) -> None:
-    """Time that the timer cannot see may go to its handler's row, and to no other function's."""
+def _check_victims(verdict: Verdict, true: dict[str, float], bare: Run, profiled: Run) -> None:
+    """Time that the timer cannot see may go to its handler's row, and to no other function's.
+    A function that only the hooks keep from being inlined has no true share to compare."""
     for name, row in profiled.report.functions.items():
         most = true.get(name, 0)
         is_rival = verdict.plan.levels.get(name.removesuffix("_handler")) == 0
-        if row.kind == "function" and not is_rival:
+        inlined = verdict.plan.mode.call_cost > 0 and name not in bare.truth.symbols
+        if row.kind == "function" and not is_rival and not inlined:
             if row.share > most + KERNEL_SLACK + _tolerance(verdict, most, row):
                 verdict.faults.append(f"{name} was given {row.share:.4f}, and truly has {most:.4f}")
 
@@ -173,5 +175,5 @@ def judge(plan: Plan, folder: Path) -> Verdict:
     verdict.samples = max(1, round(summary.firmware_events))
     _check_load(verdict, bare, profiled)
     _check_shares(verdict, true, profiled)
-    _check_victims(verdict, true, profiled)
+    _check_victims(verdict, true, bare, profiled)
     return verdict
