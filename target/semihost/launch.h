@@ -47,7 +47,7 @@ BAREPROF_UNTRACED void bareprof_launch_fault(void);
 #define bareprof_launch_reads_ring() false
 #define bareprof_launch_needs_ring() false
 #define bareprof_launch_empty_ring() false
-#define bareprof_launch_attend(may_send) BAREPROF_REQUEST_EVENTS
+#define bareprof_launch_attend(may_send) ((void)(may_send), BAREPROF_REQUEST_EVENTS)
 #define bareprof_launch_events_left(pending) BAREPROF_REQUEST_EVENTS
 #define bareprof_launch_copy(words, count) ((void)0)
 #define bareprof_launch_dump() ((void)0)
