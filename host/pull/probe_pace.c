@@ -37,7 +37,7 @@ void pace_report(const struct pace *pace, const struct pull *pull, const struct 
         pull_say(
             pull,
             "the stated clock disagrees with the host's: the target counted %.2f s in %.2f s, "
-            "so its timer runs at about %.3g MHz, not %.3g MHz. Shares are right, but seconds "
+            "so its timer runs at about %.4g MHz, not %.4g MHz. Shares are right, but seconds "
             "are not: check TIMER_HZ. (A timer that stops in sleep or in semihosting calls, or "
             "an emulator, does this too.)",
             pace->target, pace->running, stated_mhz * pace->target / pace->running, stated_mhz);

@@ -4,13 +4,13 @@ import pytest
 from pytest import approx
 
 from support import capture as made
-from support.capture import BEHIND_HANDLER, HANDLER_APART, LATE, PERHAPS_BEHIND, Capture
+from support.capture import EXACT, BEHIND_HANDLER, HANDLER_APART, LATE, PERHAPS_BEHIND, Capture
 from support.images import A9, M3, RV32, link
 from support.labelled import Firmware
 from support.tools import gmonreport
 
 pytestmark = pytest.mark.host
-EMULATED, EXACT = 32, 1 << 20
+EMULATED = 32
 SVC, PENDSV, SYSTICK, UART, UNUSED_IRQ, TIMER_IRQ = 11, 14, 15, 16, 17, 18
 
 

@@ -10,6 +10,7 @@ import pytest
 
 from support import made_up
 from support import timeline as t
+from support.capture import EXACT
 from support.made_up import Shapes
 from support.schedules import SYSTICK, TIMER, Recording, Simulation, inversion
 from support.tools import gmonreport
@@ -152,6 +153,8 @@ def test_a_main_loop_that_sleeps_with_interrupts_masked(report, figures, shapes)
         line.add(start + 903, t.UNMASK, place)
         line.interrupt(start + 903, start + 913, systick)
         line.sample(start + 990, "main parse hash", ticks=90)
+    assert not figures(line).get("main", {}).get("worst")  # a runtime does not see every sleep
+    line.capture.facts["features"] |= EXACT
     found = figures(line)
     assert [mask["seconds"] for mask in found["masked"]] == [3e-6]
     assert found["main"]["worst"]["text"] == (

@@ -108,8 +108,9 @@ static void share_out_core(struct history *history, uint32_t idle_row)
             uint64_t ticks = history_run_end(history, run) - run->start;
             history->known += ticks;
             history->tracks.items[run->track].running += ticks;
-            history->tracks.items[run->track].idle += run->asleep ? ticks : 0;
-            sleeps_told |= run->asleep;
+            bool told = run->asleep && history->every_sleep;
+            history->tracks.items[run->track].idle += told ? ticks : 0;
+            sleeps_told |= told;
         }
     }
     struct index_map tracks = {0};

@@ -220,6 +220,7 @@ bool histories_build(struct builder *builder, struct error *error)
         VECTOR_PUSH(profile->histories, history);
         history->hz = timeline->hz;
         history->core = timeline->core;
+        history->every_sleep = builder->capture->facts.features & CAPTURE_EXACT;
         uint32_t *tracks = add_tracks(builder, timeline, history);
         history_replay(history, timeline, tracks);
         free(tracks);

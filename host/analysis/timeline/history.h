@@ -129,6 +129,7 @@ struct history {
     uint64_t lost_events;
     size_t loss_count; /* the gaps that are not pauses */
     bool turns;        /* nothing says when tasks wait, so a task's pass is one turn on the core */
+    bool every_sleep;  /* a runtime sees only the sleeps in which a sample falls */
 
     VECTOR(struct history_track) tracks;
     VECTOR(uint32_t) ranking; /* tracks: those over their budget; then by kind, the longest first */

@@ -123,7 +123,7 @@ void scheduling_sleep(struct replayer *replayer)
 
 void scheduling_wake(struct replayer *replayer)
 {
-    if (!replayer->has_tasks) {
+    if (!replayer->has_tasks && replayer->history->every_sleep) {
         start_work(replayer, replayer->thread);
     }
 }
