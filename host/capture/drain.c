@@ -194,7 +194,11 @@ static bool look_closely(struct drain *drain, struct bareprof_control *seen, boo
         *rebooted = drain->phase != DRAIN_WATCHING && seen->request.serial != drain->request.serial;
         reset = seen->generation != known->generation;
     }
-    return true;
+
+    /* Only a reboot takes the head back to zero. To follow it would lose the place in the ring. */
+    bool went_back = seen->ring.head == 0 && (int32_t)known->ring.head > 0;
+    return !went_back || *rebooted || drain->phase == DRAIN_WATCHING ||
+           error_set(error, "the ring's head reads as zero");
 }
 
 bool drain_look(struct drain *drain, bool *rebooted, struct error *error)

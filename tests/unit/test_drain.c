@@ -133,11 +133,22 @@ TEST(samples_that_an_earlier_pull_took_are_reported)
     assert_int_equal(pulled().lost_events, 970);
 }
 
+static void a_head_that_reads_as_zero_is_not_followed(void **state)
+{
+    (void)state;
+    bool rebooted = false;
+    drain.phase = DRAIN_CLOSING;
+    drain.control.ring.head = 100;
+    assert_false(drain_look(&drain, &rebooted, &error));
+    assert_int_equal(drain.control.ring.head, 100);
+}
+
 #define ON_CHIP(test) cmocka_unit_test_setup_teardown(test, power_on, power_off)
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        ON_CHIP(a_head_that_reads_as_zero_is_not_followed),
         ON_CHIP(our_halt_is_not_masked_time),
         ON_CHIP(a_timer_that_stands_still_in_a_halt_loses_no_sample),
         ON_CHIP(a_table_must_add_up_unless_a_sample_was_under_way),
