@@ -8,8 +8,8 @@ from support.page import Page
 from support.qemu10 import qemu10_environment
 
 # A worker takes a whole file, so the longest files start first and none is left to run alone.
-LONGEST = """workloads openocd stacks conformance toolchains timing calls report_html_use chips
-    cores realtime no_runtime report_html timeline timing_realtime manual integration install""".split()
+LONGEST = """workloads openocd stacks conformance toolchains timing calls report_html_use
+    chips cores realtime no_runtime report_html timeline timing_realtime manual install""".split()
 
 
 def pytest_collection_modifyitems(items):

@@ -63,7 +63,7 @@ def test_an_exact_profile():
     assert report.summary.seconds == pytest.approx(0.01, abs=1e-6)
     assert report.timings["work"].maximum == pytest.approx(9000 * STEP_SECONDS, rel=0.02)
     assert report.functions["work"].cycles > report.functions["work"].instructions
-    assert "heavy: 2 of 2 passes" in gmonreport(*files, "--budget=heavy=1ms", status=3).stderr
+    assert "heavy: 1 of 1 pass" in gmonreport(*files, "--budget=heavy=1ms", status=3).stderr
 
 
 @pytest.mark.parametrize("name", ["gmon.out.capture", "bareprof.dump", "console.log"])
