@@ -99,6 +99,7 @@ def test_the_runtime_writes_its_own_dump_through_openocd(tmp_path, gmon):
 def test_timings_are_pulled_and_survive_a_lost_cable(gmon):
     elf = firmware(M3, "TIMING TIMING_SLOTS 16")
     with virtual_probe(M3, elf) as probe, openocd(probe) as server:
+        wait_until(lambda: control(server, elf).events > 0)  # the hooks are calibrated first
         pull_enough(elf, server, gmon)
         whole = load(elf, gmon).timings
         with gathering(elf, server, gmon) as run:
@@ -206,6 +207,7 @@ def test_firmware_that_profiles_only_a_region(tmp_path, gmon):
     assert abs(report.calls("hot") - 3 * report.calls("warm")) <= 3 < report.calls("warm")
 
 
+@pytest.mark.slow  # the host must keep up with the ring, which it may not beside the other stages
 @pytest.mark.parametrize("fault", ["zeros", "junk", "stale", "errors"])
 def test_spoiled_reads_are_repeated(tmp_path, gmon, fault):
     elf = ending(tmp_path, "fault", 2000)

@@ -40,7 +40,7 @@ def pull(elf, board, folder, *options):
 @pytest.mark.parametrize(
     "workload, board, instructions",
     [("duktape", M3, 8e6), ("libc", M0, 2e6), ("libc", M4F, 6e6), ("libc", RV64, 8e6)]
-    + [("libc", CORTEX_A, 16e6)]
+    + [("libc", CORTEX_A, 48e6)]
     + [pytest.param("duktape", board, 8e6, marks=pytest.mark.slow) for board in (CORTEX_A, RV32)],
 )
 def test_stacks_of_real_workloads_are_whole_and_right(tmp_path, workload, board, instructions):

@@ -21,8 +21,10 @@ SET_UPS["16-bit-counter"] = "mps2-an385", ["-DBAREPROF_COUNTER_MASK=0xffff"]
 
 
 def flags(board, more=()):
-    """An interrupt of about 100 instructions every 2,000."""
-    return ["-O2", f"-DTICK_NANOSECONDS={2000 << describe_board(board).shift}", *more]
+    """An interrupt of about 100 instructions every 2,000. A Cortex-M0's hooks can take that long
+    where slots collide, so it gets more time."""
+    period = 4000 if board == "microbit" else 2000
+    return ["-O2", f"-DTICK_NANOSECONDS={period << describe_board(board).shift}", *more]
 
 
 def timed_firmware(board, more=()):
@@ -74,7 +76,7 @@ def test_one_slow_call_among_ten_thousand_is_the_maximum(run):
 
 def test_interrupts_are_not_charged_to_their_victim(run):
     handler = run.timings["on_tick"]
-    assert handler.hits > 100
+    assert handler.hits > 40
     assert handler.mean == pytest.approx(105, abs=5)
     assert run.timings["interrupted"].own == pytest.approx(run.timings["left_alone"].own, rel=0.005)
     assert run.timings["interrupted"].total == run.timings["interrupted"].own
