@@ -5,10 +5,9 @@ import socket
 
 import pytest
 
-from support import own_board
 from support.debug_servers import qemu_gdb
 from support.firmware import FIRMWARE, run_firmware
-from support.own_board import BOARD
+from support.own import BOARD, RUNTIME, SCRIPT, link_own
 from support.scripted_servers import PacketSocket, packet
 from support.symbols import Symbols
 from support.tools import ROOT, gmonpull, run
@@ -16,8 +15,8 @@ from support.tools import ROOT, gmonpull, run
 pytestmark = pytest.mark.host
 
 SCRIPTS = {
-    "constants in .text": own_board.SCRIPT.read_text(),
-    "sections apart": own_board.SCRIPT.read_text().replace(
+    "constants in .text": SCRIPT.read_text(),
+    "sections apart": SCRIPT.read_text().replace(
         ".text : { KEEP(*(.vectors)) *(.text*) *(.rodata*) } > FLASH",
         """.isr_vector : { KEEP(*(.vectors)) } > FLASH
            .code : ALIGN(256) { *(.text*) _etext = .; } > FLASH
@@ -32,11 +31,11 @@ def build(folder, script, order, answer):
     (folder / "other.c").write_text(f"int other(void) {{ return {answer}; }}\n")
     parts = {
         "main": FIRMWARE / "flush" / "main.c",
-        "runtime": own_board.runtime("CALLS"),
+        "runtime": RUNTIME,
         "other": folder / "other.c",
     }
     inputs = ["-fno-reorder-functions", "-Wl,-u,other", *(parts[name] for name in order)]
-    elf = own_board.link(folder / "linked.elf", "CALLS", inputs, folder / "app.ld")
+    elf = link_own(folder / "linked.elf", "CALLS", inputs, folder / "app.ld")
     steps = dict(rounds=2, flush_step=0, dump_step=0, reset_step=0)
     return Symbols(elf).patched(folder / f"{answer}.elf", **steps)
 
@@ -57,8 +56,8 @@ def test_a_change_in_any_file_is_noticed_in_any_order_of_linking(script, order, 
 @pytest.mark.parametrize("keywords, read", [("CALLS", True), ("CALLS EXECUTE_ONLY", False)])
 def test_execute_only_code_is_never_read(keywords, read, tmp_path):
     """QEMU's Cortex-M has no such memory, so a watchpoint on a function stands for it."""
-    sources = [FIRMWARE / "flush" / "main.c", own_board.runtime(keywords)]
-    elf = own_board.link(tmp_path / "app.elf", keywords, sources)
+    sources = [FIRMWARE / "flush" / "main.c", RUNTIME]
+    elf = link_own(tmp_path / "app.elf", keywords, sources)
     symbols = Symbols(elf)
     watch = b"Z3,%x,4" % (symbols["bareprof_stop"].address & ~3)
     with qemu_gdb(BOARD, elf, at_reset=True) as address:

@@ -9,10 +9,9 @@ import termios
 import pytest
 from pytest import approx
 
-from support import own_board
 from support.debug_servers import qemu_gdb
 from support.firmware import FIRMWARE, WAKER, run_firmware
-from support.own_board import BOARD
+from support.own import BOARD, RUNTIME, link_own
 from support.processes import finish, read_until, started, wait_until
 from support.report import load
 from support.symbols import Symbols
@@ -20,7 +19,7 @@ from support.tools import GMONPULL, gmonpull
 
 ROUNDS = 300
 SECONDS_A_ROUND = {"heavy": 0.003, "light": 0.001, "on_tick": 0.0005}
-PLAIN, STACKS = "CALLS", "CALLS STACKS UNWIND_BYTES=0"
+PLAIN, STACKS = "CALLS", "CALLS STACKS"
 
 
 @pytest.fixture(scope="module")
@@ -28,8 +27,8 @@ def built(tmp_path_factory):
     @functools.cache
     def build(keywords):
         elf = tmp_path_factory.mktemp("built") / "app.elf"
-        sources = [FIRMWARE / "flush" / "main.c", own_board.runtime(keywords)]
-        return Symbols(own_board.link(elf, keywords, sources))
+        sources = [FIRMWARE / "flush" / "main.c", RUNTIME]
+        return Symbols(link_own(elf, keywords, sources))
 
     return build
 

@@ -7,8 +7,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from support import own_board
 from support.firmware import FIRMWARE, WAKER, run_firmware
+from support.own import BOARD, RUNTIME, link_own
 from support.symbols import Symbols
 
 MAGIC, CONTROL = 0x66725062, 0x20000000
@@ -39,15 +39,15 @@ Path(sys.argv[1], "dump").write_bytes(b"".join(records) + record(END, len(memory
 
 
 def flushed(keywords, folder):
-    sources = [FIRMWARE / "flush" / "main.c", own_board.runtime(keywords)]
-    built = Symbols(own_board.link(folder / "built.elf", keywords, sources))
+    sources = [FIRMWARE / "flush" / "main.c", RUNTIME]
+    built = Symbols(link_own(folder / "built.elf", keywords, sources))
     elf = built.patched(folder / "app.elf", rounds=6, flush_step=2, dump_step=5, reset_step=0)
-    run_firmware(own_board.BOARD, elf, *WAKER, "-serial", "file:uart.log", cwd=folder)
+    run_firmware(BOARD, elf, *WAKER, "-serial", "file:uart.log", cwd=folder)
     lines = re.findall(r"#bp:(.*)#", (folder / "uart.log").read_text())
     assert lines
     return b"".join(base64.b64decode(line + "==") for line in lines)
 
 
-for name, keywords in ("samples", "CALLS"), ("stacks", "CALLS STACKS UNWIND_BYTES=0"):
+for name, keywords in ("samples", "CALLS"), ("stacks", "CALLS STACKS"):
     with tempfile.TemporaryDirectory() as folder:
         Path(sys.argv[1], name).write_bytes(flushed(keywords, Path(folder)))

@@ -10,9 +10,12 @@ from pathlib import Path
 from support.firmware import CACHE, FIRMWARE, describe_board, locked, product_digest
 from support.firmware import run_firmware
 from support.report import Report, load
-from support.tools import BUILD, gmonpull, run
+from support.tools import BUILD, ROOT, gmonpull, run
 
 BOARD = "mps2-an385"
+FOLDER = FIRMWARE / "own"
+SCRIPT = ROOT / "examples" / "makefile" / "app.ld"
+RUNTIME = "$(BAREPROF_OBJECTS)"
 TIMER = "SEMIHOSTING TIMER=CMSDK TIMER_BASE=0x40001000 TIMER_IRQ=9 TIMER_HZ=25000000"
 INSTRUCTION = 2 ** describe_board(BOARD).shift / 1e9  # in seconds
 TICK = 1 / 25e6
@@ -26,19 +29,25 @@ class OwnRun:
     said: dict[str, int]
 
 
-def build_own(folder: Path, source: str, keywords: str, flags: Iterable[str] = ()) -> Path:
-    """`source` is below tests/firmware, and `keywords` are Make's. The runtime is compiled once."""
+def link_own(elf: Path, keywords: str, inputs: Iterable[object], script: Path = SCRIPT) -> Path:
+    """`keywords` are Make's. `inputs` are flags, sources and RUNTIME, in the order of the link.
+    The runtime is compiled once."""
     key = hashlib.sha256(repr([keywords, product_digest()]).encode()).hexdigest()[:16]
     workshop = CACHE / "own" / key
     workshop.mkdir(parents=True, exist_ok=True)
-    elf = folder / "app.elf"
     elf.unlink(missing_ok=True)
-    settings = [f"BAREPROF={keywords} {TIMER}", f"ELF={elf}", f"SOURCES={FIRMWARE / source}"]
-    make = ["make", "-r", "-f", FIRMWARE / "own" / "Makefile", f"FLAGS={' '.join(flags)}"]
+    settings = [f"BAREPROF={keywords} {TIMER}", f"ELF={elf}", f"SCRIPT={script}"]
+    make = ["make", "-r", "-f", FOLDER / "Makefile", f"INPUTS={' '.join(map(str, inputs))}"]
     path = f"{BUILD / 'bin'}{os.pathsep}{os.environ['PATH']}"
     with locked(workshop / "lock"):
         run(*make, *settings, elf, cwd=workshop, env=dict(os.environ, PATH=path), timeout=900)
     return elf
+
+
+def build_own(folder: Path, source: str, keywords: str, flags: Iterable[str] = ()) -> Path:
+    """`source` is below tests/firmware, and runs on the start-up code in FOLDER."""
+    inputs = [*flags, FIRMWARE / source, RUNTIME, FOLDER / "startup.c"]
+    return link_own(folder / "app.elf", keywords, inputs)
 
 
 def _said(console: str) -> dict[str, int]:

@@ -92,4 +92,4 @@ BAREPROF_UNTRACED void reset(void)
 }
 
 __attribute__((section(".vectors"), used)) static void (*const vectors[])(void) = {
-    stack_top, reset, [15] = on_tick, [16 + 8] = bareprof_timer_handler};
+    stack_top, reset, [15] = on_tick, [16 + BAREPROF_TIMER_IRQ] = bareprof_timer_handler};

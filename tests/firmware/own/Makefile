@@ -7,6 +7,6 @@ CPU = -mcpu=cortex-m3 -mthumb
 CFLAGS = $(CPU) -O2 -Wall -Wextra -ffreestanding -ffunction-sections -I$(here) $(BAREPROF_CFLAGS)
 include $(here)../../../target/bareprof.mk
 
-$(ELF): $(SOURCES) $(BAREPROF_OBJECTS)
-	$(BAREPROF_LINK) $(CC) $(CFLAGS) $(FLAGS) -nostdlib -T $(here)../../../examples/makefile/app.ld \
-	    -Wl,--gc-sections $(BAREPROF_LDFLAGS) $^ $(here)startup.c -lgcc -o $@
+$(ELF): $(BAREPROF_OBJECTS)
+	$(BAREPROF_LINK) $(CC) $(CFLAGS) -nostdlib -T $(SCRIPT) -Wl,--gc-sections $(BAREPROF_LDFLAGS) \
+	    $(INPUTS) -lgcc -o $@
