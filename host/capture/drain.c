@@ -106,7 +106,7 @@ double drain_period_seconds(const struct drain *drain)
     return hz == 0 ? 0 : (double)control->periods[control->rate_slot] / hz;
 }
 
-void drain_init(struct drain *drain, const struct target_memory *memory,
+void drain_init(struct drain *drain, struct target_memory *memory,
                 const struct drain_settings *settings, const struct bareprof_control *control,
                 bool prepared)
 {

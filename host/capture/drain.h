@@ -11,7 +11,7 @@ bool drain_prepare(const struct target_memory *memory, const struct drain_settin
                    struct error *error);
 
 /* `control` must be known to be the ELF's, tables and all: they will be written to. */
-void drain_init(struct drain *drain, const struct target_memory *memory,
+void drain_init(struct drain *drain, struct target_memory *memory,
                 const struct drain_settings *settings, const struct bareprof_control *control,
                 bool prepared);
 void drain_free(struct drain *drain);

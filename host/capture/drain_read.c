@@ -15,6 +15,7 @@ enum {
     BLOCK_BYTES = 64,   /* what is read again when two reads differ; no arc's slot straddles two */
     PIECE_BYTES = 4096, /* the most that is read again when a read fails */
     MOST_READS = 12,
+    ZERO_WITNESSES = 3,    /* beyond the two reads that agree */
     ATTEMPTS = 12,         /* at a read that the server says has failed */
     MOST_MOTION = 1 << 24, /* of a word, between two reads */
 };
@@ -61,25 +62,95 @@ bool drain_read_unchecked(const struct target_memory *memory, uint64_t address, 
     return failures == 0;
 }
 
-bool drain_confirm(const struct target_memory *memory, uint64_t address, uint8_t *bytes,
-                   size_t size, drain_motion_test *motion_at, struct error *error)
+/* Two reads of a stretch of memory. */
+struct reads {
+    struct target_memory *memory;
+    uint64_t address;
+    drain_motion_test *motion_at;
+    uint8_t *believed;
+    uint8_t *later;
+    size_t size;
+};
+
+/* A bit for each word of a block that is zero. */
+static uint32_t zero_words(const uint8_t *bytes, size_t start, size_t length)
 {
-    uint8_t *later = memory_allocate(size, 1);
-    bool ok = drain_read_unchecked(memory, address, later, size, error);
-    for (size_t start = 0; ok && start < size; start += BLOCK_BYTES) {
-        size_t length = MIN(size - start, BLOCK_BYTES);
-        for (unsigned reads = 2; ok && !blocks_agree(bytes, later, start, length, motion_at);) {
-            memcpy(bytes + start, later + start, length);
-            ok = reads++ < MOST_READS
-                     ? drain_read_unchecked(memory, address + start, later + start, length, error)
-                     : error_set(error, "no two reads at 0x%08" PRIx64 " agree", address + start);
+    uint32_t zeros = 0;
+    for (size_t word = 0; word < length / 4; word++) {
+        zeros |= (uint32_t)(word_at(bytes, start + word * 4) == 0) << word;
+    }
+    return zeros;
+}
+
+/* Reads a block until two reads in a row agree. */
+static bool settle(struct reads *reads, size_t start, size_t length, struct error *error)
+{
+    uint32_t vanished = 0;
+    for (unsigned count = 2;
+         !blocks_agree(reads->believed, reads->later, start, length, reads->motion_at); count++) {
+        vanished |=
+            zero_words(reads->later, start, length) & ~zero_words(reads->believed, start, length);
+        memcpy(reads->believed + start, reads->later + start, length);
+        if (count == MOST_READS) {
+            return error_set(error, "no two reads at 0x%08" PRIx64 " agree",
+                             reads->address + start);
+        }
+        if (!drain_read_unchecked(reads->memory, reads->address + start, reads->later + start,
+                                  length, error)) {
+            return false;
         }
     }
-    free(later);
+    reads->memory->gives_zeros |= (vanished & ~zero_words(reads->believed, start, length)) != 0;
+    return true;
+}
+
+/* Reads it all once more, and settles each block in which a zero has turned out to be something. */
+static bool question_zeros(struct reads *reads, bool *changed, struct error *error)
+{
+    bool ok = drain_read_unchecked(reads->memory, reads->address, reads->later, reads->size, error);
+    for (size_t start = 0; ok && start < reads->size; start += BLOCK_BYTES) {
+        size_t length = MIN(reads->size - start, BLOCK_BYTES);
+        uint32_t zeros = zero_words(reads->believed, start, length);
+        if ((zeros & ~zero_words(reads->later, start, length)) != 0) {
+            ok = settle(reads, start, length, error);
+            *changed |= zeros != zero_words(reads->believed, start, length);
+        }
+    }
     return ok;
 }
 
-bool drain_read(const struct target_memory *memory, uint64_t address, size_t size,
+/* Junk never comes twice alike, but zeros do. So a link that has once given a false zero must give
+ * each zero several times over. */
+static bool confirm_zeros(struct reads *reads, struct error *error)
+{
+    unsigned witnesses = 0;
+    for (unsigned count = 0; reads->memory->gives_zeros && witnesses < ZERO_WITNESSES; count++) {
+        bool changed = false;
+        if (count == MOST_READS) {
+            return error_set(error, "no two reads at 0x%08" PRIx64 " agree", reads->address);
+        }
+        if (!question_zeros(reads, &changed, error)) {
+            return false;
+        }
+        witnesses = changed ? 0 : witnesses + 1;
+    }
+    return true;
+}
+
+bool drain_confirm(struct target_memory *memory, uint64_t address, uint8_t *bytes, size_t size,
+                   drain_motion_test *motion_at, struct error *error)
+{
+    struct reads reads = {memory, address, motion_at, bytes, memory_allocate(size, 1), size};
+    bool ok = drain_read_unchecked(memory, address, reads.later, size, error);
+    for (size_t start = 0; ok && start < size; start += BLOCK_BYTES) {
+        ok = settle(&reads, start, MIN(size - start, BLOCK_BYTES), error);
+    }
+    ok = ok && confirm_zeros(&reads, error);
+    free(reads.later);
+    return ok;
+}
+
+bool drain_read(struct target_memory *memory, uint64_t address, size_t size,
                 drain_motion_test *motion_at, struct buffer *result, struct error *error)
 {
     result->size = 0;
@@ -120,7 +191,7 @@ static enum drain_motion timeline_motion(size_t offset)
                                                                       : DRAIN_IGNORED;
 }
 
-bool drain_read_control(const struct target_memory *memory, uint64_t address,
+bool drain_read_control(struct target_memory *memory, uint64_t address,
                         struct bareprof_control *control, struct error *error)
 {
     struct buffer bytes = {0};
@@ -130,7 +201,7 @@ bool drain_read_control(const struct target_memory *memory, uint64_t address,
     return ok;
 }
 
-bool drain_watch_control(const struct target_memory *memory, uint64_t address,
+bool drain_watch_control(struct target_memory *memory, uint64_t address,
                          struct bareprof_control *control, struct error *error)
 {
     struct buffer bytes = {0};
@@ -149,7 +220,7 @@ uint64_t drain_table_address(const struct bareprof_control *control, enum barepr
     return (uint64_t)control->address_high << 32 | control->tables[id].address;
 }
 
-bool drain_read_table(const struct target_memory *memory, struct snapshot *snapshot,
+bool drain_read_table(struct target_memory *memory, struct snapshot *snapshot,
                       enum bareprof_table_id id, bool still, struct error *error)
 {
     size_t size = snapshot->control.tables[id].bytes;

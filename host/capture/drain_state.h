@@ -21,7 +21,7 @@ struct drain_settings {
 };
 
 struct drain {
-    const struct target_memory *memory;
+    struct target_memory *memory;
     struct drain_settings settings;
     enum drain_phase phase;
     struct bareprof_control control; /* as last seen */

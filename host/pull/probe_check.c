@@ -44,7 +44,7 @@ static const struct image_function *first_difference(const struct comparison *bl
 static bool compare_block(void *context, struct error *error)
 {
     struct comparison *block = context;
-    const struct target_memory *memory = &block->probe->link->memory;
+    struct target_memory *memory = &block->probe->link->memory;
     uint8_t chip[BLOCK_BYTES];
     if (!memory->read(memory->context, block->address, chip, block->size, error)) {
         return false;

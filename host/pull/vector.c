@@ -16,7 +16,7 @@ enum {
     MOST_VECTORS = 512,
 };
 
-static bool read_word(const struct target_memory *memory, uint64_t address, uint32_t *word)
+static bool read_word(struct target_memory *memory, uint64_t address, uint32_t *word)
 {
     struct buffer bytes = {0};
     struct error ignored;
@@ -37,7 +37,7 @@ static uint32_t runtimes_handler(const struct image *image)
 }
 
 /* False if the target cannot tell. */
-static bool check_on_target(const struct pull *pull, const struct target_memory *memory)
+static bool check_on_target(const struct pull *pull, struct target_memory *memory)
 {
     const struct image *image = pull->image;
     struct image_symbol variable;
@@ -94,7 +94,7 @@ bool timer_was_served(const struct capture *capture)
     return capture->samples.count > 1 || capture_samples_taken(capture) > 0;
 }
 
-void pull_check_vector(struct pull *pull, const struct target_memory *memory)
+void pull_check_vector(struct pull *pull, struct target_memory *memory)
 {
     const struct capture *capture = &pull->capture;
     bool silent = !timer_was_served(capture) && capture->facts.timer_hz != 0;

@@ -10,6 +10,6 @@ bool timer_was_served(const struct capture *capture);
 
 /* If the capture has no sample and the vector is the reason, says so, once. `memory` is the
  * target's. Without it, the ELF's vector table is all that there is to go by. */
-void pull_check_vector(struct pull *pull, const struct target_memory *memory);
+void pull_check_vector(struct pull *pull, struct target_memory *memory);
 
 #endif

@@ -16,6 +16,8 @@ struct target_memory {
     /* NULL where the memory is a file. */
     bool (*write)(void *context, uint64_t address, const void *data, size_t size,
                   struct error *error);
+
+    bool gives_zeros; /* a read has been caught giving zero for a word that was not */
 };
 
 #endif

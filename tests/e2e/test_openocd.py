@@ -207,7 +207,6 @@ def test_firmware_that_profiles_only_a_region(tmp_path, gmon):
     assert abs(report.calls("hot") - 3 * report.calls("warm")) <= 3 < report.calls("warm")
 
 
-@pytest.mark.slow  # the host must keep up with the ring, which it may not beside the other stages
 @pytest.mark.parametrize("fault", ["zeros", "junk", "stale", "errors"])
 def test_spoiled_reads_are_repeated(tmp_path, gmon, fault):
     elf = ending(tmp_path, "fault", 2000)
