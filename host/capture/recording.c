@@ -84,12 +84,15 @@ static bool has_rebooted(const struct recorded_core *core, const struct bareprof
 /* False with no error if the snapshot is of other firmware. */
 static bool admit(struct recording *recording, const struct bareprof_control *control)
 {
-    bool accepted =
-        recording->check.accepts == NULL ||
-        same_build(control, &recording->cores[control->core].window.snapshot.control) ||
-        recording->check.accepts(recording->check.context, control, &recording->refusal);
-    recording->refused += !accepted;
-    return accepted;
+    struct recorded_core *core = &recording->cores[control->core];
+    if (!same_build(control, &core->last_checked)) {
+        core->last_checked = *control;
+        core->accepted =
+            recording->check.accepts == NULL ||
+            recording->check.accepts(recording->check.context, control, &recording->refusal);
+    }
+    recording->refused += !core->accepted;
+    return core->accepted;
 }
 
 /* Whether flushes that we never saw have taken samples of this window. */

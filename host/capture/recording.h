@@ -21,6 +21,10 @@ struct recorded_core {
     uint32_t last_dump;     /* its number in this boot */
     uint32_t last_position; /* of the ring's words that came last, */
     uint32_t next_position; /* and their end */
+
+    /* A check reads all of the ELF's code, and a log may hold thousands of boots. */
+    struct bareprof_control last_checked;
+    bool accepted;
 };
 
 struct recording {
