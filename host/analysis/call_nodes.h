@@ -38,8 +38,6 @@ struct call_node {
     uint32_t end;    /* past its last descendant: its next sibling, if less than the parent's end */
     double self;
     double total;
-    double self_events;
-    double total_events;
 };
 
 struct call_tree {

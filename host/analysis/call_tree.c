@@ -10,13 +10,22 @@
 #include "base/string_map.h"
 #include "image/source.h"
 
+/* The node of a stack frame. Tasks can share frames, so it holds for one root only. */
+struct reached {
+    uint32_t root;
+    uint32_t node_after; /* the node plus 1, or 0 until the frame is reached */
+};
+
 struct growth {
     struct draft_tree draft;
     bool inlines;
     bool addresses;
     bool contexts;
     struct string_map inlined_names; /* from a symbol to its place in the tree's names */
-    struct index_map frame_nodes;    /* by the stack's root node and the frame */
+    struct index_map chain_starts;   /* by address and row */
+    VECTOR(uint32_t) chains;         /* the tree's frames at each address, ended by NO_INDEX */
+    struct reached *reached;         /* for each stack frame */
+    struct index_map reached_again;  /* from another root: by that and the stack frame */
     VECTOR(uint32_t) pending;
     double *placed_seconds; /* for each row */
     double *placed_events;
@@ -33,14 +42,9 @@ static uint32_t inlined_name(struct growth *growth, const char *symbol)
     return name;
 }
 
-/* Adds the function at the address below `node`, and then each function inlined there. */
-static uint32_t descend(struct growth *growth, uint32_t node, uint32_t row, uint64_t address)
+static void add_chain(struct growth *growth, uint32_t row, uint64_t address)
 {
     const struct profile *profile = growth->draft.profile;
-    if (!(growth->inlines || growth->addresses) ||
-        profile->rows.items[row].kind != PROFILE_FUNCTION) {
-        return draft_tree_row(&growth->draft, node, row);
-    }
     struct image_frame chain[IMAGE_MAX_INLINE_DEPTH];
     size_t depth = image_frames_at(profile->image, address, chain);
     for (uint32_t level = 0; level < (growth->inlines ? depth : 1); level++) {
@@ -57,9 +61,47 @@ static uint32_t descend(struct growth *growth, uint32_t node, uint32_t row, uint
             frame.file = place->file;
             frame.line = place->line;
         }
-        node = draft_tree_add(&growth->draft, node, frame, key);
+        uint32_t number = draft_tree_frame(&growth->draft, frame, key);
+        VECTOR_PUSH(growth->chains, number);
+    }
+    VECTOR_PUSH(growth->chains, NO_INDEX);
+}
+
+/* Adds the function at the address below `node`, and then each function inlined there. */
+static uint32_t descend(struct growth *growth, uint32_t node, uint32_t row, uint64_t address)
+{
+    if (!(growth->inlines || growth->addresses) ||
+        growth->draft.profile->rows.items[row].kind != PROFILE_FUNCTION) {
+        return draft_tree_row(&growth->draft, node, row);
+    }
+    uint32_t fresh = (uint32_t)growth->chains.count;
+    uint32_t at = index_map_intern(&growth->chain_starts, address, row, fresh);
+    if (at == fresh) {
+        add_chain(growth, row, address);
+    }
+    for (; growth->chains.items[at] != NO_INDEX; at++) {
+        node = draft_tree_child(&growth->draft, node, growth->chains.items[at]);
     }
     return node;
+}
+
+static uint32_t recall_frame(const struct growth *growth, uint32_t root, uint32_t frame)
+{
+    struct reached first = growth->reached[frame];
+    if (first.node_after == 0) {
+        return NO_INDEX;
+    }
+    return first.root == root ? first.node_after - 1
+                              : index_map_find(&growth->reached_again, root, frame);
+}
+
+static void remember_frame(struct growth *growth, uint32_t root, uint32_t frame, uint32_t node)
+{
+    if (growth->reached[frame].node_after == 0) {
+        growth->reached[frame] = (struct reached){root, node + 1};
+    } else {
+        index_map_intern(&growth->reached_again, root, frame, node);
+    }
 }
 
 static uint32_t node_of_stack(struct growth *growth, uint32_t root, uint32_t innermost)
@@ -68,7 +110,7 @@ static uint32_t node_of_stack(struct growth *growth, uint32_t root, uint32_t inn
     const struct stack_frame *frames = profile->store->frames.items;
     uint32_t node = NO_INDEX;
     for (uint32_t at = innermost; node == NO_INDEX;) {
-        node = at == NO_INDEX ? root : index_map_find(&growth->frame_nodes, root, at);
+        node = at == NO_INDEX ? root : recall_frame(growth, root, at);
         if (node == NO_INDEX) {
             VECTOR_PUSH(growth->pending, at);
             at = frames[at].parent;
@@ -82,7 +124,7 @@ static uint32_t node_of_stack(struct growth *growth, uint32_t root, uint32_t inn
         if (row != NO_INDEX && !said_by_context) {
             node = descend(growth, node, row, frames[at].address);
         }
-        index_map_intern(&growth->frame_nodes, root, at, node);
+        remember_frame(growth, root, at, node);
     }
     return node;
 }
@@ -91,7 +133,6 @@ static void add_time(struct growth *growth, uint32_t node, uint32_t row, double 
                      double events)
 {
     growth->draft.nodes.items[node].self += seconds;
-    growth->draft.nodes.items[node].self_events += events;
     growth->placed_seconds[row] += seconds;
     growth->placed_events[row] += events;
 }
@@ -146,12 +187,22 @@ static void grow_from_samples(struct growth *growth)
     free(growth->placed_events);
 }
 
+static void start(struct growth *growth)
+{
+    size_t frames = growth->draft.profile->store->frames.count;
+    growth->reached = memory_allocate(frames, sizeof *growth->reached);
+    draft_tree_restart(&growth->draft);
+}
+
 static void finish(struct growth *growth)
 {
-    draft_tree_finish(&growth->draft);
     string_map_free(&growth->inlined_names);
-    index_map_free(&growth->frame_nodes);
+    index_map_free(&growth->chain_starts);
+    VECTOR_FREE(growth->chains);
+    free(growth->reached);
+    index_map_free(&growth->reached_again);
     VECTOR_FREE(growth->pending);
+    draft_tree_finish(&growth->draft);
 }
 
 bool call_tree_build(const struct profile *profile, unsigned flags, struct call_tree *tree,
@@ -169,7 +220,7 @@ bool call_tree_build(const struct profile *profile, unsigned flags, struct call_
     if ((growth.inlines || growth.addresses) && !image_load_inlines(profile->image, error)) {
         return false;
     }
-    draft_tree_restart(&growth.draft);
+    start(&growth);
     if (tree->origin == CALL_TREE_ESTIMATED) {
         draft_tree_estimate(&growth.draft);
     } else {
@@ -196,11 +247,10 @@ bool call_tree_of_samples(const struct profile *profile, const struct kept_sampl
         .inlines = true,
         .contexts = profile->store->context_names.count > 1,
     };
-    draft_tree_restart(&growth.draft);
+    start(&growth);
     for (size_t i = 0; i < count; i++) {
         nodes[i] = node_of_sample(&growth, &samples[i]);
         growth.draft.nodes.items[nodes[i]].self += samples[i].seconds;
-        growth.draft.nodes.items[nodes[i]].self_events += samples[i].events;
     }
     finish(&growth);
     return true;

@@ -16,8 +16,8 @@ enum call_tree_flag {
 bool call_tree_build(const struct profile *profile, unsigned flags, struct call_tree *tree,
                      struct error *error);
 
-/* The tree of other samples than the profile's own, with inlined functions and contexts. Each must
- * have events. `nodes` receives the node of each. */
+/* The tree of other samples than the profile's own, with inlined functions and contexts.
+ * `nodes` receives the node of each. */
 struct kept_sample;
 bool call_tree_of_samples(const struct profile *profile, const struct kept_sample *samples,
                           size_t count, uint32_t *nodes, struct call_tree *tree,

@@ -7,7 +7,7 @@
 #define DEEPEST_INVERTED 128U
 #define KIND_BITS 3U
 
-static uint32_t frame_number(struct draft_tree *draft, struct call_frame frame, uint32_t key)
+uint32_t draft_tree_frame(struct draft_tree *draft, struct call_frame frame, uint32_t key)
 {
     uint32_t fresh = (uint32_t)draft->tree->frames.count;
     uint64_t identity = (uint64_t)frame.row << 32 | key << KIND_BITS | frame.kind;
@@ -18,20 +18,38 @@ static uint32_t frame_number(struct draft_tree *draft, struct call_frame frame, 
     return index;
 }
 
-void draft_tree_restart(struct draft_tree *draft)
+static void add_node(struct draft_tree *draft, uint32_t parent, uint32_t frame, uint32_t sibling)
 {
-    uint32_t root = frame_number(draft, call_frame_of("all", CALL_FRAME_ROOT, NO_INDEX), 0);
-    index_map_free(&draft->node_index);
-    draft->nodes.count = 0;
-    VECTOR_PUSH(draft->nodes, (struct draft_node){.frame = root, .parent = NO_INDEX});
+    VECTOR_PUSH(draft->nodes, (struct draft_node){.frame = frame,
+                                                  .parent = parent,
+                                                  .first_child = NO_INDEX,
+                                                  .next_sibling = sibling});
 }
 
-static uint32_t child_of(struct draft_tree *draft, uint32_t parent, uint32_t frame)
+void draft_tree_restart(struct draft_tree *draft)
+{
+    uint32_t root = draft_tree_frame(draft, call_frame_of("all", CALL_FRAME_ROOT, NO_INDEX), 0);
+    index_map_free(&draft->node_index);
+    draft->nodes.count = 0;
+    add_node(draft, NO_INDEX, root, NO_INDEX);
+}
+
+uint32_t draft_tree_child(struct draft_tree *draft, uint32_t parent, uint32_t frame)
 {
     uint32_t fresh = (uint32_t)draft->nodes.count;
+    uint32_t first = draft->nodes.items[parent].first_child;
+    if (first == NO_INDEX) {
+        draft->nodes.items[parent].first_child = fresh;
+        add_node(draft, parent, frame, NO_INDEX);
+        return fresh;
+    }
+    if (draft->nodes.items[first].frame == frame) {
+        return first;
+    }
     uint32_t index = index_map_intern(&draft->node_index, parent, frame, fresh);
     if (index == fresh) {
-        VECTOR_PUSH(draft->nodes, (struct draft_node){.frame = frame, .parent = parent});
+        add_node(draft, parent, frame, draft->nodes.items[first].next_sibling);
+        draft->nodes.items[first].next_sibling = fresh;
     }
     return index;
 }
@@ -39,7 +57,7 @@ static uint32_t child_of(struct draft_tree *draft, uint32_t parent, uint32_t fra
 uint32_t draft_tree_add(struct draft_tree *draft, uint32_t parent, struct call_frame frame,
                         uint32_t key)
 {
-    return child_of(draft, parent, frame_number(draft, frame, key));
+    return draft_tree_child(draft, parent, draft_tree_frame(draft, frame, key));
 }
 
 uint32_t draft_tree_row(struct draft_tree *draft, uint32_t parent, uint32_t row)
@@ -56,98 +74,99 @@ void draft_tree_invert(struct draft_tree *draft)
     draft->nodes.capacity = 0;
     draft_tree_restart(draft);
     for (uint32_t leaf = 1; leaf < count; leaf++) {
-        if (old[leaf].self_events <= 0) {
+        if (old[leaf].self <= 0) {
             continue;
         }
         uint32_t node = 0;
         for (uint32_t at = leaf, depth = 0; at != 0 && depth < DEEPEST_INVERTED; depth++) {
-            node = child_of(draft, node, old[at].frame);
+            node = draft_tree_child(draft, node, old[at].frame);
             at = old[at].parent;
         }
         draft->nodes.items[node].self += old[leaf].self;
-        draft->nodes.items[node].self_events += old[leaf].self_events;
     }
     free(old);
 }
 
-struct subtree {
-    double total;
-    double events;
-    uint32_t size;  /* in nodes; 0 if it has no time */
-    uint32_t place; /* at first, counted from its parent's */
-    uint32_t next_place;
-};
-
-struct sibling {
+/* A node that waits for its place in the call tree. */
+struct waiting {
     uint64_t time;
     uint32_t node;
+    uint32_t parent; /* in the call tree */
 };
 
-static struct subtree *sum_subtrees(const struct draft_tree *draft)
+typedef VECTOR(struct waiting) waiting_stack;
+
+/* The longest goes on top, and of equals the oldest. */
+static int compare_waiting(const void *left, const void *right)
 {
-    struct subtree *subtrees = memory_allocate(draft->nodes.count, sizeof *subtrees);
-    for (size_t i = draft->nodes.count; i-- > 0;) {
-        const struct draft_node *node = &draft->nodes.items[i];
-        struct subtree *own = &subtrees[i];
-        own->total += node->self;
-        own->events += node->self_events;
-        own->size += own->events > 0 || i == 0;
-        if (i > 0) {
-            subtrees[node->parent].total += own->total;
-            subtrees[node->parent].events += own->events;
-            subtrees[node->parent].size += own->size;
-        }
-    }
-    return subtrees;
+    const struct waiting *a = left;
+    const struct waiting *b = right;
+    return a->time != b->time ? COMPARE(b->time, a->time) : COMPARE(b->node, a->node);
 }
 
-/* One sort of all nodes by time orders the children of each. */
-static void place_siblings(const struct draft_tree *draft, struct subtree *subtrees)
+static void push_children(const struct draft_tree *draft, uint32_t node, uint32_t place,
+                          waiting_stack *stack)
 {
-    VECTOR(struct sibling) order = {0};
-    for (uint32_t i = 1; i < draft->nodes.count; i++) {
-        VECTOR_PUSH(order, (struct sibling){longest_first(subtrees[i].total), i});
+    const struct draft_node *nodes = draft->nodes.items;
+    size_t first = stack->count;
+    for (uint32_t i = nodes[node].first_child; i != NO_INDEX; i = nodes[i].next_sibling) {
+        if (nodes[i].total > 0 || draft->tree->origin != CALL_TREE_ESTIMATED) {
+            VECTOR_PUSH(*stack, (struct waiting){longest_first(nodes[i].total), i, place});
+        }
     }
-    VECTOR_SORT_BY_KEY(order);
-    VECTOR_FOR_EACH (const struct sibling, sibling, order) {
-        struct subtree *parent = &subtrees[draft->nodes.items[sibling->node].parent];
-        subtrees[sibling->node].place = 1 + parent->next_place;
-        parent->next_place += subtrees[sibling->node].size;
+    if (stack->count - first > 1) {
+        qsort(stack->items + first, stack->count - first, sizeof *stack->items, compare_waiting);
     }
-    VECTOR_FREE(order);
+}
+
+static void sum_subtrees(struct draft_tree *draft)
+{
+    struct draft_node *nodes = draft->nodes.items;
+    for (size_t i = draft->nodes.count; i-- > 0;) {
+        nodes[i].total += nodes[i].self;
+        if (i > 0) {
+            nodes[nodes[i].parent].total += nodes[i].total;
+        }
+    }
+}
+
+/* Leaves each node's place in its `parent`. */
+static void place_nodes(struct draft_tree *draft)
+{
+    struct call_tree *tree = draft->tree;
+    VECTOR_RESERVE(tree->nodes, draft->nodes.count);
+    waiting_stack stack = {0};
+    VECTOR_PUSH(stack, (struct waiting){.parent = NO_INDEX});
+    while (stack.count > 0) {
+        struct waiting next = stack.items[--stack.count];
+        struct draft_node *node = &draft->nodes.items[next.node];
+        uint32_t place = (uint32_t)tree->nodes.count++;
+        tree->nodes.items[place] = (struct call_node){
+            .frame = node->frame,
+            .parent = next.parent,
+            .depth = place > 0 ? tree->nodes.items[next.parent].depth + 1 : 0,
+            .end = place + 1,
+            .self = node->self,
+            .total = node->total,
+        };
+        node->parent = place;
+        push_children(draft, next.node, place, &stack);
+    }
+    VECTOR_FREE(stack);
+    for (size_t i = tree->nodes.count; i-- > 1;) {
+        struct call_node *parent = &tree->nodes.items[tree->nodes.items[i].parent];
+        parent->end = MAX(parent->end, tree->nodes.items[i].end);
+    }
 }
 
 void draft_tree_finish(struct draft_tree *draft)
 {
-    struct call_tree *tree = draft->tree;
-    struct subtree *subtrees = sum_subtrees(draft);
-    place_siblings(draft, subtrees);
-    VECTOR_RESERVE(tree->nodes, subtrees[0].size);
-    tree->nodes.count = subtrees[0].size;
-    for (size_t i = 0; i < draft->nodes.count; i++) {
-        const struct draft_node *node = &draft->nodes.items[i];
-        struct subtree *own = &subtrees[i];
-        if (own->size == 0) {
-            continue;
-        }
-        uint32_t parent = i > 0 ? subtrees[node->parent].place : NO_INDEX;
-        own->place += i > 0 ? parent : 0;
-        tree->nodes.items[own->place] = (struct call_node){
-            .frame = node->frame,
-            .parent = parent,
-            .depth = i > 0 ? tree->nodes.items[parent].depth + 1 : 0,
-            .end = own->place + own->size,
-            .self = node->self,
-            .total = own->total,
-            .self_events = node->self_events,
-            .total_events = own->events,
-        };
-    }
-    for (size_t i = 0; i < draft->followed_count; i++) {
-        draft->followed[i] = subtrees[draft->followed[i]].place;
-    }
-    free(subtrees);
     index_map_free(&draft->frame_index);
     index_map_free(&draft->node_index);
+    sum_subtrees(draft);
+    place_nodes(draft);
+    for (size_t i = 0; i < draft->followed_count; i++) {
+        draft->followed[i] = draft->nodes.items[draft->followed[i]].parent;
+    }
     VECTOR_FREE(draft->nodes);
 }

@@ -10,11 +10,14 @@ static inline struct call_frame call_frame_of(const char *name, enum call_frame_
     return (struct call_frame){.name = name, .kind = kind, .row = row, .file = NO_INDEX};
 }
 
+/* Most nodes of a large tree have one child. Only a node's later children are in `node_index`. */
 struct draft_node {
     uint32_t frame;
     uint32_t parent; /* comes before the node */
+    uint32_t first_child;
+    uint32_t next_sibling;
     double self;
-    double self_events;
+    double total; /* set by draft_tree_finish */
 };
 
 struct draft_tree {
@@ -24,7 +27,7 @@ struct draft_tree {
     struct index_map node_index;
     VECTOR(struct draft_node) nodes;
 
-    /* Nodes with time, which draft_tree_finish renumbers as the call tree has them. */
+    /* Nodes which draft_tree_finish renumbers as the call tree has them. */
     uint32_t *followed;
     size_t followed_count;
 };
@@ -32,7 +35,11 @@ struct draft_tree {
 /* Leaves only the root, at 0. */
 void draft_tree_restart(struct draft_tree *draft);
 
-/* These return a child of `parent`. `key` tells apart frames of one kind, row and address. */
+/* The frame's place in the tree's list. `key` tells apart frames of one kind, row and address. */
+uint32_t draft_tree_frame(struct draft_tree *draft, struct call_frame frame, uint32_t key);
+
+/* These return a child of `parent`. */
+uint32_t draft_tree_child(struct draft_tree *draft, uint32_t parent, uint32_t frame);
 uint32_t draft_tree_add(struct draft_tree *draft, uint32_t parent, struct call_frame frame,
                         uint32_t key);
 uint32_t draft_tree_row(struct draft_tree *draft, uint32_t parent, uint32_t row);
@@ -40,7 +47,8 @@ uint32_t draft_tree_row(struct draft_tree *draft, uint32_t parent, uint32_t row)
 /* Replaces each path by its reverse. */
 void draft_tree_invert(struct draft_tree *draft);
 
-/* Puts the nodes that have time into the call tree, in order, and frees the draft. */
+/* Puts the nodes into the call tree, in order, and frees the draft. An estimate loses the nodes
+ * that got no time. */
 void draft_tree_finish(struct draft_tree *draft);
 
 #endif

@@ -70,8 +70,6 @@ static void add_path(struct estimate *estimate, uint32_t row, struct path above,
     }
     uint32_t node = draft_tree_row(estimate->draft, above.node, row);
     estimate->draft->nodes.items[node].self += estimate->profile->rows.items[row].self * part;
-    estimate->draft->nodes.items[node].self_events +=
-        estimate->profile->rows.items[row].events * part;
     VECTOR_PUSH(estimate->paths, (struct path){part, node, above.depth + 1});
 }
 

@@ -71,7 +71,6 @@ struct call_tree call_tree_pruned(const struct call_tree *tree, size_t most, uin
             nodes[i] = nodes[node->parent];
         }
         draft.nodes.items[nodes[i]].self += node->self;
-        draft.nodes.items[nodes[i]].self_events += node->self_events;
     }
     draft_tree_finish(&draft);
     free(kept);

@@ -28,26 +28,45 @@ uint32_t capture_add_context(struct capture *capture, const struct capture_conte
     return index;
 }
 
+static uint32_t frame_number(struct capture *capture, const struct capture_frame *frame,
+                             size_t fresh)
+{
+    return index_map_intern(&capture->frame_index, frame->address, pair(frame->parent, frame->kind),
+                            (uint32_t)fresh);
+}
+
 uint32_t capture_add_frame(struct capture *capture, struct capture_frame frame)
 {
-    uint32_t fresh = (uint32_t)capture->frames.count;
-    uint32_t index = index_map_intern(&capture->frame_index, frame.address,
-                                      pair(frame.parent, frame.kind), fresh);
+    size_t fresh = capture->frames.count;
+    for (size_t i = capture->indexed_frames; i < fresh; i++) {
+        frame_number(capture, &capture->frames.items[i], i);
+    }
+    uint32_t index = frame_number(capture, &frame, fresh);
     if (index == fresh) {
         VECTOR_PUSH(capture->frames, frame);
     }
+    capture->indexed_frames = capture->frames.count;
     return index;
+}
+
+static uint32_t sample_number(struct capture *capture, const struct capture_sample *sample,
+                              size_t fresh)
+{
+    /* The key is too long for one look-up, so the fields that seldom vary become a number first. */
+    uint32_t variety =
+        index_map_intern(&capture->sample_key_index, pair(sample->period, sample->flags),
+                         sample->context, (uint32_t)capture->sample_key_index.count);
+    return index_map_intern(&capture->sample_index, sample->pc, pair(variety, sample->caller),
+                            (uint32_t)fresh);
 }
 
 void capture_add_sample(struct capture *capture, struct capture_sample sample)
 {
-    /* The key is too long for one look-up, so the fields that seldom vary become a number first. */
-    uint32_t variety =
-        index_map_intern(&capture->sample_key_index, pair(sample.period, sample.flags),
-                         sample.context, (uint32_t)capture->sample_key_index.count);
-    uint32_t fresh = (uint32_t)capture->samples.count;
-    uint32_t index =
-        index_map_intern(&capture->sample_index, sample.pc, pair(variety, sample.caller), fresh);
+    size_t fresh = capture->samples.count;
+    for (size_t i = capture->indexed_samples; i < fresh; i++) {
+        sample_number(capture, &capture->samples.items[i], i);
+    }
+    uint32_t index = sample_number(capture, &sample, fresh);
     if (index == fresh) {
         VECTOR_PUSH(capture->samples, sample);
     } else {
@@ -55,6 +74,7 @@ void capture_add_sample(struct capture *capture, struct capture_sample sample)
         capture->samples.items[index].merge_variance += sample.merge_variance;
         capture->samples.items[index].cycles += sample.cycles;
     }
+    capture->indexed_samples = capture->samples.count;
 }
 
 void capture_add_in_order(struct capture *capture, struct capture_sample sample)

@@ -204,7 +204,9 @@ struct capture {
     VECTOR(struct capture_nesting) nestings;
     VECTOR(struct timeline *) timelines; /* owned */
 
-    /* For the add functions. */
+    /* For the add functions. A file's frames and samples are indexed only if more are added. */
+    size_t indexed_frames;
+    size_t indexed_samples;
     struct index_map context_index;
     struct index_map frame_index;
     struct index_map sample_key_index;

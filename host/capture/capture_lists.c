@@ -39,9 +39,13 @@ static bool is_frame(const struct capture *capture, uint32_t index)
 
 static bool admit_frame(struct capture *capture, const void *item, size_t index)
 {
+    (void)index;
     const struct capture_frame *frame = item;
-    return frame->kind <= CAPTURE_FRAME_CUT && is_frame(capture, frame->parent) &&
-           capture_add_frame(capture, *frame) == index;
+    if (frame->kind > CAPTURE_FRAME_CUT || !is_frame(capture, frame->parent)) {
+        return false;
+    }
+    VECTOR_PUSH(capture->frames, *frame);
+    return true;
 }
 
 static const struct capture_field SAMPLE[] = {
@@ -63,12 +67,7 @@ static bool admit_sample(struct capture *capture, const void *item, size_t index
         sample->period == 0 || capture->facts.timer_hz == 0) {
         return false;
     }
-    /* An exact capture has too many to be worth a search, and equal ones do no harm. */
-    if (capture->facts.features & CAPTURE_EXACT) {
-        VECTOR_PUSH(capture->samples, *sample);
-    } else {
-        capture_add_sample(capture, *sample);
-    }
+    VECTOR_PUSH(capture->samples, *sample);
     return true;
 }
 

@@ -16,6 +16,8 @@
 #include "report/timing.h"
 #include "report/tree.h"
 
+#define DRAIN_BYTES 60000
+
 // clang-format off
 const struct report_format report_formats[] = {
     {"gprof", "flat profile and call graph, as GNU gprof lays them out",
@@ -70,6 +72,13 @@ const struct report_format report_formats[] = {
 // clang-format on
 
 const size_t report_format_count = COUNT_OF(report_formats);
+
+void report_drain(struct buffer *out, const struct report_options *options)
+{
+    if (out->size >= DRAIN_BYTES && options != NULL && options->drain != NULL) {
+        options->drain(options->destination, out);
+    }
+}
 
 const struct report_format *report_format_named(const char *name, struct error *error)
 {

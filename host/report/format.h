@@ -31,7 +31,14 @@ struct report_options {
     const struct stack_limit *stack_limits;
     size_t stack_limit_count;
     struct placement_options placement;
+
+    /* May be NULL. Sends on and empties a report's buffer. */
+    void (*drain)(void *destination, struct buffer *out);
+    void *destination;
 };
+
+/* Call between the items of a long report, so that `out` stays small. `options` may be NULL. */
+void report_drain(struct buffer *out, const struct report_options *options);
 
 typedef bool report_writer(struct buffer *out, const struct profile *profile,
                            const struct report_options *options, struct error *error);

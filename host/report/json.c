@@ -17,8 +17,9 @@
 struct writer {
     struct buffer *out;
     const struct profile *profile;
-    const uint32_t *positions; /* of each row in "functions", or NO_INDEX */
-    size_t most_edges;
+    const uint32_t *positions;            /* of each row in "functions", or NO_INDEX */
+    size_t most;                          /* of edges, and of nodes */
+    const struct report_options *options; /* NULL to keep all of the text in `out` */
 };
 
 static json_t *function_reference(const struct writer *writer, uint32_t row)
@@ -228,13 +229,13 @@ static void write_edges(const struct writer *writer)
     VECTOR_FOR_EACH (const struct profile_edge, edge, writer->profile->edges) {
         VECTOR_PUSH(edges, (struct ranked_edge){longest_first(edge->self + edge->children), edge});
     }
-    if (edges.count > writer->most_edges) {
+    if (edges.count > writer->most) {
         VECTOR_SORT_BY_KEY(edges);
-        edges.count = writer->most_edges;
+        edges.count = writer->most;
     }
     VECTOR_FOR_EACH (const struct ranked_edge, ranked, edges) {
         const struct profile_edge *edge = ranked->edge;
-        json_stream_next(writer->out, NULL);
+        json_stream_next_of_many(writer->out, writer->options);
         buffer_printf(writer->out,
                       "{\"caller\":%" PRIu32 ",\"callee\":%" PRIu32 ",\"calls\":%" PRIu64
                       ",\"self\":%.10g,\"children\":%.10g}",
@@ -246,7 +247,6 @@ static void write_edges(const struct writer *writer)
 
 static void write_node(struct buffer *out, const struct call_node *node)
 {
-    json_stream_next(out, NULL);
     if (node->parent == NO_INDEX) {
         text_put_string(out, "{\"parent\":null");
     } else {
@@ -302,9 +302,9 @@ static void write_timings(const struct writer *writer)
     }
 }
 
-void json_write_tree(struct buffer *out, const struct call_tree *tree, const uint32_t *positions)
+static void write_tree(const struct writer *writer, const struct call_tree *tree)
 {
-    const struct writer writer = {.positions = positions};
+    struct buffer *out = writer->out;
     json_stream_open(out, "tree", '{');
     json_stream_put(out, "origin", json_string(name_of_tree_origin(tree->origin)));
     json_stream_open(out, "frames", '[');
@@ -312,15 +312,21 @@ void json_write_tree(struct buffer *out, const struct call_tree *tree, const uin
         json_stream_put(out, NULL,
                         JSON_RECORD({"name", json_from_name(frame->name)},
                                     {"kind", json_string(name_of_frame_kind(frame->kind))},
-                                    {"function", function_reference(&writer, frame->row)}));
+                                    {"function", function_reference(writer, frame->row)}));
     }
     json_stream_close(out, ']');
     json_stream_open(out, "nodes", '[');
     VECTOR_FOR_EACH (const struct call_node, node, tree->nodes) {
+        json_stream_next_of_many(writer->out, writer->options);
         write_node(out, node);
     }
     json_stream_close(out, ']');
     json_stream_close(out, '}');
+}
+
+void json_write_tree(struct buffer *out, const struct call_tree *tree, const uint32_t *positions)
+{
+    write_tree(&(struct writer){.out = out, .positions = positions}, tree);
 }
 
 uint32_t *json_function_positions(const struct profile *profile)
@@ -333,8 +339,7 @@ uint32_t *json_function_positions(const struct profile *profile)
     return positions;
 }
 
-bool json_write_members(struct buffer *out, const struct profile *profile, size_t most,
-                        struct error *error)
+static bool write_members(struct writer writer, struct error *error)
 {
     static const struct {
         const char *key;
@@ -344,13 +349,15 @@ bool json_write_members(struct buffer *out, const struct profile *profile, size_
         {"edges", write_edges},         {"contexts", write_contexts},
         {"timings", write_timings},     {"masked_ends", write_masked_ends},
     };
+    struct buffer *out = writer.out;
+    const struct profile *profile = writer.profile;
     struct call_tree tree = {0};
     if (!image_load_inlines(profile->image, error) ||
         !call_tree_build(profile, CALL_TREE_INLINES | CALL_TREE_CONTEXTS, &tree, error)) {
         return false;
     }
     uint32_t *positions = json_function_positions(profile);
-    struct writer writer = {out, profile, positions, most};
+    writer.positions = positions;
 
     json_stream_put(out, "format", json_string("bareprof-report"));
     json_stream_put(out, "version", json_integer(JSON_REPORT_VERSION));
@@ -361,24 +368,30 @@ bool json_write_members(struct buffer *out, const struct profile *profile, size_
         json_stream_close(out, ']');
     }
     timeline_write_json(out, profile);
-    if (tree.nodes.count > most) {
-        struct call_tree pruned = call_tree_pruned(&tree, most, NULL);
-        json_write_tree(out, &pruned, positions);
+    if (tree.nodes.count > writer.most) {
+        struct call_tree pruned = call_tree_pruned(&tree, writer.most, NULL);
+        write_tree(&writer, &pruned);
         call_tree_free(&pruned);
     } else {
-        json_write_tree(out, &tree, positions);
+        write_tree(&writer, &tree);
     }
     free(positions);
     call_tree_free(&tree);
     return true;
 }
 
+bool json_write_members(struct buffer *out, const struct profile *profile, size_t most,
+                        struct error *error)
+{
+    return write_members((struct writer){.out = out, .profile = profile, .most = most}, error);
+}
+
 bool json_write(struct buffer *out, const struct profile *profile,
                 const struct report_options *options, struct error *error)
 {
-    (void)options;
     json_stream_open(out, NULL, '{');
-    bool written = json_write_members(out, profile, SIZE_MAX, error);
+    struct writer writer = {.out = out, .profile = profile, .most = SIZE_MAX, .options = options};
+    bool written = write_members(writer, error);
     json_stream_close(out, '}');
     text_put_string(out, "\n");
     return written;

@@ -5,6 +5,7 @@
 
 #include "base/index_map.h"
 #include "base/memory.h"
+#include "report/format.h"
 #include "report/text.h"
 
 #define DUMP_FLAGS (JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(10))
@@ -18,6 +19,13 @@ void json_stream_next(struct buffer *out, const char *key)
     if (key != NULL) {
         buffer_printf(out, "\"%s\":", key);
     }
+}
+
+/* json_stream_next looks back at the last byte, so the text can go only after it. */
+void json_stream_next_of_many(struct buffer *out, const struct report_options *options)
+{
+    json_stream_next(out, NULL);
+    report_drain(out, options);
 }
 
 void json_stream_open(struct buffer *out, const char *key, char bracket)

@@ -14,6 +14,10 @@ void json_stream_close(struct buffer *out, char bracket);
 /* Starts an item that the caller writes by itself. */
 void json_stream_next(struct buffer *out, const char *key);
 
+/* The same in a long array, whose text so far may be sent on. */
+struct report_options;
+void json_stream_next_of_many(struct buffer *out, const struct report_options *options);
+
 /* Releases `value`. */
 void json_stream_put(struct buffer *out, const char *key, json_t *value);
 

@@ -4,10 +4,10 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from report import cpu_seconds
+from report import cpu_seconds, peak_mebibytes
 from support.browser import start_browser
 from support.markdown import print_table
-from support.synthetic import generate_program, write_profile
+from support.synthetic import generate_program, random_stacks, write_profile
 from support.tools import GMONREPORT
 
 SIZES = (2000, 20000)
@@ -15,6 +15,9 @@ RUNS = 3
 FORMATS = (
     "samples tree html folded pprof callgrind dot csv json placement llvm-profile autofdo stack-use"
 ).split()
+
+STACKS = (100_000, 1_000_000)
+FORMATS_OF_STACKS = "samples tree html folded pprof json".split()
 
 # Each ends when the browser has drawn the frame that follows.
 PAINTED = "requestAnimationFrame(() => setTimeout(arguments[0]))"
@@ -40,6 +43,18 @@ def time_formats(size, folder):
         output = folder / f"report.{name}"
         times = [cpu_seconds([GMONREPORT, elf, new, *options, "-o", output]) for _ in range(RUNS)]
         cells[name] = f"{statistics.median(times):.2f} s", f"{output.stat().st_size / 1e6:.2f} MB"
+    return cells
+
+
+def time_stacks(count, folder):
+    program = generate_program(SIZES[0])
+    capture = random_stacks(program, count, depth=6).write(folder / "stacks.capture")
+    cells = []
+    for name in FORMATS_OF_STACKS:
+        output = folder / f"stacks.{name}"
+        command = [GMONREPORT, program.elf, capture, "--format", name, "-o", output]
+        cost = f"{cpu_seconds(command):.2f} s, {peak_mebibytes(command):,.0f} MiB"
+        cells.append((cost, f"{output.stat().st_size / 1e6:.2f} MB"))
     return cells
 
 
@@ -75,6 +90,16 @@ def main():
         print_table(["Format", *headings], [(key, *small[key], *large[key]) for key in small])
         print(f"The page of {SIZES[-1]:,} functions in headless Chromium: CPU time until drawn.\n")
         print_table(["Action", "Time"], time_page(folder / "report.html", ACTIONS))
+
+        small, large = (time_stacks(count, folder) for count in STACKS)
+        [(_, opening)] = time_page(folder / "stacks.html", {})
+        print(
+            "CPU time and peak memory with distinct stacks. Each has 7 functions, drawn at random\n"
+            f"from {SIZES[0]:,}, so that few share a frame. The larger page opens in {opening}.\n"
+        )
+        headings = [word for count in STACKS for word in (f"{count:,} stacks", "Output")]
+        rows = [(name, *a, *b) for name, a, b in zip(FORMATS_OF_STACKS, small, large)]
+        print_table(["Format", *headings], rows)
 
 
 if __name__ == "__main__":

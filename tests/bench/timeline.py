@@ -1,4 +1,4 @@
-"""Reports of a million and of ten million events, and a page of a million distinct stacks."""
+"""Reports of a million and of ten million events."""
 
 import statistics
 import tempfile
@@ -9,14 +9,12 @@ from report import cpu_seconds
 from support.made_up import Shapes
 from support.markdown import print_table
 from support.schedules import inversion
-from support.synthetic import generate_program, random_stacks
 from support.tools import GMONREPORT
 
 SIZES = (1_000_000, 10_000_000)
 RUNS = 3
 FORMATS = "timeline json html perfetto".split()
 EVENTS_IN_PATTERN = 2772
-STACKS = 1_000_000
 
 CLICK = "document.querySelector('{}').click()"
 ACTIONS = {
@@ -53,15 +51,6 @@ def main():
         print_table(["Format", *headings], [(n, *a, *b) for n, a, b in zip(FORMATS, small, large)])
         print(f"The page of {SIZES[0]:,} events in headless Chromium: CPU time until drawn.\n")
         print_table(["Action", "Time"], time_page(folder / f"{SIZES[0]}.html", ACTIONS))
-
-        program = generate_program(2000)
-        capture = random_stacks(program, STACKS, depth=6).write(folder / "profile")
-        seconds, size = time_report(program.elf, capture, "html", folder / "stacks.html")
-        [(_, opening)] = time_page(folder / "stacks.html", {})
-        print(
-            f"A page of {STACKS:,} distinct stacks, each of 7 out of 2,000 functions, takes\n"
-            f"{seconds} to write, has {size} and opens in {opening}."
-        )
 
 
 if __name__ == "__main__":

@@ -162,7 +162,6 @@ static bool add_places(struct builder *builder, const struct timeline *timeline,
                                         .flags = place->flags};
         struct kept_sample *kept = &samples[next->index];
         bool firmware = samples_classify(builder, &sample, kept);
-        kept->events = 1;
         history->places.items[next->index] = (struct history_place){
             .pc = place->pc, .row = firmware ? kept->row : NO_INDEX, .context = place->context};
     }

@@ -104,8 +104,8 @@ static bool choose_output(struct job *job, struct error *error)
     job->options.stack_limit_count = command->stack_limits.count;
     command->gprof.input = &job->current.inputs.facts;
     command->gprof.warn = program_say;
-    command->gprof.drain = output_drain;
-    command->gprof.destination = &job->output;
+    job->options.drain = output_drain;
+    job->options.destination = &job->output;
     job->output.path = command->output;
 
     struct terminal terminal = terminal_describe(stdout);

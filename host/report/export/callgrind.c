@@ -142,7 +142,6 @@ static void write_header(struct buffer *out, const struct profile *profile)
 bool callgrind_write(struct buffer *out, const struct profile *profile,
                      const struct report_options *options, struct error *error)
 {
-    (void)options;
     if (!image_load_inlines(profile->image, error)) {
         return false;
     }
@@ -165,6 +164,7 @@ bool callgrind_write(struct buffer *out, const struct profile *profile,
     write_lines(&writer);
     VECTOR_FOR_EACH (const uint32_t, index, profile->ranking) {
         write_calls(&writer, *index);
+        report_drain(out, options);
     }
     buffer_printf(out, "\ntotals: %" PRIu64 "\n", text_whole(writer.spent * 1e9));
 

@@ -9,7 +9,6 @@ bool folded_write(struct buffer *out, const struct profile *profile,
                   const struct report_options *options, struct error *error)
 {
     static const char *const no_separator[] = {"\\x3b"};
-    (void)options;
     struct call_tree tree = {0};
     if (!call_tree_build(profile, CALL_TREE_INLINES | CALL_TREE_CONTEXTS, &tree, error)) {
         return false;
@@ -28,6 +27,7 @@ bool folded_write(struct buffer *out, const struct profile *profile,
             text_put_escaped(out, name, ";", no_separator);
         }
         buffer_printf(out, " %" PRIu64 "\n", walk.samples);
+        report_drain(out, options);
     }
     call_tree_free(&tree);
     return true;

@@ -49,9 +49,6 @@ struct gprof_options {
 
     const struct gprof_input *input;
 
-    /* May be NULL. Called now and then to send on and empty `out`, so that it stays small. */
-    void (*drain)(void *destination, struct buffer *out);
-    void *destination;
     void (*warn)(const char *format, ...) PRINTF_LIKE(1);
 };
 

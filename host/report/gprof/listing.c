@@ -13,7 +13,6 @@
 #define USUAL_DECIMALS 2
 #define THREE_DIGITS 99.5
 #define FIVE_DIGITS 9950 /* so that a function with 0.01% of the time shows */
-#define DRAIN_BYTES 60000
 
 /* Times stay in seconds, which scripts rely on. A short run gets more decimals: enough for the
  * total to reach `steps`, but none finer than a sample. */
@@ -58,9 +57,7 @@ struct listing listing_start(struct buffer *out, const struct profile *profile,
 
 void listing_drain(const struct listing *listing)
 {
-    if (listing->out->size >= DRAIN_BYTES && listing->options->drain != NULL) {
-        listing->options->drain(listing->options->destination, listing->out);
-    }
+    report_drain(listing->out, listing->report);
 }
 
 static void put_uncertainty(const struct listing *listing)

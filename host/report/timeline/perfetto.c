@@ -17,6 +17,7 @@ enum lane {
 
 struct tracer {
     struct buffer *out;
+    const struct report_options *options;
     const struct history *history;
     size_t process;
     char **names; /* of each track, as a JSON string */
@@ -49,7 +50,7 @@ static void start_event(struct tracer *tracer, char phase, uint32_t lane, const 
 {
     uint64_t start = nanoseconds(tracer, time);
     tracer->lanes_used[lane] = true;
-    json_stream_next(tracer->out, NULL);
+    json_stream_next_of_many(tracer->out, tracer->options);
     buffer_printf(tracer->out,
                   "{\"ph\":\"%c\",\"pid\":%zu,\"tid\":%" PRIu32
                   ",\"cat\":\"bareprof\",\"name\":%s,\"ts\":%" PRIu64 ".%03u",
@@ -195,10 +196,15 @@ static void name_lanes(struct tracer *tracer, uint32_t lane_count)
     }
 }
 
-static void put_history(struct buffer *out, const struct history *history, size_t process)
+static void put_history(struct buffer *out, const struct report_options *options,
+                        const struct history *history, size_t process)
 {
     uint32_t count = (uint32_t)history->tracks.count;
-    struct tracer tracer = {out, history, process, memory_allocate(count, sizeof(char *)),
+    struct tracer tracer = {out,
+                            options,
+                            history,
+                            process,
+                            memory_allocate(count, sizeof(char *)),
                             memory_allocate(lane_of(count, false), sizeof(bool))};
     for (uint32_t i = 0; i < count; i++) {
         tracer.names[i] = quoted(string_copy(history->tracks.items[i].name));
@@ -219,7 +225,6 @@ static void put_history(struct buffer *out, const struct history *history, size_
 bool perfetto_write(struct buffer *out, const struct profile *profile,
                     const struct report_options *options, struct error *error)
 {
-    (void)options;
     if (!timeline_require(profile, error)) {
         return false;
     }
@@ -227,7 +232,7 @@ bool perfetto_write(struct buffer *out, const struct profile *profile,
     json_stream_put(out, "displayTimeUnit", json_string("ns"));
     json_stream_open(out, "traceEvents", '[');
     for (size_t i = 0; i < profile->histories.count; i++) {
-        put_history(out, profile->histories.items[i], i + 1);
+        put_history(out, options, profile->histories.items[i], i + 1);
     }
     json_stream_close(out, ']');
     json_stream_close(out, '}');
