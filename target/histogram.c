@@ -10,7 +10,7 @@
 
 static struct bareprof_crowding_state {
     uint32_t misses;
-    uint32_t heavy; /* a line's entry takes in other PCs while its tally is below this */
+    uint32_t heavy; /* a line takes in other PCs while its tally is below this; 0 until crowded */
 } BAREPROF_PER_CORE(bareprof_crowding);
 
 BAREPROF_INLINE struct bareprof_entry *bareprof_set_of(uint32_t word)
@@ -132,13 +132,16 @@ BAREPROF_INLINE bool bareprof_add_to_line(uint32_t pc, uint32_t tag, uint32_t ra
 
 void bareprof_histogram_add_one(uint32_t pc, uint32_t tag, uint32_t random)
 {
-    if (bareprof_crowding.misses < PATIENCE || !bareprof_add_to_line(pc, tag, random)) {
+    if (bareprof_crowding.heavy == 0 || !bareprof_add_to_line(pc, tag, random)) {
         bareprof_histogram_add(pc, tag, 1, random);
     }
 }
 
 void bareprof_histogram_weigh(uint32_t events)
 {
+    if (bareprof_crowding.misses < PATIENCE) {
+        return;
+    }
     uint32_t heavy =
         bareprof_scale(events, UINT32_MAX / BAREPROF_HISTOGRAM_BYTES * BAREPROF_HEAVY_BYTES);
     bareprof_crowding.heavy =

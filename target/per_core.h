@@ -31,6 +31,7 @@ typedef volatile struct bareprof_control bareprof_control_block;
 
 /* The sampler. */
 #define bareprof_sampler BAREPROF_OWN(bareprof_sampler)
+#define bareprof_run BAREPROF_OWN(bareprof_run)
 #define bareprof_schedule BAREPROF_OWN(bareprof_schedule)
 #define bareprof_rates BAREPROF_OWN(bareprof_rates)
 #define bareprof_reading BAREPROF_OWN(bareprof_reading)

@@ -28,18 +28,17 @@ static volatile enum bareprof_table_state {
 #ifdef BAREPROF_STACKS
 
 static struct bareprof_last_sample {
-    uint32_t *words;
-    uint32_t count;
+    uint32_t count; /* of bareprof_stack_words */
 } BAREPROF_PER_CORE(bareprof_last);
 
 BAREPROF_INLINE void bareprof_take(uint32_t pc, uint32_t tag, const void *registers)
 {
-    bareprof_last.words = bareprof_stack_take(pc, tag, registers, &bareprof_last.count);
+    bareprof_last.count = bareprof_stack_take(pc, tag, registers);
 }
 
 BAREPROF_INLINE bool bareprof_send(uint32_t events, bool now)
 {
-    uint32_t *words = bareprof_last.words;
+    uint32_t *words = bareprof_stack_words;
     uint32_t count = bareprof_last.count;
     words[BAREPROF_STACK_EVENTS] = events;
     words[count] = count << BAREPROF_KIND_BITS | BAREPROF_KIND_STACK;
@@ -48,7 +47,7 @@ BAREPROF_INLINE bool bareprof_send(uint32_t events, bool now)
 
 BAREPROF_INLINE void bareprof_keep(uint32_t events)
 {
-    bareprof_last.words[BAREPROF_STACK_EVENTS] = events;
+    bareprof_stack_words[BAREPROF_STACK_EVENTS] = events;
     bareprof_stack_keep();
 }
 

@@ -5,38 +5,57 @@
 
 #include "histogram.h"
 #include "ring.h"
+#include "schedule.h"
 
 extern struct bareprof_recorder_state {
     uint32_t tabled;           /* the events in the sample table */
     volatile uint32_t freezes; /* while there are any, the table is being sent or zeroed */
-    bool run_in_ring;
 } BAREPROF_PER_CORE(bareprof_recorder);
 
+/* Where a run of routine samples goes. */
+struct bareprof_reservation {
+    bool in_table;
+    uint32_t tag; /* as it is written there, for the main thread */
+};
+
 #ifdef BAREPROF_STACKS
-#define bareprof_recorder_reserve(events) 0u
-#define bareprof_record_one(pc, tag, random) ((void)(tag), (void)(random))
+
+/* No stack's size is known beforehand, so each goes through bareprof_record. */
+#define bareprof_recorder_reserve(reservation, events) (events)
+#define bareprof_record_one(reservation, pc, context) ((void)0)
+#define bareprof_recorder_release(reservation, events) ((void)0)
 #define bareprof_recorder_attend() ((void)0)
+
 #else
 
-/* Chooses the place for a run of up to so many single events, and returns how many may come. The
- * run must end before anything else is recorded, and before the table is frozen. */
-BAREPROF_INLINE uint32_t bareprof_recorder_reserve(uint32_t events)
+/* Chooses the place for a run of up to so many single events, and returns how many may come. It
+ * must be released before anything else is recorded, and before the table is frozen. */
+BAREPROF_INLINE uint32_t bareprof_recorder_reserve(struct bareprof_reservation *reservation,
+                                                   uint32_t events)
 {
     uint32_t pairs = bareprof_ring_room() / 2;
-    bareprof_recorder.run_in_ring = pairs != 0;
+    uint32_t tag = bareprof_schedule.rate_tag;
+    reservation->in_table = pairs == 0;
+    reservation->tag = pairs == 0 ? tag : tag << BAREPROF_KIND_BITS | BAREPROF_KIND_SAMPLE;
     return pairs != 0 && pairs < events ? pairs : events;
 }
 
-/* One event of such a run. */
-BAREPROF_INLINE void bareprof_record_one(uint32_t pc, uint32_t tag, uint32_t random)
+/* The random word that placed the next event serves the histogram too. */
+BAREPROF_INLINE void bareprof_record_one(const struct bareprof_reservation *reservation,
+                                         uint32_t pc, uint32_t context)
 {
     bareprof_control.totals.events++;
-    if (bareprof_recorder.run_in_ring) {
-        bareprof_ring_put_pair(pc, tag << BAREPROF_KIND_BITS | BAREPROF_KIND_SAMPLE);
+    if (reservation->in_table) {
+        bareprof_histogram_add_one(pc, reservation->tag | context, bareprof_schedule.random);
     } else {
-        bareprof_recorder.tabled++;
-        bareprof_histogram_add_one(pc, tag, random);
+        bareprof_ring_put_pair(pc, reservation->tag | context << BAREPROF_KIND_BITS);
     }
+}
+
+BAREPROF_INLINE void bareprof_recorder_release(const struct bareprof_reservation *reservation,
+                                               uint32_t events)
+{
+    bareprof_recorder.tabled += reservation->in_table ? events : 0;
 }
 
 /* Now and then. */

@@ -34,31 +34,34 @@ BAREPROF_INLINE void bareprof_ring_put_pair(uint32_t payload, uint32_t tag)
     bareprof_control.ring.head = head;
 }
 
+/* A long record is copied so many words at a time, so its buffer must have that many to spare. */
+#define BAREPROF_RING_GROUP 4u
+
 /* Adds any record, whose last word is its tag. False if there is no room. */
 BAREPROF_INLINE bool bareprof_ring_put(const uint32_t *words, uint32_t count)
 {
-    if (bareprof_ring_room() < count) {
+    uint32_t room = bareprof_ring_room();
+    uint32_t head = bareprof_control.ring.head;
+    uint32_t place = head % BAREPROF_RING_WORDS;
+    const uint32_t *end = words + count;
+    uint32_t reach = count + BAREPROF_RING_GROUP - 1;
+    if (BAREPROF_SAMPLE_TABLE == BAREPROF_TABLE_STACKS && reach <= room &&
+        place + reach <= BAREPROF_RING_WORDS) {
+        for (volatile uint32_t *to = &bareprof_ring[place]; words < end; words += 4, to += 4) {
+            uint32_t first = words[0], second = words[1], third = words[2], fourth = words[3];
+            to[0] = first;
+            to[1] = second;
+            to[2] = third;
+            to[3] = fourth;
+        }
+    } else if (count <= room) {
+        while (words != end) {
+            bareprof_ring[place++ % BAREPROF_RING_WORDS] = *words++;
+        }
+    } else {
         return false;
     }
-    uint32_t head = bareprof_control.ring.head;
-    const uint32_t *end = words + count;
-#ifdef BAREPROF_STACKS
-    if (head % BAREPROF_RING_WORDS + count <= BAREPROF_RING_WORDS) {
-        /* A stack that does not wrap, which is nearly every one, goes four words at a time. */
-        volatile uint32_t *to = &bareprof_ring[head % BAREPROF_RING_WORDS];
-        for (const uint32_t *last = end - count % 4; words != last; words += 4, to += 4) {
-            to[0] = words[0];
-            to[1] = words[1];
-            to[2] = words[2];
-            to[3] = words[3];
-        }
-        head += count - count % 4;
-    }
-#endif
-    while (words != end) {
-        bareprof_ring[head++ % BAREPROF_RING_WORDS] = *words++;
-    }
-    bareprof_control.ring.head = head;
+    bareprof_control.ring.head = head + count;
     return true;
 }
 

@@ -30,7 +30,7 @@
 #define BAREPROF_NAMED __attribute__((used, externally_visible))
 #endif
 
-/* 2^32 over the golden ratio, made 5 modulo 8 so that it also drives a random sequence. */
+/* An odd number near 2^32 over the golden ratio. */
 #define BAREPROF_HASH_MULTIPLIER 0x9e3779b5u
 #define BAREPROF_ADDRESS(pointer) ((uint32_t)(uintptr_t)(pointer))
 

@@ -1,6 +1,6 @@
-/* What the timer interrupt does with an event. Most are routine: on time, in running code, and
- * quick to record. Every other event, and one in BAREPROF_REQUEST_EVENTS, takes the careful way,
- * which lets other interrupts in while it works. docs/architecture.md gives the reasons. */
+/* What the timer interrupt does with an event. Most are routine, as routine.h describes. Every
+ * other event, and one in BAREPROF_REQUEST_EVENTS, takes the careful way. Whatever takes long lets
+ * other interrupts in while it works. docs/architecture.md gives the reasons. */
 #include "sampler.h"
 
 #include "arch/interrupts.h"
@@ -9,8 +9,7 @@
 #include "control.h"
 #include "cores.h"
 #include "hooks.h"
-#include "recorder.h"
-#include "schedule.h"
+#include "routine.h"
 #include "semihost/launch.h"
 #include "timers/cpu_clock.h"
 #ifdef BAREPROF_TASKS
@@ -23,11 +22,18 @@
  * timer does when a debugger halts the core for 2^32 ticks. */
 #define EARLY_EVENTS_A_RESTART 8u
 
-/* A sample with a stack, or with work for the hooks, takes too long to be routine. */
+/* A sample with a stack, or with work for the hooks, is too long for other handlers to wait for. */
 #if defined(BAREPROF_STACKS) || defined(BAREPROF_HOOKED)
 #define SAMPLES_ARE_SHORT false
 #else
 #define SAMPLES_ARE_SHORT true
+#endif
+
+/* The hooks need attention at every event. */
+#ifdef BAREPROF_HOOKED
+#define RUNS_ARE_POSSIBLE false
+#else
+#define RUNS_ARE_POSSIBLE true
 #endif
 
 enum bareprof_sampler_state {
@@ -55,8 +61,6 @@ struct bareprof_event {
 };
 
 static struct bareprof_sampling {
-    uint32_t routine_events;  /* how many more may take the routine way, */
-    uint32_t routine_granted; /* of so many */
     volatile enum bareprof_sampler_state state;
     uint32_t slept;         /* events that the last sample has yet to be given */
     uint32_t chores_at;     /* a value of totals.events */
@@ -79,17 +83,6 @@ BAREPROF_INLINE uint32_t bareprof_context_of(uint32_t handler)
     }
 #endif
     return bareprof_handler_context(handler);
-}
-
-/* Books the cost of the routine samples so far, and sends the next event the careful way. */
-BAREPROF_INLINE void bareprof_end_routine(void)
-{
-    struct bareprof_sampling *sampler = &bareprof_sampler;
-    if (SAMPLES_ARE_SHORT) {
-        bareprof_schedule.cost +=
-            (sampler->routine_granted - sampler->routine_events) * bareprof_schedule.routine_cost;
-        sampler->routine_granted = sampler->routine_events = 0;
-    }
 }
 
 /* The ticks from the handler's first reading of the timer to its return, and those before. */
@@ -211,19 +204,23 @@ BAREPROF_INLINE bool bareprof_chores_are_due(void)
            !bareprof_in_usual_mode() || bareprof_launch_needs_ring();
 }
 
-/* Sets the next deadline, and lets routine samples follow. `others` is the part of the time so far
- * that other handlers took. */
-BAREPROF_INLINE void bareprof_finish(const struct bareprof_event *event, uint32_t others)
+BAREPROF_INLINE void bareprof_begin_work(const struct bareprof_event *event, uint32_t waited)
 {
     struct bareprof_sampling *sampler = &bareprof_sampler;
-    sampler->state = BAREPROF_SAMPLER_WAITING;
-    if (SAMPLES_ARE_SHORT && bareprof_in_usual_mode() && bareprof_schedule.sooner_events == 0) {
-        sampler->routine_granted = sampler->routine_events =
-            bareprof_recorder_reserve(sampler->chores_at - bareprof_control.totals.events - 1);
-    }
+    sampler->state = BAREPROF_SAMPLER_WORKING;
+    sampler->working_since = event->late - event->deadline;
+    sampler->step_left = event->step - waited;
+}
+
+/* Sets the next deadline. `others` is the part of the time so far that other handlers took. */
+BAREPROF_INLINE void bareprof_finish(const struct bareprof_event *event, uint32_t waited,
+                                     uint32_t others)
+{
+    bareprof_sampler.state = BAREPROF_SAMPLER_WAITING;
     uint32_t cost = bareprof_cost_so_far(event);
     bool deadline_passed = cost + event->late >= event->deadline;
-    bareprof_move_deadline(event->step - event->deadline, cost + bareprof_schedule.exit - others);
+    bareprof_move_deadline(waited + bareprof_sampler.step_left - event->deadline,
+                           cost + bareprof_schedule.exit - others);
     if (deadline_passed) {
         bareprof_forget_timer_interrupt();
     }
@@ -283,17 +280,14 @@ BAREPROF_INLINE bool bareprof_take_with_care(struct bareprof_event *event)
         bareprof_ignore_early(event);
         return false;
     }
-    bareprof_end_routine();
+    bareprof_end_run();
     uint32_t waited = bareprof_waiting_time(event->late);
     enum bareprof_delay delay = bareprof_explain_delay(event->pc, waited, bareprof_schedule.entry);
     uint32_t events = 1 + (waited < event->step ? 0 : bareprof_pass_events(waited, &event->step));
 
-    sampler->state = BAREPROF_SAMPLER_WORKING;
-    sampler->working_since = event->late - event->deadline;
-    sampler->step_left = event->step - waited;
+    bareprof_begin_work(event, waited);
     uint32_t others = 0;
     bool charged = bareprof_work(event, delay, waited, events, &others);
-    event->step = waited + sampler->step_left;
     if (sampler->state == BAREPROF_SAMPLER_WORKING && bareprof_chores_are_due()) {
         bareprof_do_chores();
     }
@@ -305,36 +299,30 @@ BAREPROF_INLINE bool bareprof_take_with_care(struct bareprof_event *event)
         bareprof_sampler_start(); /* not every timer can be moved that far at once */
         return false;
     }
-    bareprof_finish(event, others);
+    if (RUNS_ARE_POSSIBLE && bareprof_in_usual_mode() && bareprof_schedule.sooner_events == 0) {
+        bareprof_begin_run(sampler->chores_at - bareprof_control.totals.events - 1);
+    }
+    bareprof_finish(event, waited, others);
     return charged && others == 0 && bareprof_follows_sleep(event->pc) &&
            bareprof_ended_sleep(event->pc, waited, bareprof_schedule.entry);
 }
 
-/* The last of a run of routine samples is timed, which says what the next ones will cost. */
-BAREPROF_UNTRACED __attribute__((noinline)) static void bareprof_time_routine(uint32_t deadline)
+BAREPROF_INLINE void bareprof_describe_event(struct bareprof_event *event, uint32_t pc,
+                                             uint32_t handler, const void *registers, uint32_t late)
 {
-    uint32_t cost = (uint32_t)bareprof_timer_read_inline() + deadline;
-    uint32_t known = bareprof_schedule.routine_cost;
-    bareprof_end_routine();
-    bareprof_schedule.routine_cost = known == 0 ? cost : (3 * known + cost + 2) / 4;
-}
-
-BAREPROF_INLINE bool bareprof_is_routine(uint32_t pc, uint32_t late)
-{
-    return SAMPLES_ARE_SHORT && bareprof_sampler.routine_events != 0 &&
-           late <= bareprof_schedule.prompt && !bareprof_follows_sleep(pc) && !bareprof_has_news();
+    event->pc = pc;
+    event->handler = handler;
+    event->registers = registers;
+    event->step = bareprof_schedule.step;
+    event->deadline = bareprof_first_move();
+    event->late = late;
 }
 
 BAREPROF_UNTRACED __attribute__((noinline)) static void
 bareprof_take_unusual(uint32_t pc, uint32_t handler, const void *registers, uint32_t late)
 {
     struct bareprof_event event;
-    event.pc = pc;
-    event.handler = handler;
-    event.registers = registers;
-    event.step = bareprof_schedule.step;
-    event.deadline = event.step + bareprof_schedule.routine_cost;
-    event.late = late;
+    bareprof_describe_event(&event, pc, handler, registers, late);
     uint32_t suspended = bareprof_timing_suspend();
     bool ended_sleep = bareprof_take_with_care(&event);
     bareprof_timing_resume(suspended);
@@ -343,22 +331,37 @@ bareprof_take_unusual(uint32_t pc, uint32_t handler, const void *registers, uint
     }
 }
 
+/* A routine event with a stack. Its cost cannot be foreseen, and other handlers must not wait. */
+BAREPROF_INLINE void bareprof_take_stack(uint32_t pc, uint32_t handler, const void *registers,
+                                         uint32_t late)
+{
+    struct bareprof_event event;
+    bareprof_describe_event(&event, pc, handler, registers, late);
+    bareprof_run.left--;
+    bareprof_begin_work(&event, 0);
+    uint32_t priority = bareprof_step_aside();
+    bareprof_record(pc, bareprof_context_of(handler) | bareprof_schedule.rate_tag, 1, registers);
+    bool preempted = bareprof_step_back(priority);
+    if (bareprof_sampler.state == BAREPROF_SAMPLER_WORKING) {
+        bareprof_finish(&event, 0,
+                        bareprof_book_preemption(bareprof_cost_so_far(&event), preempted));
+    }
+}
+
 BAREPROF_NAMED void bareprof_sample(uint32_t pc, uint32_t context, const void *registers)
 {
-    /* One access to the timer both sets the next deadline and tells how late this event is. */
-    uint32_t random = bareprof_next_random();
-    uint32_t step = bareprof_next_step(random);
-    uint32_t deadline = step + bareprof_schedule.routine_cost;
-    uint32_t late = (uint32_t)bareprof_advance_deadline(deadline) + deadline;
+    uint32_t late = bareprof_take_event();
     bareprof_arcs_watch();
-    if (!bareprof_is_routine(pc, late)) {
-        bareprof_schedule.step = step;
+    if (!RUNS_ARE_POSSIBLE || !bareprof_is_routine(pc, late) ||
+        (!SAMPLES_ARE_SHORT && bareprof_launch_needs_ring())) {
         bareprof_take_unusual(pc, context, registers, late);
-        return;
-    }
-    bareprof_record_one(pc, bareprof_context_of(context) | bareprof_schedule.rate_tag, random);
-    if (--bareprof_sampler.routine_events == 0) {
-        bareprof_time_routine(deadline);
+    } else if (SAMPLES_ARE_SHORT) {
+        bareprof_record_one(&bareprof_run.place, pc, bareprof_context_of(context));
+        if (--bareprof_run.left == 0) {
+            bareprof_time_run();
+        }
+    } else {
+        bareprof_take_stack(pc, context, registers, late);
     }
 }
 
@@ -371,7 +374,7 @@ BAREPROF_COLD void bareprof_sampler_start(void)
         time = bareprof_steady_save(); /* the hooks may count on this very timer */
         bareprof_timer_stop();
     }
-    bareprof_end_routine();
+    bareprof_end_run();
     sampler->chores_at = bareprof_control.totals.events;
     sampler->state =
         bareprof_schedule_start() ? BAREPROF_SAMPLER_WAITING : BAREPROF_SAMPLER_STOPPED;
@@ -384,7 +387,7 @@ BAREPROF_COLD void bareprof_sampler_stop(uint32_t pc)
     struct bareprof_sampling *sampler = &bareprof_sampler;
     if (sampler->state == BAREPROF_SAMPLER_WAITING) {
         int32_t late = bareprof_timer_advance(0);
-        bareprof_end_routine();
+        bareprof_end_run();
         bareprof_seek_rivals();
         bareprof_record_sleep();
         if (late >= 0) {
@@ -402,13 +405,14 @@ BAREPROF_COLD void bareprof_sampler_stop(uint32_t pc)
         bareprof_timer_stop();
     }
     sampler->state = BAREPROF_SAMPLER_STOPPED;
-    bareprof_end_routine();
+    bareprof_end_run();
     bareprof_book_cost();
 }
 
 BAREPROF_COLD void bareprof_sampler_forget(void)
 {
     bareprof_control_block *control = &bareprof_control;
+    bareprof_end_run();
     control->ring.start = control->ring.head;
     control->totals.events = 0;
     control->totals.lost_events = 0;
@@ -416,7 +420,6 @@ BAREPROF_COLD void bareprof_sampler_forget(void)
     control->totals.preempting_events = 0;
     control->totals.cost = 0;
     control->totals.cost_high = 0;
-    bareprof_end_routine();
     bareprof_schedule.cost = 0;
     bareprof_sampler.slept = 0;
     bareprof_sampler.rivals = BAREPROF_RIVALS_UNSOUGHT;
@@ -428,7 +431,7 @@ BAREPROF_COLD void bareprof_sampler_begin_flush(void)
     bareprof_sampler.flusher = bareprof_context_of(bareprof_running_handler());
     bareprof_sampler.flushing = true;
     bareprof_timeline_change_mode();
-    bareprof_end_routine();
+    bareprof_end_run();
     bareprof_book_cost();
 }
 
@@ -446,7 +449,7 @@ void bareprof_sampler_slept(uint32_t events)
 {
     if (events != 0) {
         bareprof_sampler.slept += events;
-        bareprof_end_routine();
+        bareprof_end_run();
     }
 }
 

@@ -18,6 +18,10 @@
 
 #define SOONER_EVENTS_A_CHANGE 3u
 
+/* From Steele and Vigna, "Computationally Easy, Spectrally Good Multipliers for Congruential
+ * Pseudorandom Number Generators", 2022. */
+#define RANDOM_MULTIPLIER 0x93d765ddu
+
 struct bareprof_schedule_state BAREPROF_PER_CORE(bareprof_schedule);
 
 static uint32_t BAREPROF_PER_CORE(
@@ -97,7 +101,7 @@ BAREPROF_INLINE void bareprof_measure_timer(uint32_t hz)
     bareprof_schedule.first_entry = bareprof_schedule.entry;
     bareprof_schedule.exit = EXIT_IN_READINGS * bareprof_reading + 1;
     bareprof_schedule.routine_cost = 0;
-    bareprof_schedule.random = BAREPROF_HASH_MULTIPLIER;
+    bareprof_schedule.random = bareprof_schedule.multiplier = RANDOM_MULTIPLIER;
 }
 
 BAREPROF_COLD bool bareprof_schedule_start(void)

@@ -14,14 +14,14 @@
 
 extern struct bareprof_schedule_state {
     uint32_t random;
+    uint32_t multiplier; /* a compiler for Cortex-M0 would spell a constant out in shifts */
     uint32_t period;
-    uint32_t rest; /* from the deadline to the end of its period */
-    uint32_t
-        routine_cost; /* what a routine sample is taken to cost, so that it need not be timed */
-    uint32_t entry;   /* the least lateness that is usual, which is the way into the handler */
-    uint32_t prompt;  /* an event is on time if it is served by then */
+    uint32_t rest;         /* from the deadline to the end of its period */
+    uint32_t routine_cost; /* what a routine sample is taken to cost, untimed */
+    uint32_t entry;        /* the least lateness that is usual, which is the way into the handler */
+    uint32_t prompt;       /* an event is on time if it is served by then */
     uint32_t rate_tag;
-    uint32_t step;          /* the last that was drawn for an event that is not routine */
+    uint32_t step;          /* from the event in hand to the next */
     uint32_t exit;          /* the way out of the handler, after its last reading of the timer */
     uint32_t cost;          /* of sampling, since it was last added to the totals */
     uint32_t first_entry;   /* the guess from which `entry` came down */
@@ -29,13 +29,9 @@ extern struct bareprof_schedule_state {
     uint32_t sooner_entry;  /* the latest of them */
 } BAREPROF_PER_CORE(bareprof_schedule);
 
-/* Marsaglia's xorshift, which needs no multiplier. */
 BAREPROF_INLINE uint32_t bareprof_next_random(void)
 {
-    uint32_t random = bareprof_schedule.random;
-    random ^= random << 13;
-    random ^= random >> 17;
-    return bareprof_schedule.random = random ^ random << 5;
+    return bareprof_schedule.random *= bareprof_schedule.multiplier;
 }
 
 /* The firmware's time from this event to that of the next period. */
@@ -45,6 +41,21 @@ BAREPROF_INLINE uint32_t bareprof_next_step(uint32_t random)
     uint32_t step = bareprof_schedule.rest + offset;
     bareprof_schedule.rest = bareprof_schedule.period - offset;
     return step;
+}
+
+/* How far bareprof_take_event has moved the deadline. */
+BAREPROF_INLINE uint32_t bareprof_first_move(void)
+{
+    return bareprof_schedule.step + bareprof_schedule.routine_cost;
+}
+
+/* One access to the timer both sets the next deadline, as if this event were routine, and tells
+ * how late it is. */
+BAREPROF_INLINE uint32_t bareprof_take_event(void)
+{
+    bareprof_schedule.step = bareprof_next_step(bareprof_next_random());
+    uint32_t move = bareprof_first_move();
+    return (uint32_t)bareprof_advance_deadline(move) + move;
 }
 
 /* Counts the events from the one that is `*step` ahead up to `elapsed` ahead, and moves `*step` to

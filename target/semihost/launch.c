@@ -138,7 +138,7 @@ uint32_t bareprof_launch_attend(bool may_send)
     }
     /* A reboot loses what has not been sent, which is then a small part of even a short boot. */
     uint32_t part = bareprof_control.totals.events / 16 + 1;
-    return part < events ? part : events;
+    return bareprof_launch_flags != 0 && part < events ? part : events;
 }
 
 BAREPROF_COLD bool bareprof_launch_empty_ring(void)

@@ -22,8 +22,7 @@ extern const struct bareprof_unwind_header bareprof_unwind_table;
 
 /* None of this is on the interrupted stack, which may have little to spare. */
 static struct bareprof_walk BAREPROF_PER_CORE(bareprof_stack_walk);
-static uint32_t
-    BAREPROF_PER_CORE(bareprof_stack_words)[BAREPROF_STACK_CALLERS + BAREPROF_STACK_DEPTH + 2];
+uint32_t BAREPROF_PER_CORE(bareprof_stack_words)[BAREPROF_STACK_WORDS + BAREPROF_RING_GROUP];
 static struct bareprof_known_return {
     uint32_t key; /* always odd, so an unused entry matches none */
     const struct bareprof_unwind_rule *rule;
@@ -55,7 +54,7 @@ bareprof_return_rule(const struct bareprof_walk *walk, uint32_t key)
     return known->rule;
 }
 
-uint32_t *bareprof_stack_take(uint32_t pc, uint32_t tag, const void *registers, uint32_t *count)
+uint32_t bareprof_stack_take(uint32_t pc, uint32_t tag, const void *registers)
 {
     struct bareprof_walk *walk = &bareprof_stack_walk;
     bareprof_stack_words[BAREPROF_STACK_PC] = pc;
@@ -76,8 +75,7 @@ uint32_t *bareprof_stack_take(uint32_t pc, uint32_t tag, const void *registers, 
         whole = false;
     }
     *walk->next = whole ? tag : tag | BAREPROF_ROOT_CUT;
-    *count = (uint32_t)(walk->next + 1 - bareprof_stack_words);
-    return bareprof_stack_words;
+    return (uint32_t)(walk->next + 1 - bareprof_stack_words);
 }
 
 /* The part of the PC's function that lies in its line, from the rows on either side. */
