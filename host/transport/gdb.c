@@ -294,7 +294,7 @@ struct debug_link *gdb_connect(const struct server_address *address, enum debug_
     struct gdb *gdb = memory_allocate(1, sizeof *gdb);
     gdb->link = (struct debug_link){
         .operations = &operations,
-        .memory = {gdb, read_memory, write_memory},
+        .memory = {.context = gdb, .read = read_memory, .write = write_memory},
         .family = family,
         .state = DEBUG_STOPPED,
         .reads_need_halt = true,

@@ -292,7 +292,7 @@ struct debug_link *openocd_connect(const struct server_address *address, enum de
     struct openocd *openocd = memory_allocate(1, sizeof *openocd);
     openocd->link = (struct debug_link){
         .operations = &operations,
-        .memory = {openocd, read_memory, write_memory},
+        .memory = {.context = openocd, .read = read_memory, .write = write_memory},
         .family = family,
         .reads_need_halt = family != DEBUG_CORTEX_M,
     };
