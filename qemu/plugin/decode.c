@@ -129,7 +129,8 @@ static void refine_thumb(const struct function *function, uint64_t address, uint
 
     /* msr or mrs of the process stack pointer. */
     bool process_stack = (second & 0xd07f) == 0x8009;
-    out->sets_stack |= process_stack && (first & 0xfff0) == 0xf380;
+    out->sets_process_stack = process_stack && (first & 0xfff0) == 0xf380;
+    out->sets_stack |= out->sets_process_stack;
     out->saves_stack |= process_stack && first == 0xf3ef;
 
     /* Of the rest, only a division can fault. */

@@ -36,6 +36,7 @@ struct decoded {
     bool harmless;   /* it touches no memory and cannot fault */
     bool sets_stack; /* these two: the stack pointer, as no compiler's frame does */
     bool saves_stack;
+    bool sets_process_stack;
 };
 
 /* `bits` are the four bytes at `address`. Its neighbours are read from `function`. */

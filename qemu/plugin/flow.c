@@ -171,6 +171,16 @@ static bool leaves_switcher(const struct block *next)
            (machine.at->block->last.branch == BRANCH_LEAVE_TRAP || !program_is_vector(next->start));
 }
 
+/* A kernel for ARMv6-M may start its first task by a jump, and load no registers for it. Start-up
+ * code that moves main to the process stack does so before it has made any call. */
+static bool jumps_to_first_task(const struct block *next)
+{
+    const struct block *block = machine.at->block;
+    return machine.at != &nowhere && block->last.branch == BRANCH_INDIRECT_JUMP &&
+           (block->ends_in->roles & ROLE_SETS_PROCESS_STACK) && machine.task->handlers == 0 &&
+           task_top(machine.task)->kind >= FRAME_CALL && block_starts_function(next);
+}
+
 /* No task was left where the core goes on. Returns whether `next` has been reached. */
 static bool resume_unknown(const struct block *last, const struct block *next)
 {
@@ -261,6 +271,9 @@ static void advance(const struct block *next)
         return;
     }
     if (!enters_handler(next)) {
+        if (jumps_to_first_task(next)) {
+            tasks_switch_to_new();
+        }
         if (machine.at != &nowhere && machine.at->block->last.branch == BRANCH_INDIRECT_CALL) {
             tasks_before_call(next);
         }

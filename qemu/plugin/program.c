@@ -80,6 +80,7 @@ static void survey(struct function *function)
     for (uint64_t at = function->address; at < function->address + function->size;) {
         struct decoded instruction = decode(function, at, program_bits_at(function, at));
         function->roles |= instruction.sets_stack ? PLAN_SWITCHER | ROLE_SETS_STACK : 0;
+        function->roles |= instruction.sets_process_stack ? ROLE_SETS_PROCESS_STACK : 0;
         function->roles |= instruction.saves_stack ? PLAN_SWITCHER : 0;
         function->roles |= instruction.branch == BRANCH_LEAVE_TRAP ? ROLE_LEAVES_TRAP : 0;
         at += instruction.size;

@@ -17,6 +17,7 @@ struct cost {
 enum {
     ROLE_LEAVES_TRAP = 0x100,
     ROLE_SETS_STACK = 0x400,
+    ROLE_SETS_PROCESS_STACK = 0x800,
     ROLE_OUTSIDE = 0x200, /* the one function that stands for all code that the ELF lacks */
 };
 

@@ -137,3 +137,10 @@ def test_cpp_exceptions(board, qemu_env, tmp_path):
         ("main", "recover", "pass_on", "clean_up", "work"),
     }
     assert counted.arcs()["main", "recover"] == counted.arcs()["clean_up", "work"] == 3
+
+
+def test_a_first_task_that_is_jumped_to_is_not_main(qemu_env, tmp_path):
+    elf = build_firmware("microbit", "exact/first_task.c", None)
+    stacks = count(elf, "microbit", tmp_path, env=qemu_env).stacks().items()
+    working = {(c.kind == TASK, path[-2]): n for (c, path), n in stacks if path[-1] == "work"}
+    assert working == {(False, "main"): 201, (True, "first_task"): 2001}
