@@ -5,14 +5,8 @@
 
 #include "tracks.h"
 
-/* A function that finds no slot among so many is not timed. */
-#if BAREPROF_TIMING_SLOTS < 64
-#define LONGEST_SEARCH BAREPROF_TIMING_SLOTS
-#else
-#define LONGEST_SEARCH 64
-#endif
-
 struct bareprof_timing bareprof_timing;
+struct bareprof_links bareprof_timing_links[BAREPROF_TIMING_SLOTS] BAREPROF_NAMED;
 struct bareprof_timed bareprof_untimed[2];
 
 void bareprof_watch(struct bareprof_call *call)
@@ -84,7 +78,6 @@ bool bareprof_begin_call(struct bareprof_track *track, uintptr_t address, bool r
     bareprof_watch(call);
     call->slot = &bareprof_untimed[region];
     call->sp = sp;
-    call->probed = 0;
     track->top = call;
     track->detached = track->detached != NULL ? track->detached : call;
     return true;
@@ -124,47 +117,61 @@ void bareprof_end_call(struct bareprof_track *track)
     }
 }
 
-/* The slot that has the key or takes it now, among the next few; or NULL. */
-BAREPROF_INLINE struct bareprof_timed *bareprof_search(struct bareprof_call *call, uint32_t key)
+BAREPROF_INLINE void bareprof_take_slot(uint32_t index, const struct bareprof_call *call,
+                                        uint32_t key)
 {
-    uint32_t index = bareprof_timing_home(key) + call->probed;
-    for (uint32_t end = index + BAREPROF_PROBES; index != end; index++) {
-        struct bareprof_timed *slot = &bareprof_timing.slots[index % BAREPROF_TIMING_SLOTS];
-        if (slot->key == 0) {
-            slot->address = (uint32_t)call->address;
-            slot->unfinished = bareprof_is_region(call) ? BAREPROF_TIMED_REGION : 0;
-            slot->least = INT32_MAX;
-            slot->most = INT32_MIN;
-            slot->key = key;
-        }
-        if (slot->key == key) {
-            return slot;
-        }
+    struct bareprof_timed *slot = &bareprof_timing.slots[index];
+    bareprof_timing_links[index].first = (uint16_t)index;
+    slot->address = (uint32_t)call->address;
+    slot->unfinished = bareprof_is_region(call) ? BAREPROF_TIMED_REGION : 0;
+    slot->least = INT32_MAX;
+    slot->most = INT32_MIN;
+    slot->key = key;
+}
+
+/* One step towards a slot for the key. False if another is needed. A call that the table has no
+ * room for keeps the slot that it has. */
+BAREPROF_INLINE bool bareprof_find_slot(struct bareprof_call *call, uint32_t key)
+{
+    struct bareprof_timed *slots = bareprof_timing.slots;
+    uint32_t home = bareprof_timing_home(key);
+    if (slots[home].key == 0) {
+        bareprof_take_slot(home, call, key);
+        return false;
     }
-    call->probed += BAREPROF_PROBES;
-    return NULL;
+    uint32_t left = 0;
+    uint32_t index = slots[home].key == key ? home : bareprof_follow_chain(home, key, &left);
+    if (slots[index].key == key) {
+        call->slot = &slots[index];
+        return true;
+    }
+    if (left == 0 || bareprof_timing.notes.taken >= BAREPROF_TIMING_SLOTS) {
+        bareprof_timing.header.lost_slots += call->state == BAREPROF_CALL_WHOLE;
+        return true;
+    }
+    index = bareprof_timing.notes.taken++;
+    if (slots[index].key == 0) {
+        bareprof_take_slot(index, call, key);
+        bareprof_timing_links[index].next = bareprof_timing_links[home].first;
+        bareprof_timing_links[home].first = (uint16_t)index;
+    }
+    return false;
 }
 
 /* One step towards a slot for the lowest detached call. */
 BAREPROF_INLINE void bareprof_attach(struct bareprof_track *track)
 {
     struct bareprof_call *call = track->detached;
-    struct bareprof_timed *slot =
-        bareprof_search(call, (uint32_t)call->address ^ bareprof_salt(track));
-    if (slot != NULL) {
-        call->slot = slot;
-    } else if (call->probed < LONGEST_SEARCH) {
+    if (!bareprof_find_slot(call, (uint32_t)call->address ^ bareprof_salt(track))) {
         return;
-    } else {
-        bareprof_timing.header.lost_slots += call->state == BAREPROF_CALL_WHOLE;
     }
     call->depth = call->slot->depth++;
     call->start = track->time;
     track->detached = call != track->top ? call->next : NULL;
 
-    /* A handler's outermost call stays watched, since its exit ends the handler. */
+    /* A handler's outermost call stays watched if its exit is what ends the handler. */
     if (call->state == BAREPROF_CALL_WHOLE && !call->estimated &&
-        (track->handler == 0 || call->parent != &track->root)) {
+        (track->handler == 0 || track->dispatched || call->parent != &track->root)) {
         call->quick = call->address;
     }
 }
@@ -176,7 +183,6 @@ BAREPROF_UNTRACED static void bareprof_detach(struct bareprof_track *track,
     call->state = BAREPROF_CALL_BROKEN;
     call->slot->depth = call->depth;
     call->slot = &bareprof_untimed[bareprof_is_region(call)];
-    call->probed = 0;
     track->detached = call;
 }
 

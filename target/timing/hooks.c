@@ -23,10 +23,8 @@ BAREPROF_INLINE bool bareprof_enter_quickly(uintptr_t address, uintptr_t sp)
     struct bareprof_timed *slot = clock->slots + bareprof_timing_home(key);
     if (BAREPROF_SELDOM(slot->key != key)) {
         uint32_t before = bareprof_clock_ticks();
-        for (uint32_t probe = 1; probe < BAREPROF_PROBES && slot->key != key && slot->key != 0;
-             probe++) {
-            slot = clock->slots + (bareprof_timing_home(key) + probe) % BAREPROF_TIMING_SLOTS;
-        }
+        uint32_t left;
+        slot = clock->slots + bareprof_follow_chain(bareprof_timing_home(key), key, &left);
         clock->lag += bareprof_clock_ticks() - before + clock->search;
         if (slot->key != key) {
             clock->lag += STEPS_TO_SEARCH * clock->step;

@@ -9,9 +9,10 @@
  * Any other needs a closer look. */
 #define BAREPROF_REACH 256
 
-/* The most slots that one masked step looks at. */
+/* The most slots in a chain, and the most that one masked step looks at. */
 #define BAREPROF_PROBES 8
 
+#define BAREPROF_CLOCK_SLOTS 12
 #define BAREPROF_CLOCK_COUNTER 16
 #define BAREPROF_CLOCK_TOP 20
 #define BAREPROF_CLOCK_LAG 24

@@ -30,7 +30,6 @@ struct bareprof_call {
     int64_t booked;
     uint8_t state;
     bool estimated; /* part of its time comes from samples, so it is no extreme */
-    uint8_t probed; /* slots that its search has looked at */
 };
 
 /* Ticks that hooks take unseen. */
@@ -62,12 +61,21 @@ struct bareprof_clock {
 };
 extern struct bareprof_clock bareprof_clock;
 
+/* A key whose home slot is taken gets any free one, in a chain that leaves the home and leads back
+ * to it. So a search is short however full the table is. A slot's links are set when it is taken.
+ * Those of a free slot may be left from before a reset, and then lead to no match. */
+struct bareprof_links {
+    uint16_t first; /* of the chain whose home this slot is */
+    uint16_t next;  /* in the chain that this slot is in */
+};
+extern struct bareprof_links bareprof_timing_links[BAREPROF_TIMING_SLOTS];
+
 #ifdef BAREPROF_TIMING_IN_ASSEMBLY
 #define BAREPROF_CHECK_OFFSET(type, member, offset)                                                \
     typedef char type##_##member##_is_at[offsetof(struct type, member) == (offset) ? 1 : -1]
 BAREPROF_CHECK_OFFSET(bareprof_clock, salt, 4);
 BAREPROF_CHECK_OFFSET(bareprof_clock, multiplier, 8);
-BAREPROF_CHECK_OFFSET(bareprof_clock, slots, 12);
+BAREPROF_CHECK_OFFSET(bareprof_clock, slots, BAREPROF_CLOCK_SLOTS);
 BAREPROF_CHECK_OFFSET(bareprof_clock, counter, BAREPROF_CLOCK_COUNTER);
 BAREPROF_CHECK_OFFSET(bareprof_clock, top, BAREPROF_CLOCK_TOP);
 BAREPROF_CHECK_OFFSET(bareprof_clock, lag, BAREPROF_CLOCK_LAG);
@@ -81,6 +89,7 @@ BAREPROF_CHECK_OFFSET(bareprof_call, start, BAREPROF_CALL_SLOT + 8);
 BAREPROF_CHECK_OFFSET(bareprof_call, sp, BAREPROF_CALL_SP);
 BAREPROF_CHECK_OFFSET(bareprof_call, parent, BAREPROF_CALL_SP + 4);
 BAREPROF_CHECK_OFFSET(bareprof_call, next, BAREPROF_CALL_NEXT);
+BAREPROF_CHECK_OFFSET(bareprof_links, next, 2);
 BAREPROF_CHECK_OFFSET(bareprof_timed, depth, BAREPROF_SLOT_DEPTH);
 BAREPROF_CHECK_OFFSET(bareprof_timed, hits, BAREPROF_SLOT_HITS);
 BAREPROF_CHECK_OFFSET(bareprof_timed, sum, BAREPROF_SLOT_HITS + 8);
@@ -100,6 +109,20 @@ BAREPROF_INLINE uint32_t bareprof_clock_ticks(void)
 BAREPROF_INLINE uint32_t bareprof_timing_home(uint32_t key)
 {
     return key * BAREPROF_HASH_MULTIPLIER >> BAREPROF_HASH_SHIFT(BAREPROF_TIMING_SLOTS);
+}
+
+/* Returns the index of the key's slot in the chain of `home`, or else `home`. `left` is how many
+ * more slots the chain may take. */
+BAREPROF_INLINE uint32_t bareprof_follow_chain(uint32_t home, uint32_t key, uint32_t *left)
+{
+    uint32_t index = bareprof_timing_links[home].first;
+    for (*left = BAREPROF_PROBES; index != home && bareprof_timing.slots[index].key != key;
+         index = bareprof_timing_links[index].next) {
+        if (--*left == 0) {
+            return home;
+        }
+    }
+    return index;
 }
 
 BAREPROF_INLINE void bareprof_count_hit(struct bareprof_timed *slot, int64_t ticks)

@@ -21,10 +21,8 @@ SET_UPS["16-bit-counter"] = "mps2-an385", ["-DBAREPROF_COUNTER_MASK=0xffff"]
 
 
 def flags(board, more=()):
-    """An interrupt of about 100 instructions every 2,000. A Cortex-M0's hooks can take that long
-    where slots collide, so it gets more time."""
-    period = 4000 if board == "microbit" else 2000
-    return ["-O2", f"-DTICK_NANOSECONDS={period << describe_board(board).shift}", *more]
+    """An interrupt of about 100 instructions every 2,000."""
+    return ["-O2", f"-DTICK_NANOSECONDS={2000 << describe_board(board).shift}", *more]
 
 
 def timed_firmware(board, more=()):
@@ -76,7 +74,7 @@ def test_one_slow_call_among_ten_thousand_is_the_maximum(run):
 
 def test_interrupts_are_not_charged_to_their_victim(run):
     handler = run.timings["on_tick"]
-    assert handler.hits > 40
+    assert handler.hits > 100
     assert handler.mean == pytest.approx(105, abs=5)
     assert run.timings["interrupted"].own == pytest.approx(run.timings["left_alone"].own, rel=0.005)
     assert run.timings["interrupted"].total == run.timings["interrupted"].own
@@ -193,6 +191,18 @@ def test_a_full_table_counts_what_it_loses(tmp_path):
         assert timing.hits == whole.timings[name].hits
     assert full.summary.timing_lost_slots > whole.timings["mostly_quick"].hits
     assert "TIMING_SLOTS" in gmonreport(elf, "--format", "timing", cwd=tmp_path).stdout
+
+
+@pytest.mark.parametrize("board", ["microbit", "mps2-an385"])
+def test_a_table_that_is_just_full_keeps_every_call_routine(board, tmp_path):
+    """The 32 regions run 100 times before a reset, and then again in the opposite order."""
+    elf = build_firmware(board, "timing/crowded.c", "REGIONS TIMING_SLOTS 32")
+    truth = pull_with_truth(elf, board, tmp_path)
+    detours = truth.call_cost("bareprof_detour_enter").count
+    assert detours < 2 * 32 + 100  # the first calls, and the calibration's
+    timings = pull_timings(elf, board, tmp_path).timings.values()
+    assert [timing.hits for timing in timings] == [100] * 32
+    assert [timing.mean for timing in timings] == pytest.approx([20] * 32, abs=8)
 
 
 def test_the_report_has_its_columns_from_a_saved_dump(tmp_path):

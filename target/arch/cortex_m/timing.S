@@ -65,8 +65,8 @@ hook __cyg_profile_func_enter
     muls    r4, r3, r4
     lsrs    r4, r4, #BAREPROF_HASH_SHIFT(BAREPROF_TIMING_SLOTS)
     add     r2, r5, r4, lsl #BAREPROF_SLOT_BYTES_LOG2
-    ldrd    r4, r5, [r2]            /* r2: the slot; r4, r5: its key and depth */
-    cmp     r4, r3
+    ldrd    r9, r5, [r2]            /* r2: the slot; r9, r5: its key and depth */
+    cmp     r9, r3
     bne     .Lsearch
 .Lfound:
     ldr     r7, [r7, #BAREPROF_CALL_NEXT]
@@ -79,22 +79,30 @@ hook __cyg_profile_func_enter
     stm     r7, {r0, r2, r5, r6, lr}    /* quick, slot, depth, start, sp */
 .Lleave__cyg_profile_func_enter:
     leave
-.Lsearch:
-    add     r9, r2, #(BAREPROF_PROBES - 1) << BAREPROF_SLOT_BYTES_LOG2  /* r9: the last to try */
-1:  cbz     r4, .Lnot_found
-    cmp     r2, r9
-    beq     .Lnot_found
-    ldr     r4, [ip, #BAREPROF_CLOCK_STEP]
-    add     r8, r4
-    str     r8, [ip, #BAREPROF_CLOCK_LAG]
-    ldrd    r4, r5, [r2, #1 << BAREPROF_SLOT_BYTES_LOG2]!
-    cmp     r4, r3
+.Lsearch:                           /* r4: the home's index */
+    push    {r0, r1, r6, r7}
+    .cfi_adjust_cfa_offset 16
+    ldr     r0, =bareprof_timing_links
+    ldr     r1, [ip, #BAREPROF_CLOCK_STEP]
+    ldr     r6, [ip, #BAREPROF_CLOCK_SLOTS]
+    movs    r7, #BAREPROF_PROBES
+    ldrh    r4, [r0, r4, lsl #2]    /* first */
+    adds    r0, #2
+1:  add     r8, r1                  /* each turn is a step, and so is all the rest */
+    add     r2, r6, r4, lsl #BAREPROF_SLOT_BYTES_LOG2
+    ldrd    r9, r5, [r2]
+    cmp     r9, r3
+    beq     2f
+    ldrh    r4, [r0, r4, lsl #2]    /* next */
+    subs    r7, #1
     bne     1b
-    b       .Lfound
-.Lnot_found:                        /* the detour's calibration has not come this far */
-    ldr     r4, [ip, #BAREPROF_CLOCK_STEP]
-    add     r8, r8, r4, lsl #1
+    add     r8, r8, r1, lsl #1      /* the detour's calibration has not come this far */
+    cmp     r9, r3
+2:  add     r8, r1
     str     r8, [ip, #BAREPROF_CLOCK_LAG]
+    pop     {r0, r1, r6, r7}
+    .cfi_adjust_cfa_offset -16
+    beq     .Lfound
 .Lenter_detour:
     add     r2, sp, #SAVED_BYTES
     mov     r3, r10
