@@ -3,8 +3,10 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 # Tests may reach any stage below the command line.
 add_library(bareprof_stages INTERFACE)
-target_link_libraries(bareprof_stages INTERFACE bareprof_report bareprof_capture)
+target_link_libraries(bareprof_stages INTERFACE bareprof_report bareprof_pull)
 target_include_directories(bareprof_stages INTERFACE . ${PROJECT_SOURCE_DIR}/target)
+target_compile_definitions(bareprof_stages
+                           INTERFACE FIXTURE_ELF="${CMAKE_CURRENT_SOURCE_DIR}/fixtures/0.2.0/app.elf")
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 

@@ -8,7 +8,8 @@
 #define FACTS_TAG "fact"
 #define TIMELINE_TAG "time"
 #define FACT_COUNT (sizeof(struct capture_facts) / sizeof(uint64_t))
-#define LARGEST_REAL 1e40 /* what later arithmetic can bear */
+#define LARGEST_REAL 1e40    /* what later arithmetic can bear */
+#define LARGEST_COUNT 0x1p53 /* a double holds each whole number up to here */
 
 static void put_head(struct buffer *bytes, const char *tag, size_t item_bytes, size_t count)
 {
@@ -225,6 +226,19 @@ bool capture_section_read(struct cursor *cursor, const char *tag, size_t item_by
     return true;
 }
 
+/* No run comes near this, and beyond it the reports' sums would be wrong. */
+static bool counts_are_possible(const struct capture *capture)
+{
+    double sum = 0;
+    VECTOR_FOR_EACH (const struct capture_sample, sample, capture->samples) {
+        sum += (double)sample->events + (double)sample->cycles;
+    }
+    VECTOR_FOR_EACH (const struct capture_arc, arc, capture->arcs) {
+        sum += (double)arc->calls;
+    }
+    return sum <= LARGEST_COUNT;
+}
+
 bool capture_sections_read(struct cursor *cursor, struct capture *capture, struct error *error)
 {
     while (cursor_left(cursor) > 0) {
@@ -234,5 +248,6 @@ bool capture_sections_read(struct cursor *cursor, struct capture *capture, struc
             return false;
         }
     }
-    return true;
+    return counts_are_possible(capture) ||
+           error_set(error, "the capture is damaged: it counts more than any run could");
 }

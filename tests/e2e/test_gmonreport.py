@@ -10,6 +10,7 @@ from collections import Counter
 
 import pytest
 from support import rounds
+from support.capture import Capture
 from support.debug_servers import openocd, virtual_probe
 from support.firmware import DEMO, build_firmware
 from support.gmon import Histogram, bsd_file, gnu_file
@@ -280,6 +281,15 @@ def test_damage_is_placed(program, tmp_path, offset, patch, cause):
     data = gnu_file([Histogram(program.low, program.low + 4, [1, 2])])
     (tmp_path / "gmon.out").write_bytes(data[:offset] + patch + data[offset + len(patch) :])
     assert cause in refusal(program.elf, cwd=tmp_path)
+
+
+@pytest.mark.parametrize("events, calls", [(2**64 - 1, 1), (2**52 + 2, 1), (1, 2**63)])
+def test_counts_that_no_run_could_reach_are_refused(program, tmp_path, events, calls):
+    capture = Capture()
+    for function in program.functions[:2]:
+        capture.sample(function.address, events)
+        capture.arc(program.low + 2, function.address, calls)
+    assert "more than any run" in refusal(program.elf, capture.write(tmp_path / "capture"))
 
 
 def test_input_past_the_limits_is_refused_at_once(here):

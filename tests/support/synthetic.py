@@ -56,7 +56,7 @@ def compile_program(sources, flags=(), compiler="arm-none-eabi-gcc", nm="arm-non
         scratch.mkdir(parents=True)
         for name, text in sources.items():
             (scratch / name).write_text(text)
-        units = [name for name in sources if not name.endswith(".h")]
+        units = [name for name in sources if not name.endswith((".h", ".ld"))]
         command = [compiler, "-g", "-w", "-nostdlib", *flags, *units, "-o", elf.name]
         run(*command, cwd=scratch, timeout=900)
         (scratch / elf.name).replace(elf)
