@@ -259,6 +259,19 @@ static bool finish_from_dump(struct run *run, struct error *error)
                            : "build it with SEMIHOSTING, and call _mcleanup() before the exit");
 }
 
+static bool has_lost_events(const struct capture *capture)
+{
+    VECTOR_FOR_EACH (struct timeline *const, timeline, capture->timelines) {
+        struct timeline_reader reader = timeline_read(*timeline);
+        for (struct timeline_event event; timeline_next(&reader, &event);) {
+            if (event.kind == TIMELINE_GAP) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static bool finish_from_memory(struct run *run, struct error *error)
 {
     struct pull *pull = run->pull;
@@ -295,6 +308,10 @@ static bool finish_from_memory(struct run *run, struct error *error)
     if (ok) {
         struct target_memory memory = qemu_memory(&run->qemu);
         pull_check_vector(pull, &memory);
+    }
+    if (ok && !run->hosted && !pull->options->no_drain && has_lost_events(&pull->capture)) {
+        pull_say(pull, "the timeline has only what fitted the ring; for the whole run under QEMU, "
+                       "build with SEMIHOSTING or give --exact");
     }
     if (ok && run->stalled && run->events > 0) {
         pull_say(pull,

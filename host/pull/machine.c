@@ -1,6 +1,7 @@
 #include "pull/machine.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -132,13 +133,22 @@ static uint64_t distance_to(const char *wanted, const char *name)
         unsigned diagonal = row[0]++;
         least = row[0];
         for (size_t j = 1; j <= length; j++) {
-            unsigned changed = diagonal + (tolower((unsigned char)wanted[i]) != name[j - 1]);
+            unsigned changed = diagonal + (tolower((unsigned char)wanted[i]) !=
+                                           tolower((unsigned char)name[j - 1]));
             diagonal = row[j];
             row[j] = MIN(changed, MIN(row[j], row[j - 1]) + 1);
             least = MIN(least, row[j]);
         }
     }
     return (uint64_t)least * (LONGEST_NAME + 1) + length;
+}
+
+/* A bundled board is also found by its chip, which its description names. */
+static uint64_t distance_to_machine(const char *wanted, const char *name)
+{
+    const struct board *bundled = board_named(name);
+    return MIN(distance_to(wanted, name),
+               bundled != NULL ? distance_to(wanted, bundled->description) : UINT64_MAX);
 }
 
 static void append_near_names(const struct board *board, struct error *error)
@@ -158,7 +168,8 @@ static void append_near_names(const struct board *board, struct error *error)
     VECTOR(struct candidate) candidates = {0};
     VECTOR_FOR_EACH (char *, name, names) {
         if (strcmp(*name, "none") != 0) {
-            VECTOR_PUSH(candidates, (struct candidate){distance_to(board->name, *name), *name});
+            VECTOR_PUSH(candidates,
+                        (struct candidate){distance_to_machine(board->name, *name), *name});
         }
     }
     VECTOR_SORT_BY_KEY(candidates);
@@ -190,6 +201,27 @@ static void explain_unknown_machine(const struct pull *pull, const struct board 
     append_near_names(board, error);
 }
 
+/* An ELF for a larger chip faults at its first push, in a function that has done nothing wrong.
+ * Beside a bootloader, the memory may be opened to it later. */
+static void check_stack(struct qemu *qemu, const void *inspector)
+{
+    const struct pull *pull = inspector;
+    struct target_memory memory = qemu_memory(qemu);
+    struct error unreadable;
+    uint64_t table;
+    uint64_t top;
+    uint32_t word;
+    if (pull->options->also.count == 0 && image_vector_table(pull->image, &table) &&
+        image_number(pull->image, table, sizeof word, &top) && top >= sizeof word &&
+        !memory.read(qemu, top - sizeof word, &word, sizeof word, &unreadable) &&
+        memory.read(qemu, table, &word, sizeof word, &unreadable)) {
+        pull_say(pull,
+                 "the stack of %s starts at 0x%08" PRIx64 ", where %s has no RAM; choose a machine "
+                 "with more RAM, or link for this one's",
+                 pull->options->elf_path, top, qemu->options.board->name);
+    }
+}
+
 bool machine_start(const struct pull *pull, struct qemu_options options, struct board *board,
                    struct qemu *qemu, struct error *error)
 {
@@ -200,6 +232,8 @@ bool machine_start(const struct pull *pull, struct qemu_options options, struct 
     options.extra_arguments = pull->options->extra_arguments.items;
     options.extra_count = pull->options->extra_arguments.count;
     options.output = pull->observer->output;
+    options.inspect = check_stack;
+    options.inspector = pull;
     if (!choose_board(pull, board, error) ||
         (options.before_counting != NULL && !take_users_shift(pull->options, board, error))) {
         return false;

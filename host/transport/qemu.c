@@ -238,6 +238,9 @@ static bool set_running(struct qemu *qemu, struct error *error)
         !options->before_counting(qemu, options->context, error)) {
         return false;
     }
+    if (options->inspect != NULL) {
+        options->inspect(qemu, options->inspector);
+    }
     /* With -S the user means to start it from a debugger. A brief firmware may exit before QEMU has
      * replied. */
     return user_gave(&qemu->options, "S") || qmp_run(&qemu->qmp, "cont", error) || qemu->qmp.closed;

@@ -29,6 +29,10 @@ struct qemu_options {
     bool (*before_counting)(struct qemu *qemu, void *context, struct error *error);
     void *context;
 
+    /* May be NULL. Likewise called before the firmware starts, with `inspector`. */
+    void (*inspect)(struct qemu *qemu, const void *inspector);
+    const void *inspector;
+
     /* qemu_start finds these out. */
     bool before_7_2;
     bool without_plugin;

@@ -14,8 +14,9 @@ from support.exact import count
 from support.firmware import build_firmware
 from support.processes import children, finish, read_until, started
 from support.report import load
+from support.symbols import Symbols
 from support.tools import BUILD, GMONPULL, gmonpull, gmonreport, run
-from support.vendor import MACHINE, firmware
+from support.vendor import FLASH, MACHINE, firmware
 
 PASSES = 160  # of the control loop, one a millisecond
 DURATION = ("--duration", f"{PASSES + 0.5}ms")
@@ -206,6 +207,7 @@ def test_a_run_can_go_on_past_resets(tmp_path):
     "options, words",
     [
         ("--qemu stm32vl", "no machine 'stm32vl'; the nearest are stm32vldiscovery, "),
+        ("--qemu STM32F405RG", "the nearest are netduinoplus2, "),
         ("--qemu LM3S6965-EVB", "the nearest are lm3s6965evb, "),
         ("--qemu sifive_e", "another CPU than that of sifive_e"),
         ("--qemu xilinx-zynq-a9", "another CPU (a Cortex-M) than the cortex-a9"),
@@ -220,6 +222,16 @@ def test_what_cannot_run_gets_one_message(options, words, tmp_path):
     said = gmonpull(elf, *options.split(), cwd=tmp_path, status=1).stderr
     (message,) = (line for line in said.splitlines() if line.startswith("gmonpull"))
     assert words in message and not (tmp_path / "gmon.out").exists()
+
+
+def test_a_stack_beyond_the_machines_ram_is_named_as_the_cause(tmp_path):
+    elf = firmware(tmp_path / "app.elf")
+    assert "no RAM" not in gmonpull(elf, "--qemu", MACHINE, *DURATION, cwd=tmp_path).stderr
+    table = Symbols(elf).file_offset(FLASH[MACHINE])
+    content = elf.read_bytes()
+    elf.write_bytes(content[:table] + (0x20020000).to_bytes(4, "little") + content[table + 4 :])
+    said = gmonpull(elf, "--qemu", MACHINE, *DURATION, cwd=tmp_path, status=1).stderr
+    assert f"starts at 0x20020000, where {MACHINE} has no RAM" in said
 
 
 def test_a_stripped_elf_and_an_unknown_core_are_refused(tmp_path):

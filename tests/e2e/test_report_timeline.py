@@ -238,6 +238,7 @@ def test_a_flight_recorder_that_froze_a_day_ago(report, shapes):
         (["cycle=108µs"], 3, "200 of 200"),
         (["control=.5s", "SysTick=10us"], 0, "SysTick: 251 passes, none over 10.0 us"),
         (["cycel=2ms"], 4, "cycel: the budget of 2.00 ms could not be checked"),
+        (["cycel=2ms"], 4, "logger, control, IRQ 28, SysTick. To time other code"),
         (["cycel=2ms", "IRQ 28=169us"], 3, "IRQ 28: 1 of 1 pass over"),
     ],
 )

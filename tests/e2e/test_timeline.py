@@ -12,7 +12,7 @@ from support.processes import read_until, started, wait_until
 from support.realtime.firmware import WAKER
 from support.report import load
 from support.symbols import Symbols
-from support.tools import gmonpull, gmonreport
+from support.tools import gmonpull, gmonreport, run
 
 EXPLAINED = re.compile(
     r"control took [23]\.\d\d ms at \d\.\d+ s: \d+ us running.*?, "
@@ -39,6 +39,14 @@ def pull_log(elf, folder):
     run_firmware(BOARD, elf, *WAKER, "-serial", "file:uart.log", cwd=folder)
     gmonpull(elf, "--file", "uart.log", cwd=folder)
     return folder / "gmon.out"
+
+
+def test_a_timeline_that_qemu_cannot_send_says_how_to_get_all_of_it(tmp_path):
+    elf = inversion(tmp_path, "go_on")
+    pull = [elf, "--qemu", BOARD, "--duration=100ms"]
+    assert "SEMIHOSTING" not in gmonpull(*pull, cwd=tmp_path).stderr
+    run("arm-none-eabi-objcopy", "--strip-symbol=bareprof_launch", elf)
+    assert "build with SEMIHOSTING or give --exact" in gmonpull(*pull, cwd=tmp_path).stderr
 
 
 @pytest.mark.parametrize("board", [BOARD, "microbit"])

@@ -14,6 +14,7 @@
 #define LABEL_COLUMNS 10U
 #define DETAIL_COLUMNS 4U
 #define STACK_FUNCTIONS 6U
+#define NAMES_OFFERED 8U
 
 /* A part that is less of its pass than this is not worth its stack. */
 #define NOTABLE_PART 0.2
@@ -162,6 +163,33 @@ static void write_worst_passes(const struct history_page *page, bool brief)
     }
 }
 
+/* For one who has mistyped a name, or has named a function, which only an exact profile times. */
+static void put_known_names(struct buffer *out, const struct profile *profile)
+{
+    const struct history *history = profile->histories.items[0];
+    size_t named = 0;
+    VECTOR_FOR_EACH (const uint32_t, index, history->ranking) {
+        const struct history_track *track = &history->tracks.items[*index];
+        if (!track->profiler && track->passes.count > 0 && named++ < NAMES_OFFERED) {
+            buffer_printf(out, "%s%s", named == 1 ? " It has " : ", ", track->name);
+        }
+    }
+    text_put_string(out, named > NAMES_OFFERED ? " and more." : named > 0 ? "." : "");
+    if (!profile_is_exact(profile)) {
+        text_put_string(out, " To time other code, put it between bareprof_region_begin() and "
+                             "bareprof_region_end().");
+    }
+}
+
+static void put_verdict(struct buffer *out, const struct profile *profile,
+                        const struct budget *budget, const struct budget_check *check)
+{
+    words_put_budget(out, budget, check);
+    if (check->verdict == BUDGET_NO_PASSES) {
+        put_known_names(out, profile);
+    }
+}
+
 bool timeline_write(struct buffer *out, const struct profile *profile,
                     const struct report_options *options, struct error *error)
 {
@@ -192,7 +220,7 @@ bool timeline_write(struct buffer *out, const struct profile *profile,
     for (size_t i = 0; i < options->budget_count; i++) {
         struct budget_check check = budget_check(profile, &options->budgets[i]);
         struct buffer text = {0};
-        words_put_budget(&text, &options->budgets[i], &check);
+        put_verdict(&text, profile, &options->budgets[i], &check);
         text_put_string(out, i == 0 ? "\n" : "");
         put_paragraph(&page, "Budget", LABEL_COLUMNS, &text);
     }
@@ -216,7 +244,7 @@ enum budget_verdict timeline_check_budgets(const struct profile *profile,
         struct budget_check check = budget_check(profile, &options->budgets[i]);
         if (check.verdict != BUDGET_KEPT) {
             text_put_string(complaint, complaint->size > 0 ? " " : "");
-            words_put_budget(complaint, &options->budgets[i], &check);
+            put_verdict(complaint, profile, &options->budgets[i], &check);
         }
         worst = MAX(worst, check.verdict);
     }
