@@ -77,41 +77,51 @@ BAREPROF_COLD static void bareprof_update_hooks(void)
     } while (wanted != bareprof_wants_hooks());
 }
 
-/* The hooks close while the old mode holds, so that their last records go where the others went. */
-BAREPROF_INLINE void bareprof_change_mode(uint32_t mode, bool in_sampler)
+BAREPROF_INLINE void bareprof_heed_news(void)
 {
-    uint32_t priority = in_sampler ? bareprof_step_aside() : 0;
-    if (mode == BAREPROF_PAUSED) {
-        bareprof_hooks_enable(false);
-    }
-    bareprof_control.mode = mode;
-    bareprof_update_hooks();
-    if (in_sampler) {
-        bareprof_step_back(priority);
-    }
-}
-
-BAREPROF_COLD void bareprof_obey(bool in_sampler)
-{
-    bareprof_control_block *control = &bareprof_control;
     if (bareprof_has_news()) {
         bareprof_heed_cores();
         bareprof_update_hooks();
     }
+}
+
+/* Does all that the host asks but for what needs the timer, and returns the request's serial. The
+ * hooks close while the old mode holds, so that their last records go where the others went. */
+BAREPROF_COLD static uint32_t bareprof_apply_request(void)
+{
+    bareprof_control_block *control = &bareprof_control;
     uint32_t serial = control->request.serial;
-    if (serial == control->acknowledged) {
+    if (serial != control->acknowledged && control->request.mode == BAREPROF_PAUSED) {
+        bareprof_hooks_enable(false);
+    }
+    uintptr_t masked = bareprof_mask();
+    if (serial != control->acknowledged) {
+        if (control->request.restart) {
+            bareprof_recorder_forget();
+            bareprof_sampler_forget();
+        }
+        bareprof_choose_rate(control->request.rate_hz);
+        control->mode = control->request.mode;
+    }
+    bareprof_unmask(masked);
+    return serial;
+}
+
+BAREPROF_COLD void bareprof_obey(void)
+{
+    bareprof_control_block *control = &bareprof_control;
+    bareprof_heed_news();
+    if (control->request.serial == control->acknowledged) {
         return;
     }
-    if (control->request.restart) {
-        bareprof_recorder_forget();
-        bareprof_sampler_forget();
-    }
-    bareprof_choose_rate(control->request.rate_hz);
-    bareprof_change_mode(control->request.mode, in_sampler);
-    if (control->state == BAREPROF_RUNNING) {
-        bareprof_sampler_start();
-    }
+    uint32_t priority = bareprof_step_aside();
+    uint32_t serial = bareprof_apply_request();
+    bareprof_update_hooks();
+    uintptr_t masked = bareprof_mask();
+    bareprof_sampler_retune();
     control->acknowledged = serial;
+    bareprof_unmask(masked);
+    bareprof_step_back(priority);
 }
 
 BAREPROF_NAMED BAREPROF_COLD void bareprof_start(void)
@@ -123,13 +133,17 @@ BAREPROF_NAMED BAREPROF_COLD void bareprof_start(void)
         bareprof_describe();
         bareprof_launch_begin();
     }
-    uintptr_t masked = bareprof_mask();
     if (bareprof_control.state != BAREPROF_RUNNING) {
-        bareprof_control.state = BAREPROF_RUNNING;
-        bareprof_sampler_start();
-        bareprof_obey(false);
+        uint32_t serial = bareprof_apply_request();
+        uintptr_t masked = bareprof_mask();
+        if (bareprof_control.state != BAREPROF_RUNNING) { /* a handler may have started it since */
+            bareprof_control.state = BAREPROF_RUNNING;
+            bareprof_sampler_start();
+            bareprof_control.acknowledged = serial;
+            bareprof_heed_news();
+        }
+        bareprof_unmask(masked);
     }
-    bareprof_unmask(masked);
     bareprof_update_hooks();
 }
 
@@ -137,6 +151,7 @@ BAREPROF_NAMED BAREPROF_COLD void bareprof_start(void)
 BAREPROF_COLD static bool bareprof_halt(uint32_t pc)
 {
     bareprof_hooks_enable(false);
+    bareprof_sampler_seek_rivals();
     uintptr_t masked = bareprof_mask();
     bool running = bareprof_control.state == BAREPROF_RUNNING;
     if (running) {

@@ -4,8 +4,7 @@
 
 #include "runtime.h"
 
-/* Applies the host's request, if there is a new one. The profile must be running, and the timer
- * interrupt held off. */
-BAREPROF_UNTRACED void bareprof_obey(bool in_sampler);
+/* For the timer interrupt: applies the host's request, if there is a new one. */
+BAREPROF_UNTRACED void bareprof_obey(void);
 
 #endif

@@ -4,7 +4,7 @@
 
 struct bareprof_routine_run BAREPROF_PER_CORE(bareprof_run);
 
-void bareprof_end_run(void)
+void bareprof_book_run(void)
 {
     struct bareprof_routine_run *run = &bareprof_run;
     uint32_t taken = run->length - run->left;

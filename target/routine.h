@@ -9,6 +9,13 @@
 #include "recorder.h"
 #include "schedule.h"
 
+/* The timing hooks need attention at every event. */
+#ifdef BAREPROF_HOOKED
+#define BAREPROF_HAS_RUNS false
+#else
+#define BAREPROF_HAS_RUNS true
+#endif
+
 extern struct bareprof_routine_run {
     uint32_t left; /* events */
     uint32_t length;
@@ -22,15 +29,22 @@ BAREPROF_INLINE void bareprof_begin_run(uint32_t events)
     run->left = run->length = bareprof_recorder_reserve(&run->place, events);
 }
 
+BAREPROF_UNTRACED void bareprof_book_run(void);
+
 /* Books the run so far, and sends the next event the careful way. */
-BAREPROF_UNTRACED void bareprof_end_run(void);
+BAREPROF_INLINE void bareprof_end_run(void)
+{
+    if (BAREPROF_HAS_RUNS) {
+        bareprof_book_run();
+    }
+}
 
 /* The last sample of a run is timed, which says what the next ones will cost. */
 BAREPROF_UNTRACED void bareprof_time_run(void);
 
 BAREPROF_INLINE bool bareprof_is_routine(uint32_t pc, uint32_t late)
 {
-    return bareprof_run.left != 0 && late <= bareprof_schedule.prompt &&
+    return BAREPROF_HAS_RUNS && bareprof_run.left != 0 && late <= bareprof_schedule.prompt &&
            !bareprof_follows_sleep(pc) && !bareprof_has_news();
 }
 

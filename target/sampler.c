@@ -22,18 +22,13 @@
  * timer does when a debugger halts the core for 2^32 ticks. */
 #define EARLY_EVENTS_A_RESTART 8u
 
+#define LONG_WAIT_IN_SAMPLES 8u
+
 /* A sample with a stack, or with work for the hooks, is too long for other handlers to wait for. */
 #if defined(BAREPROF_STACKS) || defined(BAREPROF_HOOKED)
 #define SAMPLES_ARE_SHORT false
 #else
 #define SAMPLES_ARE_SHORT true
-#endif
-
-/* The hooks need attention at every event. */
-#ifdef BAREPROF_HOOKED
-#define RUNS_ARE_POSSIBLE false
-#else
-#define RUNS_ARE_POSSIBLE true
 #endif
 
 enum bareprof_sampler_state {
@@ -174,7 +169,7 @@ BAREPROF_INLINE uint32_t bareprof_book_preemption(uint32_t cost, bool preempted)
     return excess;
 }
 
-/* What needs doing now and then. Obeying the host restarts the timer, as does a new clock. */
+/* What needs doing now and then. A new clock restarts the timer. */
 BAREPROF_UNTRACED static void bareprof_do_chores(void)
 {
     struct bareprof_sampling *sampler = &bareprof_sampler;
@@ -186,7 +181,7 @@ BAREPROF_UNTRACED static void bareprof_do_chores(void)
     bool busy = sampler->flushing || bareprof_is_held();
     sampler->chores_at =
         bareprof_control.totals.events + bareprof_launch_attend(!busy && !bareprof_has_news());
-    bareprof_obey(true);
+    bareprof_obey();
     if (bareprof_cpu_clock_changed() && sampler->state == BAREPROF_SAMPLER_WORKING) {
         bareprof_sampler_start();
     }
@@ -226,12 +221,21 @@ BAREPROF_INLINE void bareprof_finish(const struct bareprof_event *event, uint32_
     }
 }
 
-BAREPROF_INLINE void bareprof_seek_rivals(void)
+void bareprof_sampler_seek_rivals(void)
 {
     if (bareprof_sampler.rivals == BAREPROF_RIVALS_WANTED) {
         bareprof_sampler.rivals = BAREPROF_RIVALS_KNOWN;
         bareprof_note_rivals();
     }
+}
+
+/* A handler that has waited as the timer has is better run after a short sample than in it, since
+ * only then can it be sampled. That is fair only where the sample adds little to its wait. */
+BAREPROF_INLINE bool bareprof_goes_first(uint32_t waited)
+{
+    return SAMPLES_ARE_SHORT && BAREPROF_CAN_STEP_ASIDE &&
+           waited > LONG_WAIT_IN_SAMPLES * bareprof_sampler.usual_cost &&
+           bareprof_another_interrupt_waits();
 }
 
 /* Records the events, with other handlers let in. Returns whether they were charged to the
@@ -245,14 +249,11 @@ BAREPROF_INLINE bool bareprof_work(const struct bareprof_event *event, enum bare
         sampler->rivals = BAREPROF_RIVALS_WANTED;
     }
 
-    /* A handler that has waited as the timer has is better run after a short sample than in it,
-     * since only then can it be sampled. */
-    bool aside = !SAMPLES_ARE_SHORT || !late || !BAREPROF_CAN_STEP_ASIDE ||
-                 !bareprof_another_interrupt_waits();
+    bool aside = !bareprof_goes_first(waited);
     uint32_t priority = aside ? bareprof_step_aside() : 0;
     bareprof_timeline_sampler_enter(delay == BAREPROF_LATE ? waited : 0);
     if (aside) {
-        bareprof_seek_rivals();
+        bareprof_sampler_seek_rivals();
     }
     bareprof_hooks_attend();
     uint32_t context = delay == BAREPROF_BEHIND_RIVAL ? BAREPROF_CONTEXT_RIVAL
@@ -299,7 +300,7 @@ BAREPROF_INLINE bool bareprof_take_with_care(struct bareprof_event *event)
         bareprof_sampler_start(); /* not every timer can be moved that far at once */
         return false;
     }
-    if (RUNS_ARE_POSSIBLE && bareprof_in_usual_mode() && bareprof_schedule.sooner_events == 0) {
+    if (BAREPROF_HAS_RUNS && bareprof_in_usual_mode() && bareprof_schedule.sooner_events == 0) {
         bareprof_begin_run(sampler->chores_at - bareprof_control.totals.events - 1);
     }
     bareprof_finish(event, waited, others);
@@ -352,8 +353,7 @@ BAREPROF_NAMED void bareprof_sample(uint32_t pc, uint32_t context, const void *r
 {
     uint32_t late = bareprof_take_event();
     bareprof_arcs_watch();
-    if (!RUNS_ARE_POSSIBLE || !bareprof_is_routine(pc, late) ||
-        (!SAMPLES_ARE_SHORT && bareprof_launch_needs_ring())) {
+    if (!bareprof_is_routine(pc, late) || (!SAMPLES_ARE_SHORT && bareprof_launch_needs_ring())) {
         bareprof_take_unusual(pc, context, registers, late);
     } else if (SAMPLES_ARE_SHORT) {
         bareprof_record_one(&bareprof_run.place, pc, bareprof_context_of(context));
@@ -382,13 +382,20 @@ BAREPROF_COLD void bareprof_sampler_start(void)
     bareprof_unmask(masked);
 }
 
+BAREPROF_COLD void bareprof_sampler_retune(void)
+{
+    bool has_timer = bareprof_control.timer.longest != 0;
+    if (bareprof_sampler.state == BAREPROF_SAMPLER_WORKING && has_timer) {
+        bareprof_sampler.step_left = bareprof_schedule_tune();
+    }
+}
+
 BAREPROF_COLD void bareprof_sampler_stop(uint32_t pc)
 {
     struct bareprof_sampling *sampler = &bareprof_sampler;
     if (sampler->state == BAREPROF_SAMPLER_WAITING) {
         int32_t late = bareprof_timer_advance(0);
         bareprof_end_run();
-        bareprof_seek_rivals();
         bareprof_record_sleep();
         if (late >= 0) {
             uint32_t step = 0;

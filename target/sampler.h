@@ -7,6 +7,13 @@
 /* Starts the timer, or restarts it, at the chosen rate. */
 BAREPROF_UNTRACED void bareprof_sampler_start(void);
 
+/* For the timer interrupt: goes on at the chosen rate, with no restart. */
+BAREPROF_UNTRACED void bareprof_sampler_retune(void);
+
+/* Notes the handlers that the timer cannot preempt, if a late event has asked for that. It is long,
+ * and needs no mask. */
+BAREPROF_UNTRACED void bareprof_sampler_seek_rivals(void);
+
 /* Counts time that has passed with interrupts masked against `pc`, then stops the timer. */
 BAREPROF_UNTRACED void bareprof_sampler_stop(uint32_t pc);
 

@@ -104,6 +104,31 @@ BAREPROF_INLINE void bareprof_measure_timer(uint32_t hz)
     bareprof_schedule.random = bareprof_schedule.multiplier = RANDOM_MULTIPLIER;
 }
 
+/* A step is up to two periods, and a sleep one more, all within the timer's range. */
+BAREPROF_COLD static uint32_t bareprof_set_period(uint32_t slot)
+{
+    bareprof_control_block *control = &bareprof_control;
+    uint32_t shortest = bareprof_reading * SHORTEST_IN_READINGS + 1;
+    uint32_t longest = control->timer.longest / 4;
+    uint32_t period = control->timer.hz / bareprof_rates[slot];
+    period = period > shortest ? period : shortest;
+    period = period < longest ? period : longest;
+    control->periods[slot] = period;
+    return period;
+}
+
+BAREPROF_COLD uint32_t bareprof_schedule_tune(void)
+{
+    uint32_t slot = bareprof_control.rate_slot;
+    if (bareprof_rates[slot] == 0) {
+        bareprof_rates[slot] = BAREPROF_RATE;
+    }
+    bareprof_schedule.rate_tag = slot << BAREPROF_CONTEXT_BITS;
+    bareprof_schedule.period = bareprof_set_period(slot);
+    bareprof_schedule.rest = 0;
+    return bareprof_next_step(bareprof_next_random());
+}
+
 BAREPROF_COLD bool bareprof_schedule_start(void)
 {
     bareprof_control_block *control = &bareprof_control;
@@ -113,31 +138,19 @@ BAREPROF_COLD bool bareprof_schedule_start(void)
         control->timer.longest = 0; /* the clock stays, for the samples so far */
         return false;
     }
-    if (timer.hz != control->timer.hz) {
-        bareprof_measure_timer(timer.hz);
-    }
-    control->timer.hz = timer.hz;
     control->timer.longest = timer.longest;
-
-    uint32_t current = control->rate_slot;
-    if (bareprof_rates[current] == 0) {
-        bareprof_rates[current] = BAREPROF_RATE;
-    }
-    uint32_t shortest = bareprof_reading * SHORTEST_IN_READINGS + 1;
-    uint32_t longest = timer.longest / 4; /* a step is up to two periods, and a sleep one more */
-    for (uint32_t slot = 0; slot < BAREPROF_RATE_SLOTS; slot++) {
-        if (bareprof_rates[slot] != 0) {
-            uint32_t period = timer.hz / bareprof_rates[slot];
-            period = period > shortest ? period : shortest;
-            control->periods[slot] = period < longest ? period : longest;
+    if (timer.hz != control->timer.hz) {
+        control->timer.hz = timer.hz;
+        bareprof_measure_timer(timer.hz);
+        for (uint32_t slot = 0; slot < BAREPROF_RATE_SLOTS; slot++) {
+            if (bareprof_rates[slot] != 0) {
+                bareprof_set_period(slot);
+            }
         }
     }
-    bareprof_schedule.rate_tag = current << BAREPROF_CONTEXT_BITS;
-    bareprof_schedule.period = control->periods[current];
-    bareprof_schedule.rest = 0;
 
     /* The firmware's time begins now, not when the timer started. */
-    uint32_t step = bareprof_next_step(bareprof_random());
+    uint32_t step = bareprof_schedule_tune();
     bareprof_advance_deadline(step + (uint32_t)bareprof_timer_advance(0));
     bareprof_keep_clear();
     return true;

@@ -85,7 +85,7 @@ print_table(
     + ["Forced save, on top"],
     rows(sample_row),
 )
-print("The longest that an urgent interrupt waited for the profiler, on Cortex-M3 with no host,")
-print("through the calibration, full tables, deep calls, switches, stops and resets.\n")
+print("The longest that an urgent interrupt waited for the profiler, on Cortex-M3, through the")
+print("calibration, full tables, deep calls, switches, stops, resets and a host's requests.\n")
 BUILDS = ["", "CALLS", "STACKS", "TIMING", "REGIONS", "TIMELINE"]
 print_table(["Build", "Instructions"], map(wait_row, BUILDS))

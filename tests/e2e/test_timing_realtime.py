@@ -106,7 +106,7 @@ def test_unprivileged_code_is_left_alone(keywords, tmp_path):
         assert report.timings["tick"].mean / INSTRUCTION == pytest.approx(201, abs=10)
 
 
-@pytest.mark.parametrize("keywords", [f"TIMING {CYCLES}", "REGIONS", "TIMELINE"])
-def test_no_hook_holds_an_interrupt_off_for_long(keywords, tmp_path):
-    """The goal of 200 instructions is the benchmark's. One unbounded step would take thousands."""
+@pytest.mark.parametrize("keywords", ["", "STACKS", f"TIMING {CYCLES}", "REGIONS", "TIMELINE"])
+def test_nothing_holds_an_interrupt_off_for_long(keywords, tmp_path):
+    """The goal of 200 instructions is the benchmark's. A request obeyed in one step takes 500."""
     assert longest_wait(tmp_path, keywords) < 300

@@ -65,6 +65,6 @@ def run_own(
 
 
 def longest_wait(folder: Path, keywords: str) -> float:
-    """The most instructions for which the profiler held an urgent interrupt off, with no host."""
+    """The most instructions for which the profiler held an urgent interrupt off."""
     done = run_firmware(BOARD, build_own(folder, "timing/latency.c", keywords), cwd=folder)
     return _said(done.stdout + done.stderr)["worst_ticks"] * TICK / INSTRUCTION

@@ -1,5 +1,6 @@
 /* An urgent interrupt notes how long it waited, while everything that can be long goes on: the
- * calibration, first calls, a full table, deep calls, switches, stops, starts and resets. */
+ * calibration, first calls, a full table, deep calls, switches, stops, starts and resets, and then
+ * a host's requests. */
 #include <bareprof_port.h>
 
 #include "own.h"
@@ -53,6 +54,21 @@ static SEPARATE void descend(uint32_t depth)
     sink += depth == 0;
 }
 
+/* As a debug probe does. */
+static UNHOOKED void act_as_host(uint32_t round)
+{
+    static const uint32_t modes[] = {BAREPROF_TO_RING, BAREPROF_TO_RING, BAREPROF_PAUSED,
+                                     BAREPROF_TO_TABLE, BAREPROF_TO_RING};
+    extern volatile struct bareprof_control bareprof_control;
+    bareprof_control.ring.tail = bareprof_control.ring.head;
+    if (bareprof_control.acknowledged == bareprof_control.request.serial) {
+        bareprof_control.request.mode = modes[round % 5];
+        bareprof_control.request.rate_hz = 7000 + round % 3 * 1000;
+        bareprof_control.request.restart = round % 2;
+        bareprof_control.request.serial++;
+    }
+}
+
 #define REGION(name) bareprof_region_begin(name), bareprof_mark(name), bareprof_region_end(name)
 #define FOUR(name) REGION(name "a"), REGION(name "b"), REGION(name "c"), REGION(name "d")
 #define SIXTEEN(name) FOUR(name "a"), FOUR(name "b"), FOUR(name "c"), FOUR(name "d")
@@ -65,7 +81,10 @@ int main(void)
     SPIN(5000);
     bareprof_start();
     start_tick(9973);
-    for (uint32_t round = 0; round < 100; round++) {
+    for (uint32_t round = 0; round < 600; round++) {
+        if (round >= 100) {
+            act_as_host(round);
+        }
         descend(40);
         SIXTEEN("a"), SIXTEEN("b"), SIXTEEN("c"), SIXTEEN("d"), SIXTEEN("e");
         bareprof_task_wait(BAREPROF_WAIT_QUEUE, (void *)(0x2000 + round * 4), "queue");
