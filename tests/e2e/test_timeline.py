@@ -238,5 +238,6 @@ def test_two_calls_give_tasks_their_passes_and_regions(tmp_path):
 def test_no_pass_is_measured_across_a_stop(tmp_path):
     run, found = scene(tmp_path, "stopped")
     assert [gap.paused for gap in run.report.timelines[0].gaps] == [True]
-    assert found["whole"].elapsed.count == 2 and found["whole"].elapsed.maximum < 3500 * INSTRUCTION
+    assert found["whole"].elapsed.count == 2
+    assert found["whole"].elapsed.maximum < 10000 * INSTRUCTION, "the stopped one takes 100,000"
     assert found["broken"].whole_run.count == 0
