@@ -1,5 +1,5 @@
 /* The report's own number formatting, against printf. */
-#include "report/gprof/columns.h"
+#include "report/columns.h"
 #include "unit/unit.h"
 
 TEST(fixed_numbers_round_as_printf_does)

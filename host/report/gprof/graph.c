@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/sort.h"
-#include "report/gprof/columns.h"
+#include "report/columns.h"
 
 struct ranked {
     uint64_t key;

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "base/memory.h"
-#include "report/gprof/columns.h"
+#include "report/columns.h"
 #include "report/gprof/graph.h"
 #include "report/text.h"
 

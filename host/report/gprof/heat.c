@@ -1,7 +1,7 @@
 /* Source and machine code with the time of each line and instruction in the margin. */
 #include "base/memory.h"
 #include "image/disassembly.h"
-#include "report/gprof/columns.h"
+#include "report/columns.h"
 #include "report/gprof/listing.h"
 #include "report/source_text.h"
 #include "report/text.h"

@@ -5,7 +5,7 @@
 
 #include "analysis/losses.h"
 #include "base/memory.h"
-#include "report/gprof/columns.h"
+#include "report/columns.h"
 #include "report/source_text.h"
 #include "report/summary.h"
 #include "report/text.h"

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "analysis/breakdown.h"
-#include "report/gprof/columns.h"
+#include "report/columns.h"
 #include "report/gprof/listing.h"
 #include "report/source_text.h"
 #include "report/text.h"

@@ -4,6 +4,7 @@
 #include "analysis/context_times.h"
 #include "analysis/prune.h"
 #include "base/memory.h"
+#include "report/columns.h"
 #include "report/json.h"
 #include "report/timeline/words.h"
 
@@ -19,23 +20,15 @@ static struct series open_series(struct buffer *out, const char *key)
     return (struct series){out, 0};
 }
 
-/* These come in millions, and printf takes several times as long. */
 static void put_number(struct buffer *out, int64_t number)
 {
-    char text[24];
-    char *first = text + sizeof text;
-    uint64_t rest = number < 0 ? 0 - (uint64_t)number : (uint64_t)number;
-    do {
-        *--first = (char)('0' + rest % 10);
-        rest /= 10;
-    } while (rest > 0);
-    if (number < 0) {
-        *--first = '-';
-    }
     if (out->data[out->size - 1] != '[') {
-        *--first = ',';
+        column_word(out, ",");
     }
-    buffer_append(out, first, (size_t)(text + sizeof text - first));
+    if (number < 0) {
+        column_word(out, "-");
+    }
+    column_decimal(out, number < 0 ? 0 - (uint64_t)number : (uint64_t)number);
 }
 
 static void put_index(struct buffer *out, uint32_t index)

@@ -137,7 +137,8 @@ function trackLayers(track) {
     return [new Layer(track.marks, "accent", FULL, () => track.name), curve].filter(Boolean);
   }
   if (track.on_core === null) {
-    const cut = subset(track.cut, (i) => !(track.cut.starts[i] < track.cut.ends[i - 1]));
+    const { starts, ends } = track.cut;
+    const cut = subset(track.cut, (i) => starts[i] < ends[i] && !(starts[i] < ends[i - 1]));
     return [
       new Layer(cut, "neutral", FULL, () => `${track.name}, whose end was not recorded`),
       new Layer(track.passes, "region", FULL, () => track.name),

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/memory.h"
+#include "report/columns.h"
 #include "report/json_stream.h"
 #include "report/timeline/timeline.h"
 #include "report/timeline/words.h"
@@ -44,17 +45,23 @@ static uint64_t nanoseconds(const struct tracer *tracer, uint64_t ticks)
     return text_whole((double)ticks * (1e9 / (double)tracer->history->hz));
 }
 
-/* Leaves the event open. Its `name` is JSON already. */
+/* Leaves the event open. Its `name` is JSON already, and `start` is in nanoseconds. */
 static void start_event(struct tracer *tracer, char phase, uint32_t lane, const char *name,
-                        uint64_t time)
+                        uint64_t start)
 {
-    uint64_t start = nanoseconds(tracer, time);
+    struct buffer *out = tracer->out;
     tracer->lanes_used[lane] = true;
-    json_stream_next_of_many(tracer->out, tracer->options);
-    buffer_printf(tracer->out,
-                  "{\"ph\":\"%c\",\"pid\":%zu,\"tid\":%" PRIu32
-                  ",\"cat\":\"bareprof\",\"name\":%s,\"ts\":%" PRIu64 ".%03u",
-                  phase, tracer->process, lane, name, start / 1000, (unsigned)(start % 1000));
+    json_stream_next_of_many(out, tracer->options);
+    column_word(out, "{\"ph\":\"");
+    column_bytes(out, &phase, 1);
+    column_word(out, "\",\"pid\":");
+    column_decimal(out, tracer->process);
+    column_word(out, ",\"tid\":");
+    column_decimal(out, lane);
+    column_word(out, ",\"cat\":\"bareprof\",\"name\":");
+    column_word(out, name);
+    column_word(out, ",\"ts\":");
+    column_thousandths(out, start);
 }
 
 /* Slices nest only if a start and a length add up to the very end, and readers add them as doubles.
@@ -62,22 +69,24 @@ static void start_event(struct tracer *tracer, char phase, uint32_t lane, const 
 static void put_slice(struct tracer *tracer, uint32_t lane, const char *name, uint64_t start,
                       uint64_t end)
 {
-    uint64_t length = nanoseconds(tracer, end) - nanoseconds(tracer, start);
-    double from = (double)nanoseconds(tracer, start) / 1000;
-    double to = (double)nanoseconds(tracer, end) / 1000;
-    start_event(tracer, 'X', lane, name, start);
-    if (from + (double)length / 1000 == to) {
-        buffer_printf(tracer->out, ",\"dur\":%" PRIu64 ".%03u}", length / 1000,
-                      (unsigned)(length % 1000));
+    uint64_t first = nanoseconds(tracer, start);
+    uint64_t last = nanoseconds(tracer, end);
+    double from = (double)first / 1000;
+    double to = (double)last / 1000;
+    start_event(tracer, 'X', lane, name, first);
+    column_word(tracer->out, ",\"dur\":");
+    if (from + (double)(last - first) / 1000 == to) {
+        column_thousandths(tracer->out, last - first);
     } else {
-        buffer_printf(tracer->out, ",\"dur\":%.17g}", to - from);
+        buffer_printf(tracer->out, "%.17g", to - from);
     }
+    column_word(tracer->out, "}");
 }
 
 static void put_instant(struct tracer *tracer, uint32_t lane, const char *name, uint64_t time)
 {
-    start_event(tracer, 'i', lane, name, time);
-    text_put_string(tracer->out, ",\"s\":\"t\"}");
+    start_event(tracer, 'i', lane, name, nanoseconds(tracer, time));
+    column_word(tracer->out, ",\"s\":\"t\"}");
 }
 
 static void put_core(struct tracer *tracer)
@@ -165,7 +174,7 @@ static void put_track(struct tracer *tracer, uint32_t index)
         put_instant(tracer, LANE_MARKS, tracer->names[index], mark->time);
     }
     VECTOR_FOR_EACH (const struct history_point, point, track->values) {
-        start_event(tracer, 'C', 0, tracer->names[index], point->time);
+        start_event(tracer, 'C', 0, tracer->names[index], nanoseconds(tracer, point->time));
         buffer_printf(tracer->out, ",\"args\":{\"value\":%" PRId32 "}}", point->value);
     }
 }

@@ -1,4 +1,4 @@
-#include "report/gprof/columns.h"
+#include "report/columns.h"
 
 #include <math.h>
 
@@ -85,4 +85,12 @@ size_t column_hexadecimal(struct buffer *out, uint64_t number)
         place[i] = "0123456789abcdef"[number % 16];
     }
     return length;
+}
+
+void column_thousandths(struct buffer *out, uint64_t number)
+{
+    column_decimal(out, number / 1000);
+    char *point = column_extend(out, 4);
+    *point = '.';
+    put_digits(point + 4, number, 3);
 }

@@ -1,8 +1,8 @@
-/* The pieces of a table's lines, without printf or a call for each, which would take most of a
+/* The pieces of a report's lines, without printf or a call for each, which would take most of a
  * large report's time. A number is aligned right in `width` columns, or takes more if it needs
  * them, and starts with a space either way. */
-#ifndef REPORT_GPROF_COLUMNS_H
-#define REPORT_GPROF_COLUMNS_H
+#ifndef REPORT_COLUMNS_H
+#define REPORT_COLUMNS_H
 
 #include <string.h>
 
@@ -64,5 +64,8 @@ void column_suffix(struct buffer *out, char mark, uint64_t count, size_t width);
 /* No space before or after. Both return the length. */
 size_t column_decimal(struct buffer *out, uint64_t number);
 size_t column_hexadecimal(struct buffer *out, uint64_t number);
+
+/* 1234 as "1.234", with no space. */
+void column_thousandths(struct buffer *out, uint64_t number);
 
 #endif
