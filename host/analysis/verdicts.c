@@ -1,6 +1,5 @@
 #include "analysis/verdicts.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "analysis/code_overhead.h"
@@ -13,44 +12,38 @@
 #define AT_WAKING (LANDING_SLEEP | LANDING_DIRECT_WAKE)
 #define LEAST_PROMPT 0.25
 
-/* On a chip that is slow to wake, every sample of a sleep is late, and that is no sign of a
- * handler. */
-static bool wakes_promptly(const struct builder *builder)
-{
-    double all = 0;
-    double prompt = 0;
-    VECTOR_FOR_EACH (const struct capture_sample, sample, builder->capture->samples) {
-        if (landings_at(&builder->landings, sample->pc) & AT_WAKING) {
-            all += (double)sample->events;
-            prompt += sample->flags & CAPTURE_SAMPLE_LATE ? 0 : (double)sample->events;
-        }
-    }
-    return (builder->capture->facts.features & CAPTURE_EMULATED) || prompt >= LEAST_PROMPT * all;
-}
+struct promptness {
+    double surplus; /* of events that were on time, over LEAST_PROMPT of all */
+    bool explained; /* the runtime has seen by itself why one was late */
+};
 
-/* Hooks that are too short to make the timer late are as good as none. This is only for a runtime
- * that cannot see a handler by itself. */
-static void find_short_hooks(struct builder *builder)
+/* A late sample after a sleep is a sign of a handler only where enough others are on time. If they
+ * are after some hooks, those are too short to matter. If they are not at the wakes as a whole, the
+ * chip is slow to wake. */
+static void find_prompt_wakes(struct builder *builder)
 {
     struct landings *landings = &builder->landings;
-    /* How far each place has more prompt events than it needs. */
-    double *surplus = memory_allocate(landings->flags.count, sizeof *surplus);
+    struct promptness *places = memory_allocate(landings->flags.count, sizeof *places);
     VECTOR_FOR_EACH (const struct capture_sample, sample, builder->capture->samples) {
         uint32_t place = index_map_find(&landings->places, sample->pc, 0);
         if (place != NO_INDEX) {
-            bool prompt = !(sample->flags & (CAPTURE_SAMPLE_LATE | CAPTURE_SAMPLE_BEHIND_HANDLER));
-            surplus[place] += (double)sample->events * (prompt - LEAST_PROMPT);
-            bool judged = !prompt && !(sample->flags & CAPTURE_SAMPLE_PERHAPS_BEHIND);
-            surplus[place] = judged ? -INFINITY : surplus[place];
+            bool late = sample->flags & CAPTURE_SAMPLE_LATE;
+            places[place].surplus += (double)sample->events * (!late - LEAST_PROMPT);
+            places[place].explained |= (late || (sample->flags & CAPTURE_SAMPLE_BEHIND_HANDLER)) &&
+                                       !(sample->flags & CAPTURE_SAMPLE_PERHAPS_BEHIND);
         }
     }
+    double surplus = 0;
     for (size_t i = 0; i < landings->flags.count; i++) {
         uint8_t *flags = &landings->flags.items[i];
-        if ((*flags & LANDING_WAKE) && (*flags & LANDING_RARE) && surplus[i] > 0) {
+        bool after_hooks = (*flags & LANDING_WAKE) && (*flags & LANDING_RARE);
+        if (after_hooks && places[i].surplus > 0 && !places[i].explained) {
             *flags |= LANDING_DIRECT_WAKE;
         }
+        surplus += *flags & AT_WAKING ? places[i].surplus : 0;
     }
-    free(surplus);
+    builder->wakes_promptly = surplus >= 0 || (builder->capture->facts.features & CAPTURE_EMULATED);
+    free(places);
 }
 
 /* An exact count has the sleep itself where there was one, and then the loop is ordinary code. */
@@ -77,12 +70,11 @@ void verdicts_prepare(struct builder *builder)
     if (!builder->options->literal && !(features & CAPTURE_EXACT)) {
         landings_find(&builder->code, !(features & (CAPTURE_BY_PCSR | CAPTURE_BY_HALTING)),
                       &builder->landings);
-        find_short_hooks(builder);
+        find_prompt_wakes(builder);
     }
     if (!builder->options->literal) {
         find_polls(builder);
     }
-    builder->wakes_promptly = builder->suspects.count > 0 && wakes_promptly(builder);
 }
 
 /* `for (;;) {}` at the end of main leaves all the work to the handlers. */
