@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 
+from support.accuracy import assert_arcs_of_flow
 from support.capture import HANDLER, TASK
 from support.exact import calls_by_log, count, logged_executions
 from support.firmware import build_firmware
@@ -93,16 +94,7 @@ def test_longjmp_tail_calls_and_devices(board, qemu_env, tmp_path):
     built = build_firmware(board, "accuracy/flow.c", None)
     elf = Symbols(built).patched(tmp_path / "flow.elf", rounds=ROUNDS)
     counted = count_as_logged(board, elf, tmp_path, qemu_env)
-    assert {arc: n for arc, n in counted.arcs().items() if arc[1].startswith("flow_")} == {
-        ("main", "flow_read_device"): ROUNDS,
-        ("main", "flow_tail"): ROUNDS,
-        ("main", "flow_switch"): ROUNDS,
-        ("main", "flow_nest"): ROUNDS,
-        ("flow_tail", "flow_leaf"): ROUNDS,
-        ("flow_nest", "flow_nest"): 4 * ROUNDS,
-        ("flow_nest", "flow_caught"): ROUNDS,
-        ("flow_caught", "flow_leaf"): ROUNDS,
-    }
+    assert_arcs_of_flow(counted.arcs(), ROUNDS)
     assert {path[path.index("main") :] for path in counted.paths_to("flow_leaf")} == {
         ("main", "flow_tail", "flow_leaf"),
         ("main", "flow_nest", "flow_nest", "flow_caught", "flow_leaf"),

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from support.accuracy import rate_for
+from support.accuracy import assert_arcs_of_flow, rate_for
 from support.firmware import build_firmware, run_firmware
 from support.symbols import Symbols
 from support.truth import pull_with_truth
@@ -52,16 +52,7 @@ def test_executions_equal_those_in_qemus_log(board, tmp_path):
 
 
 def test_arcs_are_those_of_the_source(truth):
-    assert {arc: n for arc, n in truth.arcs().items() if arc[1].startswith("flow_")} == {
-        ("main", "flow_read_device"): ROUNDS,
-        ("main", "flow_tail"): ROUNDS,
-        ("main", "flow_switch"): ROUNDS,
-        ("main", "flow_nest"): ROUNDS,
-        ("flow_tail", "flow_leaf"): ROUNDS,
-        ("flow_nest", "flow_nest"): 4 * ROUNDS,
-        ("flow_nest", "flow_caught"): ROUNDS,
-        ("flow_caught", "flow_leaf"): ROUNDS,
-    }
+    assert_arcs_of_flow(truth.arcs(), ROUNDS)
 
 
 def test_costs_leave_interrupts_out(truth):

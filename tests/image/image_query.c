@@ -17,7 +17,9 @@ static void print_function(const struct image *image, uint32_t index)
            functions[functions[index].source].address);
 }
 
-static void print_frames(const struct image *image, uint32_t function)
+typedef void frame_printer(const struct image *image, const struct image_frame *frame);
+
+static void print_each_frame(const struct image *image, uint32_t function, frame_printer *print)
 {
     struct instructions code = {0};
     image_decode(image, function, SIZE_MAX, &code);
@@ -26,29 +28,34 @@ static void print_frames(const struct image *image, uint32_t function)
         size_t depth = image_frames_at(image, instruction->address, frames);
         printf("%" PRIx64, instruction->address);
         for (size_t i = 0; i < depth; i++) {
-            const char *path = image_file_path(image, frames[i].file);
-            printf("\t%s|%s|%" PRIu32, frames[i].name != NULL ? frames[i].name : "",
-                   path != NULL ? path : "", frames[i].line);
+            print(image, &frames[i]);
         }
         printf("\n");
     }
     VECTOR_FREE(code.list);
 }
 
+static void print_place(const struct image *image, const struct image_frame *frame)
+{
+    const char *path = image_file_path(image, frame->file);
+    printf("\t%s|%s|%" PRIu32, frame->name != NULL ? frame->name : "", path != NULL ? path : "",
+           frame->line);
+}
+
+static void print_block(const struct image *image, const struct image_frame *frame)
+{
+    (void)image;
+    printf("\t%" PRIu32 " %" PRIu32, frame->first_line, frame->discriminator);
+}
+
+static void print_frames(const struct image *image, uint32_t function)
+{
+    print_each_frame(image, function, print_place);
+}
+
 static void print_blocks(const struct image *image, uint32_t function)
 {
-    struct instructions code = {0};
-    image_decode(image, function, SIZE_MAX, &code);
-    VECTOR_FOR_EACH (const struct instruction, instruction, code.list) {
-        struct image_frame frames[IMAGE_MAX_INLINE_DEPTH];
-        size_t depth = image_frames_at(image, instruction->address, frames);
-        printf("%" PRIx64, instruction->address);
-        for (size_t i = 0; i < depth; i++) {
-            printf("\t%" PRIu32 " %" PRIu32, frames[i].first_line, frames[i].discriminator);
-        }
-        printf("\n");
-    }
-    VECTOR_FREE(code.list);
+    print_each_frame(image, function, print_block);
 }
 
 static void print_instructions(const struct image *image, uint32_t function)

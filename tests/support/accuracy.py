@@ -14,6 +14,20 @@ DRAIN_OPTIONS = {"drained": [], "no-drain": ["--no-drain"]}
 SMALLEST = "CALLS HISTOGRAM_BYTES 384 RING_BYTES 64 ARC_SLOTS 16"
 
 
+def assert_arcs_of_flow(arcs, rounds):
+    """The calls that the source of tests/firmware/accuracy/flow.c makes."""
+    assert {arc: calls for arc, calls in arcs.items() if arc[1].startswith("flow_")} == {
+        ("main", "flow_read_device"): rounds,
+        ("main", "flow_tail"): rounds,
+        ("main", "flow_switch"): rounds,
+        ("main", "flow_nest"): rounds,
+        ("flow_tail", "flow_leaf"): rounds,
+        ("flow_nest", "flow_nest"): 4 * rounds,
+        ("flow_nest", "flow_caught"): rounds,
+        ("flow_caught", "flow_leaf"): rounds,
+    }
+
+
 def rate_for(board, instructions):
     """The rate that samples once in so many instructions, or as near as the runtime goes."""
     return min(100000, round(1e9 / 2 ** describe_board(board).shift / instructions))

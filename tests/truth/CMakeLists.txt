@@ -2,7 +2,7 @@
 set(base ${PROJECT_SOURCE_DIR}/host/base)
 add_library(truth MODULE block.c decode.c flow.c functions.c plugin.c
                          ${base}/memory.c ${base}/vector.c)
-target_include_directories(truth PRIVATE ${base}/..)
+target_include_directories(truth PRIVATE ${base}/.. ${PROJECT_SOURCE_DIR}/qemu)
 
 # QEMU has no sanitizer runtime, and its own symbols must not replace ours.
 target_compile_options(truth PRIVATE -O2 -fno-sanitize=all)

@@ -10,7 +10,7 @@
 #include "block.h"
 #include "flow.h"
 #include "functions.h"
-#include "qemu_api.h"
+#include "plugin/qemu_api.h"
 
 int qemu_plugin_version = 1;
 
