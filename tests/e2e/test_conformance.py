@@ -1,16 +1,16 @@
 """What every board must pass. For one board: pytest tests/e2e/test_conformance.py -k BOARD"""
 
 import re
+from types import SimpleNamespace
 
 import pytest
 
 from support import conformance
+from support.conformance import ROUNDS
 from support.debug_servers import qemu_gdb
 from support.firmware import BOARDS, describe_board
 from support.report import load
 from support.tools import gmonpull, run
-
-ROUNDS = 20
 
 
 @pytest.fixture(scope="module", params=BOARDS)
@@ -34,20 +34,18 @@ def test_gmonpull_lists_the_board(board):
 
 def test_arcs_are_exact(work):
     conformance.assert_arcs_are_exact(work)
-    assert conformance.work_arcs(ROUNDS).items() <= work.report.arcs().items()
 
 
 def test_shares_are_within_sampling_noise(work):
     conformance.assert_shares_are_within_noise(work)
-    assert work.report.summary.masked_seconds < 0.005 * work.report.summary.seconds
 
 
 def test_seconds_are_right(work):
     conformance.assert_seconds_are_right(work)
 
 
-def test_arguments_and_naked_functions_are_untouched(work):
-    assert work.output == f"intact {ROUNDS * 50}, naked 42\n"
+def test_the_work_is_untouched_and_follows_its_source(work):
+    conformance.check_work(work)
 
 
 def test_runtime_uses_no_floating_point_register(board, elf):
@@ -67,12 +65,7 @@ def test_gnu_gprof_reads_the_profile(work):
 
 def test_counts_are_exact_under_preemption_and_handlers_are_sampled(board, elf, tmp_path):
     done = conformance.profile(elf, board, tmp_path, "preemption")
-    ticks = int(done.output.split()[1])
-    assert ticks > 1000
-    assert done.report.arcs()["shared", "leaf"] == 30000 + ticks
-    assert done.report.calls("on_tick") == ticks
-    handlers = [each for name, each in done.report.contexts.items() if name.endswith("_Handler")]
-    assert len(handlers) == 1
+    conformance.check_preemption(done)
     share = done.truth.shares()["handler_work"]
     assert done.report.share("handler_work") == pytest.approx(share, abs=0.1)
     conformance.assert_seconds_are_right(done)
@@ -80,37 +73,16 @@ def test_counts_are_exact_under_preemption_and_handlers_are_sampled(board, elf, 
 
 def test_masked_time_is_kept_and_shown(board, elf, tmp_path):
     done = conformance.profile(elf, board, tmp_path, "masked", rounds=10)
+    conformance.check_masked(done)
     summary = done.report.summary
     share = done.truth.shares()["heavy"]
     assert summary.masked_seconds / summary.firmware_seconds == pytest.approx(share, abs=0.05)
     conformance.assert_seconds_are_right(done)
 
 
-def test_sleep_is_idle_time(board, elf, tmp_path):
-    summary = conformance.profile(elf, board, tmp_path, "idle").report.summary
-    assert summary.idle_seconds > 0.95 * summary.firmware_seconds
-
-
-def test_fault_is_named(board, elf, tmp_path):
-    done = conformance.profile(elf, board, tmp_path, "fault", status=1)
-    assert "crash" in done.truth.pull.stderr and "overflowed" not in done.truth.pull.stderr
-    assert done.report.arcs()["crash", "light"] == 1
-
-
-def test_stack_overflow_leaves_the_profile_whole(board, elf, tmp_path):
-    done = conformance.profile(elf, board, tmp_path, "overflow", status=1)
-    assert done.report.summary.fault is not None
-    assert "overflowed its stack" in done.report.diagnoses["faulted"]
-    assert done.report.calls("bottomless") == pytest.approx(
-        done.truth.hooked()["bottomless"], abs=1
-    )
-
-
-def test_c_library_works(board, elf, tmp_path):
-    done = conformance.profile(elf, board, tmp_path, "library", status=7)
-    assert done.output == "bottles, missing 1, constructed 3, huge 0"
-    assert "to stderr\n" in done.truth.pull.stderr
-    assert done.report.arcs()["construct", "leaf"] == 1
+@pytest.mark.parametrize("scenario", ["idle", "fault", "overflow", "library"])
+def test_scenario(board, elf, scenario, tmp_path):
+    conformance.CHECKS[scenario](conformance.profile(elf, board, tmp_path, scenario))
 
 
 def test_pull_over_the_gdb_port(board, elf, tmp_path):
@@ -126,6 +98,4 @@ def test_firmware_runs_on_with_no_debugger(board, elf, tmp_path):
     elf = conformance.prepare(elf, board, tmp_path, "unheard")
     with qemu_gdb(board, elf, "-semihosting-config", "enable=off", at_reset=True) as address:
         gmonpull(elf, "--gdb", address, "--duration", "30s", cwd=tmp_path)
-    report = load(elf, tmp_path / "gmon.out")
-    assert report.summary.fault is None
-    assert report.arcs()["main", "light"] == 1
+    conformance.check_unheard(SimpleNamespace(report=load(elf, tmp_path / "gmon.out")))

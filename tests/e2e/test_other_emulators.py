@@ -5,10 +5,11 @@ from dataclasses import replace
 import pytest
 from pytest import approx
 
-from support import chips, conformance
+from support import chips, conformance, emulators
 from support.chips import F407, MHZ, PASSES, Chip
 from support.report import load
 from support.symbols import Symbols
+from support.tools import gmonpull
 
 pytestmark = pytest.mark.slow
 
@@ -36,24 +37,36 @@ CHIPS = [
 
 
 @pytest.fixture(scope="module")
-def profile(tmp_path_factory):
-    with chips.renode(tmp_path_factory.mktemp("renode")) as renode:
+def emulator_of(tmp_path_factory):
+    with emulators.renode(tmp_path_factory.mktemp("renode")) as renode:
+        yield lambda chip: renode if chip.platform else emulators.Rp2040js()
 
-        def pull(chip, elf, **values):
-            elf = Symbols(elf).patched(elf.with_name("patched.elf"), **values)
-            if chip.platform:
-                renode.pull(chip, elf)
-            else:
-                chips.pull_from_rp2040js(elf)
-            return load(elf, elf.with_name("gmon.out"))
 
-        yield pull
+@pytest.fixture(scope="module")
+def profile(emulator_of):
+    def pull(chip, elf, **values):
+        emulator = emulator_of(chip)
+        values.update(host_is_awaited=not emulator.has_breakpoints)
+        elf = Symbols(elf).patched(elf.with_name("patched.elf"), **values)
+        with emulator.loaded(chip, elf):
+            emulator.pull(elf)
+        return load(elf, elf.with_name("gmon.out"))
+
+    return pull
 
 
 @pytest.mark.parametrize("chip", CHIPS, ids=lambda chip: chip.part)
 def test_a_part_number_is_all_that_it_takes(chip, profile, tmp_path):
     report = profile(chip, chips.build(chip, tmp_path, f"CALLS RATE=5000 CHIP={chip.part}"))
     chips.assert_loop_is_profiled(report, chip.hz)
+
+
+def test_one_elf_serves_the_chip_and_qemu(profile, tmp_path):
+    chip = replace(F407, part="STM32F405RG", hz=168 * MHZ)
+    elf = chips.build(chip, tmp_path, f"CALLS RATE=5000 CHIP={chip.part}")
+    chips.assert_loop_is_profiled(profile(chip, elf), chip.hz)
+    gmonpull(elf, "--qemu", "netduinoplus2", "--duration", "1s", "-o", "qemu.out", cwd=tmp_path)
+    chips.assert_loop_is_profiled(load(elf, tmp_path / "qemu.out"), 125 * MHZ)
 
 
 def test_the_second_core_of_an_rp_has_an_alarm_of_its_own(profile, tmp_path):
@@ -84,26 +97,20 @@ def test_the_applications_timer_is_left_alone(f407, profile, scenario):
     assert "timer_taken" in report.diagnoses
 
 
-@pytest.mark.parametrize("chip", [F407, NRF, RP2040], ids=lambda chip: chip.part)
-def test_conformance(chip, profile, tmp_path):
-    """The scenarios that need no semihosting, against arithmetic."""
-    elf = chips.build(chip, tmp_path, f"CALLS RATE=10000 CHIP={chip.part}", conformance.SOURCES)
+@pytest.fixture(scope="module", params=[F407, NRF, RP2040], ids=lambda chip: chip.part)
+def conforming(request, tmp_path_factory):
+    """One chip for each driver, and its build of the suite."""
+    chip = request.param
+    vacated = "rom2: @ none" if chip is F407 else ""  # it ends where RAM begins
+    chip = replace(chip, extra=vacated + emulators.FAULT_BELOW_RAM)
+    return chip, conformance.build_for_chip(chip, tmp_path_factory.mktemp("conformance"))
 
-    def scenario(name, **values):
-        values.update(scenario=conformance.SCENARIOS.index(name), instruction_ns=40)
-        return profile(chip, elf, **values)
 
-    work = scenario("work", rounds=40)
-    assert conformance.work_arcs(40).items() <= work.arcs().items()
-    assert work.share("heavy") / work.share("in_ram") == approx(2, rel=0.25)
-
-    preempted = scenario("preemption")
-    assert preempted.calls("on_tick") > 200
-    assert preempted.arcs()["shared", "leaf"] == 30000 + preempted.calls("on_tick")
-
-    masked = scenario("masked", rounds=40).summary
-    assert masked.masked_seconds / masked.firmware_seconds == approx(10 / 17, abs=0.05)
-
-    idle = scenario("idle").summary
-    assert idle.seconds == approx(50 * 0.004, rel=0.06)
-    assert idle.idle_seconds > 0.95 * idle.firmware_seconds
+@pytest.mark.parametrize("scenario", conformance.SCENARIOS)
+def test_conformance(conforming, scenario, emulator_of, tmp_path):
+    chip, elf = conforming
+    done = conformance.profile_chip(emulator_of(chip), chip, elf, tmp_path, scenario)
+    conformance.CHECKS[scenario](done)
+    if scenario in ("work", "preemption", "masked", "idle"):
+        assert done.report.summary.seconds == approx(done.seconds, rel=0.01)
+        assert done.report.summary.lost_calls == 0

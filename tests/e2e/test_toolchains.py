@@ -14,16 +14,14 @@ ROUNDS = 10
 
 def assert_work_is_right(elf, board, folder):
     done = conformance.profile(elf, board, folder, "work", rounds=ROUNDS)
-    assert done.output == f"intact {ROUNDS * 50}, naked 42\n"
-    assert conformance.work_arcs(ROUNDS).items() <= done.report.arcs().items()
+    conformance.check_work(done, ROUNDS)
     conformance.assert_arcs_are_exact(done)
     conformance.assert_shares_are_within_noise(done)
     conformance.assert_seconds_are_right(done)
 
 
 def assert_library_works(elf, board, folder):
-    done = conformance.profile(elf, board, folder, "library", status=7)
-    assert done.output == "bottles, missing 1, constructed 3, huge 0"
+    conformance.check_library(conformance.profile(elf, board, folder, "library"))
 
 
 @pytest.mark.parametrize(

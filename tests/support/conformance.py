@@ -1,10 +1,19 @@
-"""Runs tests/firmware/conformance, and holds its profile against the ground truth."""
+"""Runs tests/firmware/conformance on a board under QEMU or on a chip's emulator, and checks it.
+
+A run has its `report`, the firmware's `output` and `errors`, and what gmonpull `said`. On a board
+it also has QEMU's `truth`, and on a chip the `seconds` of the emulator's own clock. The `check_`
+functions need neither, and are the same for every rig.
+"""
 
 import re
 from types import SimpleNamespace
 
+from pytest import approx
+
+from support import chips
 from support.accuracy import noise, rate_for
 from support.firmware import build_firmware, describe_board
+from support.processes import wait_until
 from support.report import load
 from support.symbols import Symbols
 from support.tools import run
@@ -12,7 +21,10 @@ from support.truth import pull_with_truth
 
 SOURCES = ["conformance/main.c", "conformance/cpu.c"]
 SCENARIOS = ["work", "preemption", "masked", "idle", "fault", "overflow", "library", "unheard"]
+FAULTS = {"fault", "overflow"}
 INSTRUCTIONS_A_SAMPLE = 2500
+ROUNDS = 20
+STEPS = {"light": 2000, "heavy": 10000, "in_ram": 5000}  # of one loop, in each round
 
 # What the runtime does before its timer starts and after it stops.
 UNTIMED = re.compile(r"bareprof_(start|sum|put_(dump|memory)|launch_dump|clean_range)")
@@ -32,14 +44,68 @@ def prepare(elf, board, folder, scenario, **values):
     return Symbols(elf).patched(folder / "app.elf", **values)
 
 
-def profile(elf, board, folder, scenario, status=0, **values):
-    """A run under `gmonpull --qemu`: its truth, its report, and what the firmware printed."""
+def profile(elf, board, folder, scenario, **values):
+    """A run under `gmonpull --qemu`."""
     elf = prepare(elf, board, folder, scenario, **values)
+    status = 1 if scenario in FAULTS else exit_status(scenario)
     truth = pull_with_truth(elf, board, folder, "--rate", rate(board), status=status)
-    report = load(elf, folder / "gmon.out")
     return SimpleNamespace(
-        board=board, elf=elf, folder=folder, truth=truth, report=report, output=truth.pull.stdout
+        board=board,
+        elf=elf,
+        folder=folder,
+        truth=truth,
+        report=load(elf, folder / "gmon.out"),
+        output=truth.pull.stdout,
+        errors=truth.pull.stderr,
+        said=truth.pull.stderr,
+        depth=truth.hooked().get("bottomless"),
     )
+
+
+def exit_status(scenario):
+    return 7 if scenario == "library" else 0
+
+
+def build_for_chip(chip, folder):
+    keywords = f"CALLS RATE={chip.hz // INSTRUCTIONS_A_SAMPLE} CHIP={chip.part}"
+    return chips.build(chip, folder, keywords, ["chips/system.c", *SOURCES], low_stack_bytes=2048)
+
+
+def profile_chip(emulator, chip, elf, folder, scenario):
+    """A run under `gmonpull --gdb`. In `unheard`, that connects only after the firmware's end."""
+    unheard = scenario == "unheard"
+    symbols = Symbols(elf)
+    elf = symbols.patched(
+        folder / "app.elf",
+        scenario=SCENARIOS.index(scenario),
+        instruction_ns=round(1e9 / chip.hz),
+        semihosted=unheard,
+        host_is_awaited=not (unheard or emulator.has_breakpoints),
+    )
+
+    def read(name):
+        return emulator.read(symbols[name].address, symbols[name].size)
+
+    def number(name):
+        return int.from_bytes(read(name), "little")
+
+    with emulator.loaded(chip, elf):
+        emulator.stamp(symbols["main"].address, symbols["began_us"].address)
+        emulator.stamp(symbols["_exit"].address, symbols["ended_us"].address)
+        if unheard:
+            emulator.start()
+            wait_until(lambda: number("exited"))
+        pull = emulator.pull(elf, status=int(scenario in FAULTS))
+        assert number("exited") == (scenario not in FAULTS)
+        assert number("exit_status") == exit_status(scenario)
+        return SimpleNamespace(
+            report=load(elf, folder / "gmon.out"),
+            output=read("standard_output").rstrip(b"\0").decode(),
+            errors=read("standard_error").rstrip(b"\0").decode(),
+            said=pull.stderr,
+            depth=number("deepest") + 1,
+            seconds=(number("ended_us") - number("began_us")) / 1e6,
+        )
 
 
 def work_arcs(rounds):
@@ -58,6 +124,63 @@ def work_arcs(rounds):
         ("fibonacci", "fibonacci"): 176,
     }
     return {arc: calls * rounds for arc, calls in each_round.items()} | {("main", "work"): 1}
+
+
+def check_work(done, rounds=ROUNDS):
+    assert done.output == f"intact {rounds * 50}, naked 42\n"
+    assert work_arcs(rounds).items() <= done.report.arcs().items()
+    spinning = sum(map(done.report.share, STEPS))
+    for name, steps in STEPS.items():
+        share = steps / sum(STEPS.values())
+        error = noise(share, spinning * done.report.summary.events)
+        assert done.report.share(name) / spinning == approx(share, abs=error), name
+    assert done.report.summary.masked_seconds < 0.005 * done.report.summary.seconds
+
+
+def check_preemption(done):
+    ticks = int(done.output.split()[1])
+    assert ticks > 1000
+    assert done.report.arcs()["shared", "leaf"] == 30000 + ticks
+    assert done.report.calls("on_tick") == ticks
+    assert len([name for name in done.report.contexts if name.endswith("_Handler")]) == 1
+    assert done.report.share("handler_work") > 0.05
+
+
+def check_masked(done):
+    summary = done.report.summary
+    share = STEPS["heavy"] / sum(STEPS.values())
+    assert summary.masked_seconds / summary.firmware_seconds == approx(share, abs=0.05)
+
+
+def check_idle(done):
+    summary = done.report.summary
+    assert summary.idle_seconds > 0.95 * summary.firmware_seconds
+
+
+def check_fault(done):
+    assert "crash" in done.said and "overflowed" not in done.said
+    assert done.report.arcs()["crash", "light"] == 1
+
+
+def check_overflow(done):
+    assert done.report.summary.fault is not None
+    assert "overflowed its stack" in done.report.diagnoses["faulted"]
+    assert done.depth > 10
+    assert done.report.calls("bottomless") == approx(done.depth, abs=1)
+
+
+def check_library(done):
+    assert done.output == "bottles, missing 1, constructed 3, huge 0"
+    assert "to stderr\n" in done.errors
+    assert done.report.arcs()["construct", "leaf"] == 1
+
+
+def check_unheard(done):
+    assert done.report.summary.fault is None
+    assert done.report.arcs()["main", "light"] == 1
+
+
+CHECKS = {scenario: globals()[f"check_{scenario}"] for scenario in SCENARIOS}
 
 
 def assert_arcs_are_exact(done):

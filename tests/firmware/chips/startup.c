@@ -9,11 +9,23 @@
 #endif
 
 extern uint32_t data_load[], data_start[], data_end[], bss_start[], bss_end[];
+extern void (*const constructors[])(void), (*const constructors_end[])(void);
 extern void stack_top(void);
 int main(void);
 void become_second_core(void);
 
 uint32_t SystemCoreClock = BOARD_CPU_HZ;
+
+/* A host that has no breakpoints joins some time after the start, and begins a fresh profile. The
+ * test patches this for such a host. */
+const volatile uint32_t host_is_awaited = 0;
+
+__attribute__((noreturn)) void sleep_for_ever(void)
+{
+    for (;;) {
+        __asm__ volatile("wfi");
+    }
+}
 
 static void Default_Handler(void)
 {
@@ -21,24 +33,31 @@ static void Default_Handler(void)
     }
 }
 
+void HardFault_Handler(void) __attribute__((weak, alias("Default_Handler")));
 void SysTick_Handler(void) __attribute__((weak, alias("Default_Handler")));
 void VECTOR(void) __attribute__((weak, alias("Default_Handler")));
 __attribute__((weak)) void before_profiling(void)
 {
 }
 
-/* A host that has no breakpoints joins some time after the start, and begins a fresh profile. */
+__attribute__((weak)) void after_main(int status)
+{
+    (void)status;
+    bareprof_stop();
+    sleep_for_ever();
+}
+
 static void wait_for_host(void)
 {
-#if defined(WAIT_FOR_HOST) && defined(BAREPROF_CORES)
+#ifdef BAREPROF_CORES
     extern volatile struct bareprof_control bareprof_control_by_core[];
-    while (bareprof_control_by_core[1].mode != BAREPROF_TO_RING) {
-    }
-#elif defined(WAIT_FOR_HOST)
+    volatile struct bareprof_control *control = &bareprof_control_by_core[1];
+#else
     extern volatile struct bareprof_control bareprof_control;
-    while (bareprof_control.mode != BAREPROF_TO_RING) {
-    }
+    volatile struct bareprof_control *control = &bareprof_control;
 #endif
+    while (host_is_awaited && control->mode != BAREPROF_TO_RING) {
+    }
 }
 
 void Reset_Handler(void)
@@ -56,12 +75,20 @@ void Reset_Handler(void)
 #endif
     bareprof_start();
     wait_for_host();
-    main();
-    bareprof_stop();
-    Default_Handler();
+    for (void (*const *constructor)(void) = constructors; constructor < constructors_end;
+         constructor++) {
+        (*constructor)();
+    }
+    after_main(main());
 }
 
+/* Renode takes a usage fault that is not enabled by its own vector. */
 __attribute__((section(".vectors"), used)) static void (*const vectors[])(void) = {
-    stack_top,       Reset_Handler,          Default_Handler,
-    Default_Handler, [15] = SysTick_Handler, [16 + VECTOR_IRQ] = VECTOR,
+    stack_top,
+    Reset_Handler,
+    Default_Handler,
+    HardFault_Handler,
+    [6] = HardFault_Handler,
+    [15] = SysTick_Handler,
+    [16 + VECTOR_IRQ] = VECTOR,
 };

@@ -44,6 +44,7 @@ const volatile uint32_t rounds = 20;
 
 static volatile uint32_t sink;
 static volatile uint32_t ticks;
+static volatile uint32_t deepest;
 static int constructed;
 
 SEPARATE ARM_CODE void light(void){SPIN(2000)}
@@ -177,6 +178,7 @@ SEPARATE uint32_t bottomless(uint32_t depth)
 {
     volatile uint32_t ballast[16];
     ballast[0] = depth;
+    deepest = depth;
     return rounds ? bottomless(depth + 1) + ballast[0] : 0;
 }
 
