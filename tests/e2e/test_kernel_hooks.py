@@ -21,6 +21,7 @@ FILES = {
     "main.c": """void vTaskSwitchContext(void);
         void own_delay_hook(void) {}
         int main(void) { vTaskSwitchContext(); return 0; }""",
+    "loader.c": "int main(void) { return 0; }",
     "CMakeLists.txt": f"""cmake_minimum_required(VERSION 3.20)
         project(app C)
         add_subdirectory([[{ROOT}]] bareprof)
@@ -28,6 +29,8 @@ FILES = {
           add_executable(${{program}} main.c)
           target_link_libraries(${{program}} PRIVATE kernel bareprof::board)
         endforeach()
+        add_executable(loader loader.c)
+        target_link_libraries(loader PRIVATE bareprof::board)
         bareprof_enable(hooked REGIONS)
         add_library(kernel STATIC tasks.c)
         target_compile_options(kernel PRIVATE -Werror)
@@ -88,3 +91,4 @@ def test_cmake_hooks_a_library_that_comes_later_and_that_another_program_shares(
     assert "bareprof_task_switch" in symbols("U", project / "out" / "libkernel.a")
     assert "bareprof_task_switch" in symbols("T", project / "out" / "hooked")
     assert "bareprof_task_switch" in symbols("W", project / "out" / "plain")
+    assert "bareprof_task_switch" not in symbols("W", project / "out" / "loader")
