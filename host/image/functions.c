@@ -232,6 +232,11 @@ enum code_mode code_mode_at(const struct image *image, uint64_t address)
     return count > 0 ? image->mode_changes.items[count - 1].mode : CODE_PLAIN;
 }
 
+bool image_is_data(const struct image *image, uint64_t address)
+{
+    return code_mode_at(image, address) == CODE_DATA || image_variable_at(image, address) != NULL;
+}
+
 bool image_require_functions(const struct image *image, struct error *error)
 {
     return image->functions.count > 0 ||

@@ -36,6 +36,7 @@ struct image_facts {
     bool has_debug_info;
     uint32_t elf_flags;
     uint64_t entry;
+    uint64_t reset; /* where a Cortex-M's vector table starts the firmware; or else `entry` */
     const struct image_range *code; /* sorted and disjoint; sections that touch are joined */
     size_t code_count;
     const struct image_range *ram; /* what is writable, likewise */
@@ -105,6 +106,9 @@ void image_each_symbol(const struct image *image,
 
 /* The name of the variable that holds the address, or NULL. One pass, likewise. */
 const char *image_variable_at(const struct image *image, uint64_t address);
+
+/* Whether a variable or a mapping symbol says that the address holds no instruction. */
+bool image_is_data(const struct image *image, uint64_t address);
 
 /* What the file gives a run-time address. NULL or false unless one section holds all of it. */
 const uint8_t *image_bytes(const struct image *image, uint64_t address, uint64_t size);

@@ -23,6 +23,7 @@ struct probe {
     struct debug_link *link;
     bool flashed;
     bool at_rest; /* perhaps at reset, and not to run before its breakpoints are set */
+    bool code_checked;
     struct probe_breakpoint at_start; /* of the runtime */
     struct probe_breakpoint at_exit;
     bool exited;

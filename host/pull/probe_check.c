@@ -19,11 +19,13 @@ struct comparison {
     struct probe *probe;
     uint64_t address;
     size_t size;
+    bool boots;                           /* it is in the range of code that the chip starts in */
     const struct image_function *differs; /* NULL if none does */
     bool blank;
 };
 
-/* Only functions count, since a section of code may also hold variables. */
+/* Only functions count, since a section of code may also hold variables. In RAM, those that follow
+ * a routine with no size seem to be part of it. */
 static const struct image_function *first_difference(const struct comparison *block,
                                                      const uint8_t *chip)
 {
@@ -33,12 +35,28 @@ static const struct image_function *first_difference(const struct comparison *bl
         const uint8_t *byte = whole != NULL ? whole + i : image_bytes(image, block->address + i, 1);
         if (byte != NULL && *byte != chip[i]) {
             uint32_t function = image_function_at(image, block->address + i);
-            if (function != NO_INDEX) {
+            if (function != NO_INDEX &&
+                (block->boots || !image_is_data(image, block->address + i))) {
                 return &image_functions(image, &(size_t){0})[function];
             }
         }
     }
     return NULL;
+}
+
+static bool refuse(const struct comparison *block, struct error *error)
+{
+    const char *path = block->probe->pull->options->elf_path;
+    if (block->blank) {
+        return error_set(error,
+                         "the chip does not run %s: its code at 0x%08" PRIx64 " reads as blank. "
+                         "Flash it, and check that the chip is not locked or asleep",
+                         path, block->address);
+    }
+    return error_set(error,
+                     "the chip does not run %s: the code of %s (0x%08" PRIx64 ") differs. "
+                     "Flash this ELF (--flash), or name the one that was flashed",
+                     path, block->differs->name, block->differs->address);
 }
 
 static bool compare_block(void *context, struct error *error)
@@ -62,7 +80,10 @@ static bool compare_block(void *context, struct error *error)
         block->blank = memcmp(again.data, again.data + 1, again.size - 1) == 0;
     }
     buffer_free(&again);
-    return ok;
+
+    /* Flash may be off for a moment, while the firmware writes it. A failure is tried again. */
+    bool may_return = block->blank && block->boots && !block->probe->at_rest;
+    return ok && (block->differs == NULL || !may_return || refuse(block, error));
 }
 
 /* Stops at the first block that differs. */
@@ -85,21 +106,6 @@ static bool compare_range(struct comparison *block, uint64_t start, uint64_t end
     return true;
 }
 
-static bool refuse(const struct comparison *block, struct error *error)
-{
-    const char *path = block->probe->pull->options->elf_path;
-    if (block->blank) {
-        return error_set(error,
-                         "the chip does not run %s: its code at 0x%08" PRIx64 " reads as blank. "
-                         "Flash it, and check that the chip is not locked or asleep",
-                         path, block->address);
-    }
-    return error_set(error,
-                     "the chip does not run %s: the code of %s (0x%08" PRIx64 ") differs. "
-                     "Flash this ELF (--flash), or name the one that was flashed",
-                     path, block->differs->name, block->differs->address);
-}
-
 bool probe_check_code(struct probe *probe, uint64_t skip_start, uint64_t skip_end,
                       struct error *error)
 {
@@ -113,7 +119,7 @@ bool probe_check_code(struct probe *probe, uint64_t skip_start, uint64_t skip_en
         if (!boots && probe->at_rest) {
             continue;
         }
-        struct comparison block = {.probe = probe};
+        struct comparison block = {.probe = probe, .boots = boots};
         bool same = compare_range(&block, range.start, MIN(range.end, skip_start), error) &&
                     compare_range(&block, MAX(range.start, skip_end), range.end, error) &&
                     (block.differs == NULL || refuse(&block, error));

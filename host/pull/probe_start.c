@@ -55,15 +55,24 @@ static bool prepare_cores(struct probe *probe, struct drain_settings settings, s
     return ok;
 }
 
+static bool check_at_rest(struct probe *probe, struct error *error)
+{
+    probe->at_rest = true;
+    probe->code_checked = probe_check_code(probe, 0, 0, error);
+    probe->at_rest = false;
+    return probe->code_checked;
+}
+
 static bool catch_start(struct probe *probe, const struct drain_settings *settings, bool *prepared,
                         struct error *error)
 {
     struct debug_link *link = probe->link;
-    probe->at_rest = true;
-    if (!probe_check_code(probe, 0, 0, error)) {
+
+    /* A core outside the ELF may be in a boot ROM that has yet to map the flash, as on an RP2040.
+     */
+    if (probe_stopped_in(probe) != NULL && !check_at_rest(probe, error)) {
         return false;
     }
-    probe->at_rest = false;
     probe_take_over(probe);
     probe_catch_exit(probe);
     if (!probe_break_at(probe, &probe->at_start, "bareprof_start")) {
@@ -82,6 +91,9 @@ static bool catch_start(struct probe *probe, const struct drain_settings *settin
     probe_unbreak(probe, &probe->at_start);
     if (caught) {
         probe_take_over(probe);
+        if (!probe->code_checked && !check_at_rest(probe, error)) {
+            return false;
+        }
         *prepared = lacks_magic(probe);
     }
     return (!*prepared || prepare_cores(probe, *settings, error)) &&
@@ -139,6 +151,6 @@ bool probe_find_runtime(struct probe *probe, const struct drain_settings *settin
         return false;
     }
     uint64_t high = (uint64_t)control->address_high << 32;
-    return from_boot || probe_check_code(probe, high | control->code[0].start,
-                                         high | control->code[0].end, error);
+    return probe->code_checked || probe_check_code(probe, high | control->code[0].start,
+                                                   high | control->code[0].end, error);
 }

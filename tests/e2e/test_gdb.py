@@ -121,6 +121,34 @@ def test_the_manners_of_each_server(name, gmon):
     assert_whole_rounds(load(firmware(), gmon))
 
 
+def behind_a_boot_rom(qemu):
+    """As on an RP2040, whose flash cannot be read at reset or while the ROM writes it."""
+    return serving(QuirkyServer(qemu, Quirks(boot_rom=True, fail_every=10**9)))
+
+
+def test_flash_that_a_boot_rom_has_yet_to_map(tmp_path, gmon):
+    elf = ending(tmp_path, "stop", 500)
+    with qemu_gdb(M3, elf, at_reset=True) as qemu, behind_a_boot_rom(qemu) as address:
+        pull(elf, address, gmon)
+    report = load(elf, gmon)
+    assert (report.calls("early"), report.calls("hot")) == (1, 1500)
+
+
+def test_another_build_behind_a_boot_rom_is_refused(tmp_path, gmon):
+    other = Symbols(firmware()).patched(tmp_path / "other.elf", warm=0xBF00BF00)
+    with qemu_gdb(M3, firmware(), at_reset=True) as qemu, behind_a_boot_rom(qemu) as address:
+        assert "code of warm" in pull(other, address, gmon, status=1).stderr
+    assert not gmon.exists()
+
+
+def test_flash_that_is_off_while_the_firmware_writes_it(gmon):
+    with qemu_gdb(M3, firmware(), icount=REAL_TIME) as qemu:
+        pull(firmware(), qemu, gmon, "--duration", "50ms")  # so the runtime has started
+        with behind_a_boot_rom(qemu) as address:
+            pull_enough(firmware(), address, gmon)
+    assert_whole_rounds(load(firmware(), gmon))
+
+
 @pytest.mark.host
 def test_a_dropped_connection_saves_what_was_gathered(gmon):
     with qemu_gdb(M3, firmware(), icount=REAL_TIME) as qemu:

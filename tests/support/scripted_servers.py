@@ -91,6 +91,7 @@ class Quirks:
     line_noise: bool = False  # some packets are damaged, each way
     fail_every: int = 11  # reads
     reads_until_drop: int = None
+    boot_rom: bool = False  # the core is found in one, and flash reads as zeros until it runs on
 
 
 class QuirkyServer:
@@ -111,7 +112,8 @@ class QuirkyServer:
         connection.sendall(packet(b"qAttached"))
         while self._qemu.receive().startswith(b"T"):  # QEMU 7.2 announces that we have halted it
             pass
-        self._resume()
+        if not quirks.boot_rom:
+            self._resume()
 
     def _ask(self, request):
         """Reads work while the target runs, as they do on hardware."""
@@ -194,6 +196,12 @@ class QuirkyServer:
             self._awaited = True
             self._continued = time.monotonic()
             return self._resume()
+        if quirks.boot_rom and not self._continued:
+            if request == b"g":
+                registers = self._ask(request)
+                return registers[: 15 * 8] + b"ee00ff1f" + registers[16 * 8 :]
+            if flash := re.fullmatch(rb"m\w{1,7},(\w+)", request):
+                return b"00" * int(flash[1], 16)
         if request.startswith(b"m"):
             return self._read(request)
         if request.startswith(b"M"):
