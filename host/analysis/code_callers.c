@@ -152,7 +152,9 @@ static enum caller_verdict find_exact_caller(struct code_reader *reader, uint64_
         *site = reader->functions[tail_caller].address;
         return CALLER_FOUND;
     }
-    bool at_reset = reader->functions[callee].address == image_facts(reader->image)->entry;
+    const struct image_facts *facts = image_facts(reader->image);
+    uint64_t start = reader->functions[callee].address;
+    bool at_reset = start == facts->entry || start == facts->reset;
     return planted && !at_reset ? CALLER_TASK : CALLER_UNKNOWN;
 }
 

@@ -236,6 +236,10 @@ static struct image *finish_opening(struct image *image, const char *name, struc
     image->facts.has_debug_info = debug_section_named(image, ".debug_info") != NULL;
     contents_survey(image);
     functions_collect(image);
+    bool shared;
+    uint32_t reset = image->facts.cortex_m ? image_handler(image, 1, &shared) : NO_INDEX;
+    image->facts.reset =
+        reset != NO_INDEX ? image->functions.items[reset].address : image->facts.entry;
     return image;
 }
 

@@ -8,6 +8,7 @@ from pytest import approx
 
 from support import chips, conformance
 from support.chips import F407, MHZ, Chip
+from support.debug_servers import REAL_TIME, qemu_gdb
 from support.firmware import FIRMWARE
 from support.report import load
 from support.tools import ROOT, gmonpull, run
@@ -65,6 +66,29 @@ def test_an_ide_whose_assembler_lacks_the_vendors_macro(chip, macro, machine, sp
     run(*compiler, *sources, "assembly.o", *chips.link_flags(chip).split(), cwd=tmp_path)
     gmonpull("a.out", "--qemu", machine, "--duration", "1s", cwd=tmp_path)
     chips.assert_loop_is_profiled(load(tmp_path / "a.out", tmp_path / "gmon.out"), speed)
+
+
+@pytest.fixture(scope="module")
+def sdk_shaped(tmp_path_factory):
+    """For mps2-an385."""
+    chip = Chip("", "cortex-m3", 25 * MHZ, "unused", 0, 64, flash=0)
+    keywords = "STACKS TIMER=SYSTICK TIMER_HANDLER=SysTick_Handler"
+    flags = "-DRESET_VECTOR=sdk_reset -Wl,-e,sdk_entry"
+    folder = tmp_path_factory.mktemp("sdk")
+    return chips.build(chip, folder, keywords, ["chips/sdk_shapes.c"], flags)
+
+
+def test_stacks_are_whole_where_the_entry_point_is_not_the_reset_handler(sdk_shaped, tmp_path):
+    gmonpull(sdk_shaped, "--qemu", "mps2-an385", "--duration", "200ms", cwd=tmp_path)
+    stacks = load(sdk_shaped, tmp_path / "gmon.out").stacks()
+    assert stacks.most_common(1)[0][0] == ("sdk_reset", "Reset_Handler", "main", "work")
+
+
+def test_a_variable_after_a_routine_in_ram_is_not_taken_for_changed_code(sdk_shaped, tmp_path):
+    with qemu_gdb("mps2-an385", sdk_shaped, icount=REAL_TIME) as address:
+        for _ in "from the start, perhaps", "running":
+            done = gmonpull(sdk_shaped, "--gdb", address, "--duration", "100ms", cwd=tmp_path)
+    assert "is not the ELF's" not in done.stderr
 
 
 def test_the_applications_own_handler_for_the_timer_stops_the_link(tmp_path):

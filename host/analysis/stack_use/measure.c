@@ -80,8 +80,8 @@ static void add_contexts(struct measure *measure)
         } else if (handler != NO_INDEX) {
             VECTOR_PUSH(owner.entries, builder->code.functions[handler].address);
         } else if (context->kind == CAPTURE_MAIN_THREAD &&
-                   profile_row_at(profile, image_facts(profile->image)->entry) != NO_INDEX) {
-            VECTOR_PUSH(owner.entries, image_facts(profile->image)->entry);
+                   profile_row_at(profile, image_facts(profile->image)->reset) != NO_INDEX) {
+            VECTOR_PUSH(owner.entries, image_facts(profile->image)->reset);
         }
         VECTOR_PUSH(measure->owners, owner);
     }

@@ -67,10 +67,7 @@ bool *early_code_find(const struct image *image)
     struct search search = {.image = image, .functions = image_functions(image, &count)};
     search.early = memory_allocate(count + 1, sizeof *search.early);
     reach(&search, image_code_address(image, image_facts(image)->entry));
-    uint64_t vectors;
-    if (image_vector_table(image, &vectors)) {
-        reach_through_word(&search, vectors + 4);
-    }
+    reach(&search, image_facts(image)->reset);
 
     struct instructions code = {0};
     while (search.waiting.count > 0) {

@@ -8,9 +8,14 @@
 #define VECTOR_IRQ 50
 #endif
 
+#ifndef RESET_VECTOR
+#define RESET_VECTOR Reset_Handler
+#endif
+
 extern uint32_t data_load[], data_start[], data_end[], bss_start[], bss_end[];
 extern void (*const constructors[])(void), (*const constructors_end[])(void);
 extern void stack_top(void);
+void RESET_VECTOR(void);
 int main(void);
 void become_second_core(void);
 
@@ -85,7 +90,7 @@ void Reset_Handler(void)
 /* Renode takes a usage fault that is not enabled by its own vector. */
 __attribute__((section(".vectors"), used)) static void (*const vectors[])(void) = {
     stack_top,
-    Reset_Handler,
+    RESET_VECTOR,
     Default_Handler,
     HardFault_Handler,
     [6] = HardFault_Handler,
