@@ -31,8 +31,12 @@ static void take_hooks_out(const struct image *image, const uint8_t *data, size_
     buffer_free(&file);
 }
 
+/* gmonpull has refused any other CPU by then. */
 static void plan_exact_run(const struct image *image)
 {
+    if (image_facts(image)->machine != IMAGE_ARM && image_facts(image)->machine != IMAGE_RISCV) {
+        return;
+    }
     const struct pull_options options = {
         .elf_path = "fuzz", .source = pull_source_named("qemu"), .exact = true};
     struct pull pull;
