@@ -1,14 +1,23 @@
 """The manual's commands run and print what its pages show, and its links lead somewhere."""
 
 import os
+import pty
 import re
 import shutil
+import termios
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from support import inversion, vendor
-from support.debug_servers import openocd, virtual_probe
+from support import endings, inversion, rounds, vendor
+from support.capture import Capture
+from support.debug_servers import openocd, qemu_gdb, virtual_probe
 from support.faster import build_placed, lengthened, workload_flags, workload_sources
+from support.firmware import build_firmware
+from support.images import M3, ROM, rom
+from support.processes import wait_until
+from support.report import load
+from support.synthetic import compile_program
 from support.tools import BUILD, ROOT, gmonpull, run
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -20,13 +29,17 @@ def blocks(page):
 
 
 def scripts(page, mark):
-    """Each block of commands that holds `mark`, with the output that is shown below it."""
+    """Each block of commands that holds `mark`, with the output that is shown below it or, after
+    a prompt, in it."""
     found = blocks(page) + [("end", "")]
-    return [
-        (text, shown if below == "" else "")
-        for (language, text), (below, shown) in zip(found, found[1:])
-        if language == "sh" and mark in text
-    ]
+    pairs = []
+    for (language, text), (below, shown) in zip(found, found[1:]):
+        if text.startswith("$ "):
+            command, _, output = text[2:].partition("\n")
+            pairs.append((f"{command} 2>&1", output))
+        elif language == "sh":
+            pairs.append((text, shown if below == "" and not shown.startswith("$ ") else ""))
+    return [(script, shown) for script, shown in pairs if mark in script]
 
 
 def shape(text):
@@ -41,12 +54,13 @@ def type_in(script, folder, status=0, **variables):
     return run(*shell, cwd=folder, env=environment, status=status, timeout=600).stdout
 
 
-def follow(page, mark, folder, by_chance=(), status=0):
-    """Runs a page's commands in order, and keeps to the folder that they enter."""
+def follow(page, mark, folder, by_chance=(), status=0, ours=("", "")):
+    """Runs a page's commands in order, and keeps to the folder that they enter. `ours` replaces
+    what stands for the reader's own set-up, such as an address."""
     found = scripts(f"docs/{page}", mark)
     assert found, f"{page} has no command with {mark}"
     for script, shown in found:
-        said = type_in(script, folder, status)
+        said = type_in(script.replace(*ours), folder, status)
         assert shape(shown) - set(by_chance) <= shape(said), said
         if entered := re.match(r"cd (\S+)", script):
             folder /= entered[1]
@@ -135,6 +149,69 @@ def test_the_three_questions_of_the_readme(tmp_path):
         # Which passes fall in this second, and so the status, depends on the machine's speed.
         said = type_in(deadline.replace(*ours), tmp_path, status=None)
         assert re.search(r"Budget +control: .* passes over 2.00 ms", said)
+
+
+def test_the_page_on_pulling(tmp_path):
+    log = endings.console_log(tmp_path)
+    (tmp_path / "console.log").write_bytes(2 * log)
+    follow("pulling.md", "--qemu mps2-an385", tmp_path)
+    follow("pulling.md", "--file console.log", tmp_path)
+
+    [(script, _)] = scripts("docs/pulling.md", "--serial")
+    on_linux = script.splitlines()[0]
+    board, port = pty.openpty()
+    with open(board, "wb", buffering=0) as wire, open(port) as tty, ThreadPoolExecutor() as pool:
+        pull = pool.submit(type_in, on_linux.replace("/dev/ttyUSB0", os.ttyname(port)), tmp_path)
+        wait_until(lambda: pull.done() or termios.tcgetattr(tty)[4] == termios.B921600)
+        wire.write(log)
+        pull.result()
+    assert endings.calls(load(tmp_path / "app.elf", tmp_path / "gmon.out")) == endings.calls_of()
+
+
+@pytest.mark.slow
+def test_the_page_on_probes(tmp_path):
+    elf = rounds.ending(tmp_path, "stop", 2000).rename(tmp_path / "app.elf")
+    [(script, _)] = scripts("docs/probes.md", "--flash")
+    _, flashing, by_gdb = script.splitlines()
+
+    def calls_after(command):
+        type_in(command, tmp_path)
+        return load(elf, tmp_path / "gmon.out").calls("one_round")
+
+    with virtual_probe(rounds.M3, elf, blank=True) as probe:
+        shutil.copy(probe.script, tmp_path / "board.cfg")
+        assert calls_after(flashing) == 2000
+    (tmp_path / "gmon.out").unlink()
+    with qemu_gdb(rounds.M3, elf, at_reset=True) as address:
+        assert calls_after(by_gdb.replace("localhost:2331", address)) == 2000
+
+    shutil.copy(rounds.firmware(), elf)
+    with virtual_probe(rounds.M3, elf) as probe, openocd(probe) as server:
+        wait_until(lambda: rounds.control(server, elf).events > 100)
+        ours = "--openocd", f"--openocd {server.tcl}"
+        follow("probes.md", "--openocd --duration 2s", tmp_path, ours=ours)
+        wait_until(lambda: rounds.control(server, elf).events > 100)
+        server.ask("halt")
+        follow("probes.md", "--openocd 2>&1", tmp_path, ["__gnu_mcount_nc"], ours=ours)
+
+
+def test_a_second_elf_and_sources_that_have_moved(tmp_path):
+    shutil.copy(build_firmware(rounds.M3, "reports/calls_rom.c", None), tmp_path / "app.elf")
+    shutil.copy(rom(), tmp_path / "boot.elf")
+    [(script, _)] = scripts("docs/reports.md", "--also")
+    assert "spin (boot.elf)" in type_in(script, tmp_path)
+
+    (tmp_path / "firmware").mkdir()
+    (tmp_path / "firmware" / "moved.c").write_text(ROM)
+    flags = (*M3[1:], "-Wl,-espin", "-fdebug-prefix-map=moved.c=C:\\build\\app\\moved.c")
+    program = compile_program({"moved.c": ROM}, flags)
+    shutil.copy(program.elf, tmp_path / "app.elf")
+    capture = Capture()
+    capture.sample(program["spin"].address)
+    capture.write(tmp_path / "gmon.out")
+    [(script, _)] = scripts("docs/gprof.md", "--prefix-map")
+    script = script.replace("/home/me/app", f"{tmp_path}/firmware")
+    assert type_in(script, tmp_path, HOME=str(tmp_path)).count(ROM) == 2
 
 
 def anchors(page):

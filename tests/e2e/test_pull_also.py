@@ -5,21 +5,18 @@ import shutil
 import pytest
 from pytest import approx
 
+from support import images
 from support.firmware import build_firmware
-from support.images import M3
 from support.report import load
-from support.synthetic import compile_program
 from support.tools import gmonpull
 
 BOARD = "mps2-an385"
-ROM = "void spin(unsigned rounds) { for (volatile unsigned i = 0; i < rounds; i++) {} }"
 
 
 @pytest.mark.parametrize("keywords", [None, "RATE 20000"], ids=["exact", "sampled"])
 def test_time_in_a_rom_goes_to_its_functions(keywords, tmp_path):
     rom = tmp_path / "r,m.elf"
-    flags = (*M3[1:], "-O2", "-Wl,-Ttext=0x200000,-espin,--nmagic")
-    shutil.copy(compile_program({"rom.c": ROM}, flags).elf, rom)
+    shutil.copy(images.rom(), rom)
     elf = build_firmware(BOARD, "reports/calls_rom.c", keywords)
     gmonpull(elf, "--also", rom, "--qemu", BOARD, cwd=tmp_path)
     report = load(elf, tmp_path / "gmon.out", "--also", rom)

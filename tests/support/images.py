@@ -16,6 +16,7 @@ RV64 = (
     "-mabi=lp64",
     "-mcmodel=medany",
 )
+ROM = "void spin(unsigned rounds) { for (volatile unsigned i = 0; i < rounds; i++) {} }"
 UNPADDED = "-Wl,--nmagic"
 CLANG_M3 = ("clang", "--target=thumbv7m-none-eabi", "-fuse-ld=lld")
 CLANG_RV32 = ("clang", "--target=riscv32", "-march=rv32imac", "-mno-relax", "-fuse-ld=lld")
@@ -41,6 +42,12 @@ def link_thumb_shapes(*flags):
 
 def link_riscv_shapes(target, *flags):
     return link(target, ["riscv.S", "macros.h"], *flags)
+
+
+def rom():
+    """What tests/firmware/reports/calls_rom.c calls."""
+    flags = (*M3[1:], "-O2", "-Wl,-Ttext=0x200000,-espin,--nmagic")
+    return compile_program({"rom.c": ROM}, flags).elf
 
 
 def query(what, elf):
