@@ -25,7 +25,7 @@ static uint32_t add_caller(struct capture *capture, uint32_t parent, uint32_t wo
     return capture_add_frame(capture, (struct capture_frame){address, parent, kind});
 }
 
-/* ---- A bank ---- */
+/* ---- The tree ---- */
 
 struct cell {
     struct bareprof_cell raw;
@@ -34,7 +34,7 @@ struct cell {
     uint32_t tag;
 };
 
-struct bank {
+struct tree {
     const struct snapshot *snapshot;
     struct capture *capture;
     struct cell *cells; /* from 1 */
@@ -48,32 +48,32 @@ static uint32_t spread_of(const struct cell *cell)
 }
 
 /* Gives a frame to a caller's cell and to all above it. False if they lead to no root. */
-static bool place_callers(struct bank *bank, uint32_t index)
+static bool place_callers(struct tree *tree, uint32_t index)
 {
     uint32_t length = 0;
     do {
-        if (index == 0 || index > bank->count || length == bank->count) {
+        if (index == 0 || index > tree->count || length == tree->count) {
             return false;
         }
-        struct cell *cell = &bank->cells[index];
+        struct cell *cell = &tree->cells[index];
         if (cell->raw.count == 0 || spread_of(cell) != 0) {
             return false;
         }
-        bank->path[length++] = index;
+        tree->path[length++] = index;
         index = cell->placed ? 0 : BAREPROF_CELL_PARENT(cell->raw.links);
     } while (index != 0);
 
-    struct cell *outer = &bank->cells[bank->path[--length]];
+    struct cell *outer = &tree->cells[tree->path[--length]];
     if (!outer->placed) {
-        outer->frame = add_root(bank->capture, outer->raw.word);
+        outer->frame = add_root(tree->capture, outer->raw.word);
         outer->tag = outer->raw.word & ~BAREPROF_ROOT_CUT;
         outer->placed = true;
     }
     while (length > 0) {
-        struct cell *cell = &bank->cells[bank->path[--length]];
+        struct cell *cell = &tree->cells[tree->path[--length]];
         uint32_t word = cell->raw.word;
-        uint64_t address = snapshot_code_address(bank->snapshot, word & ~BAREPROF_CALLER_RETURNS);
-        cell->frame = add_caller(bank->capture, outer->frame, word, address);
+        uint64_t address = snapshot_code_address(tree->snapshot, word & ~BAREPROF_CALLER_RETURNS);
+        cell->frame = add_caller(tree->capture, outer->frame, word, address);
         cell->tag = outer->tag;
         cell->placed = true;
         outer = cell;
@@ -94,38 +94,38 @@ static double merge_variance(const struct cell *cell)
     return won * MIN(4 * won, cell->raw.count);
 }
 
-static bool add_sample(struct bank *bank, uint32_t index, struct error *error)
+static bool add_sample(struct tree *tree, uint32_t index, struct error *error)
 {
-    const struct cell *cell = &bank->cells[index];
+    const struct cell *cell = &tree->cells[index];
     uint32_t parent = BAREPROF_CELL_PARENT(cell->raw.links);
-    if (cell->raw.count == 0 || !place_callers(bank, parent)) {
+    if (cell->raw.count == 0 || !place_callers(tree, parent)) {
         return error_set(error,
                          "the stack table is damaged at cell %" PRIu32
                          "; something may have overwritten the profiler's RAM",
                          index);
     }
     struct capture_sample sample;
-    if (!snapshot_sample(bank->snapshot, cell->raw.word, bank->cells[parent].tag, bank->capture,
+    if (!snapshot_sample(tree->snapshot, cell->raw.word, tree->cells[parent].tag, tree->capture,
                          &sample, error)) {
         return false;
     }
-    sample.caller = bank->cells[parent].frame;
+    sample.caller = tree->cells[parent].frame;
     sample.events = cell->raw.count;
     sample.flags |= spread_of(cell) != BAREPROF_SPREAD_EXACT ? CAPTURE_SAMPLE_MERGED : 0U;
     sample.merge_variance = merge_variance(cell);
-    capture_add_sample(bank->capture, sample);
+    capture_add_sample(tree->capture, sample);
     return true;
 }
 
-bool stack_table_decode(const struct snapshot *snapshot, const void *bank, size_t size,
+bool stack_table_decode(const struct snapshot *snapshot, const void *bytes, size_t size,
                         struct capture *capture, struct error *error)
 {
     if (size < BAREPROF_TREE_MIN_BYTES || size > BAREPROF_TREE_MAX_BYTES) {
         return error_set(error, "a stack table cannot have %zu bytes; the control block is damaged",
                          size);
     }
-    struct cursor cursor = cursor_over(bank, size);
-    struct bank decoded = {.snapshot = snapshot, .capture = capture, .count = cursor_u16(&cursor)};
+    struct cursor cursor = cursor_over(bytes, size);
+    struct tree decoded = {.snapshot = snapshot, .capture = capture, .count = cursor_u16(&cursor)};
     cursor_seek(&cursor, BAREPROF_TREE_CELLS_OFFSET(size));
     if (decoded.count > cursor_left(&cursor) / sizeof(struct bareprof_cell)) {
         return error_set(error,

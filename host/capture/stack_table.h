@@ -5,7 +5,7 @@
 #include "capture/snapshot.h"
 
 /* Adds the samples in one bank. */
-bool stack_table_decode(const struct snapshot *snapshot, const void *bank, size_t size,
+bool stack_table_decode(const struct snapshot *snapshot, const void *bytes, size_t size,
                         struct capture *capture, struct error *error);
 
 /* Makes a sample of a BAREPROF_KIND_STACK record, in the runtime's own terms: `pc` is its PC word,
