@@ -24,6 +24,9 @@
 
 #define LONG_WAIT_IN_SAMPLES 8u
 
+/* More than most samples take, in ways out of the handler. It serves until one has been timed. */
+#define GUESSED_COST_IN_EXITS 64u
+
 /* A sample with a stack, or with work for the hooks, is too long for other handlers to wait for. */
 #if defined(BAREPROF_STACKS) || defined(BAREPROF_HOOKED)
 #define SAMPLES_ARE_SHORT false
@@ -163,8 +166,9 @@ BAREPROF_INLINE uint32_t bareprof_book_preemption(uint32_t cost, bool preempted)
         sampler->usual_cost = cost;
         return 0;
     }
-    uint32_t excess =
-        sampler->usual_cost != 0 && cost > sampler->usual_cost ? cost - sampler->usual_cost : 0;
+    uint32_t own = sampler->usual_cost != 0 ? sampler->usual_cost
+                                            : GUESSED_COST_IN_EXITS * bareprof_schedule.exit;
+    uint32_t excess = cost > own ? cost - own : 0;
     bareprof_control.totals.preempting_events += bareprof_pass_events(excess, &sampler->step_left);
     return excess;
 }

@@ -73,6 +73,12 @@ def test_another_interrupt_does_not_wait_for_the_samplers_work(enable, tmp_path)
     assert 20 < ticks * 40 / 32 < 400
 
 
+def test_a_handler_within_the_first_sample_is_not_taken_for_the_profiler(profile):
+    report = profile("preempt_the_first_sample", enable="STACKS")
+    assert report.functions["<in any handler>"].self == approx(0.05, abs=0.003)
+    assert report.summary.overhead_seconds < 0.005
+
+
 @pytest.mark.parametrize("options", [[], ["--no-drain"]])
 def test_a_handler_may_reset_or_stop_the_profile_in_mid_sample(profile, options):
     enable = "STACKS STACK_BYTES 1024"

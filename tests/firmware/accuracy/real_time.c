@@ -118,6 +118,20 @@ static void control_from_a_handler(void)
     shallow(100000);
 }
 
+/* The tick waits with the timer's first event, and so runs within that sample, for 50 ms. */
+static void preempt_the_first_sample(void)
+{
+    SCB_SHPR3 = 0x40000000;
+    handler_turns = 50000 * 20 >> instruction_shift;
+    mask_interrupts();
+    bareprof_reset();
+    start_systick(BOARD_CPU_HZ / 1000);
+    shallow(3000);
+    SYSTICK_CONTROL = 0;
+    unmask_interrupts();
+    shallow(50000);
+}
+
 static void sleep_for_ever(void)
 {
     shallow(10000);
@@ -127,7 +141,7 @@ static void sleep_for_ever(void)
 }
 
 scenario_fn *const scenarios[] = {
-    pass_for_each_wake_up, keep_registers_in_sleep, tick_at_the_timers_priority,
-    work_deep_and_shallow, measure_latency,         control_from_a_handler,
-    sleep_for_ever,
+    pass_for_each_wake_up, keep_registers_in_sleep,  tick_at_the_timers_priority,
+    work_deep_and_shallow, measure_latency,          control_from_a_handler,
+    sleep_for_ever,        preempt_the_first_sample,
 };
