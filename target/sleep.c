@@ -33,6 +33,7 @@ BAREPROF_NAMED void bareprof_sleep(void)
     uint32_t slept = 0;
     for (uint32_t periods; (periods = bareprof_periods_to_sleep(slept)) != 0;) {
         bareprof_advance_deadline(periods * period);
+        bareprof_timer_advance(0); /* the old deadline may have raised the flag during that move */
         bareprof_forget_timer_interrupt();
         bareprof_timeline_notice(BAREPROF_NOTICE_SLEEP);
         bareprof_wait_for_interrupt();

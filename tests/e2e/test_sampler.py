@@ -35,6 +35,10 @@ def test_a_sample_does_not_end_a_sleep(profile, board, enable, options):
     assert report.summary.masked_seconds < 0.003
 
 
+def test_no_event_is_so_soon_that_it_ends_a_sleep(profile):
+    assert profile("sleep_very_often", "--rate", 40000).printed == "0 empty\n"
+
+
 @pytest.mark.parametrize("board", [M3, M0])
 def test_a_sleep_that_goes_on_keeps_every_register(profile, board):
     assert profile("keep_registers_in_sleep", board=board).printed == f"{20 * 27} kept\n"

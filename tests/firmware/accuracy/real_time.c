@@ -53,6 +53,18 @@ static void pass_for_each_wake_up(void)
     printf("%lu passes\n", (unsigned long)passes);
 }
 
+/* Enough sleeps that the next event falls on every instruction of the way back to sleep. */
+static void sleep_very_often(void)
+{
+    uint32_t empty = 0;
+    for (start_systick(BOARD_CPU_HZ / 2000); ticks < 10000;) {
+        uint32_t before = ticks;
+        __asm__ volatile("wfi");
+        empty += ticks == before;
+    }
+    printf("%lu empty\n", (unsigned long)empty);
+}
+
 /* The flags, the scratch registers and lr all live across the sleep. */
 static void keep_registers_in_sleep(void)
 {
@@ -143,5 +155,5 @@ static void sleep_for_ever(void)
 scenario_fn *const scenarios[] = {
     pass_for_each_wake_up, keep_registers_in_sleep,  tick_at_the_timers_priority,
     work_deep_and_shallow, measure_latency,          control_from_a_handler,
-    sleep_for_ever,        preempt_the_first_sample,
+    sleep_for_ever,        preempt_the_first_sample, sleep_very_often,
 };
