@@ -1,6 +1,5 @@
 /* What the tools read of a firmware's ELF beside its profile: the hooks that gmonstacks takes out,
  * the input sections, the plan of an exact run, and the ELF as another's --also. */
-#include <stdio.h>
 
 /* gmonstacks is in no library that tests link. */
 // NOLINTBEGIN(bugprone-suspicious-include)
@@ -8,6 +7,7 @@
 #include "cli/gmonstacks/hooks.c"
 #include "cli/gmonstacks/quick_hook.c"
 // NOLINTEND(bugprone-suspicious-include)
+#include "fuzz/scratch_file.h"
 #include "image/also.h"
 #include "image/input_sections.h"
 #include "pull/plan.h"
@@ -53,17 +53,15 @@ static void add_to_another(const uint8_t *data, size_t size)
 {
     struct error error;
     struct image *first = image_open(FIXTURE_ELF, &error);
-    FILE *file = tmpfile();
-    if (first == NULL || file == NULL || fwrite(data, 1, size, file) != size || fflush(file) != 0) {
+    if (first == NULL) {
         abort();
     }
-    char *path = string_format("/dev/fd/%d", fileno(file));
-    if (image_also(first, path, &error)) {
+    struct scratch_file file = scratch_file_of(data, size);
+    if (image_also(first, file.path, &error)) {
         image_load_inlines(first, &error);
     }
     image_close(first);
-    free(path);
-    fclose(file);
+    fclose(file.stream);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,6 +1,8 @@
 /* The reader of link maps. All that it gives out must lie in its input. */
 #include <stdlib.h>
 
+#include "fuzz/fixture.h"
+#include "image/input_sections.h"
 #include "image/link_map.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -22,5 +24,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         check_inside(entry.archive, whole);
         check_inside(entry.object, whole);
     }
+    struct input_sections sections;
+    struct error error;
+    input_sections_from_map(&sections, fixture_image(), "fuzz", whole.start, size, &error);
+    input_sections_free(&sections);
     return 0;
 }

@@ -5,8 +5,8 @@
 #include "analysis/stack_use/stack_use.h"
 #include "analysis/timeline/budget.h"
 #include "base/memory.h"
+#include "fuzz/fixture.h"
 #include "fuzz/mended_capture.h"
-#include "image/source.h"
 #include "report/diff/diff_report.h"
 #include "report/gprof/gprof.h"
 
@@ -26,17 +26,6 @@ static const char *const TASK = "net";
 PRINTF_LIKE(1) static void ignore(const char *format, ...)
 {
     (void)format;
-}
-
-static const struct image *firmware(void)
-{
-    static struct image *image;
-    struct error error;
-    if (image == NULL &&
-        ((image = image_open(FIXTURE_ELF, &error)) == NULL || !image_load_inlines(image, &error))) {
-        abort();
-    }
-    return image;
 }
 
 static void compare(const struct profile *profile, const struct report_options *options,
@@ -74,7 +63,7 @@ static void report(const struct capture *capture, size_t which, unsigned choices
                                      .placement = {.bytes = 256, .warn = ignore}};
     struct error error;
     struct buffer out = {0};
-    struct profile *profile = profile_build(firmware(), capture, &analysis, &error);
+    struct profile *profile = profile_build(fixture_image(), capture, &analysis, &error);
     if (profile != NULL && (choices & COMPARED)) {
         compare(profile, &options, which, &out);
     } else if (profile != NULL) {
@@ -89,7 +78,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct capture capture;
     capture_init(&capture);
     if (decode_mended(data, size, &capture)) {
-        capture.facts.firmware_id = image_firmware_id(firmware());
+        capture.facts.firmware_id = image_firmware_id(fixture_image());
         report(&capture, data[size - 1], data[size - 2]);
     }
     capture_free(&capture);

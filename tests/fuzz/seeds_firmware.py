@@ -17,6 +17,7 @@ HOOK void __cyg_profile_func_exit(void *callee, void *caller) { sink = 2; }
 __attribute__((noipa)) void light(void) { sink = 3; }
 __attribute__((noipa, section(".ramfunc"))) void erase(void) { light(); sink = 4; }
 __attribute__((naked)) void bare(void) { __asm__("nop"); }
+__asm__(".text; .balign 4; bareprof_quick_gate: nop; nop; bareprof_quick_step: nop; nop");
 void (*volatile action)(void) = erase;
 void start(void) { for (;;) { erase(); action(); bare(); } }
 """

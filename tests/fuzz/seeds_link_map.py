@@ -24,5 +24,12 @@ LLD = """     VMA      LMA     Size Align Out     In      Symbol
  8000038  8000038        c     4         <internal>:(.text.thunk)
 """
 
-for name, text in {"gnu": GNU, "lld": LLD}.items():
+# Three functions of the fixture's firmware.
+FITTING = """.text           0x00000000      0x100
+ .text.work     0x0000007c       0x38 main.o
+ .text          0x000000b4       0x2c lib/libc.a(heavy.o)
+ .text.startup  0x000000e0       0x10 C:\\build\\light.o
+"""
+
+for name, text in {"gnu": GNU, "lld": LLD, "fitting": FITTING}.items():
     (Path(sys.argv[1]) / name).write_text(text)

@@ -35,6 +35,15 @@ def made_up(path):
     return capture.write(path).read_bytes()
 
 
+def without_stacks(path):
+    symbols = Symbols(FIXTURE / "app.elf")
+    capture = Capture(features=CALLS)
+    for name in "main", "heavy", "work", "bareprof_dump":
+        capture.sample(symbols[name].address + 8, 7)
+    capture.arc(symbols["main"].address + 8, symbols["heavy"].address, 3)
+    return capture.write(path).read_bytes()
+
+
 with tempfile.TemporaryDirectory() as name:
     folder = Path(name)
     exact = ["--qemu", "mps2-an385", "--exact", "--duration=1ms"]
@@ -43,6 +52,7 @@ with tempfile.TemporaryDirectory() as name:
         "sampled": (FIXTURE / "gmon.out.capture").read_bytes(),
         "exact": (folder / "gmon.out.capture").read_bytes(),
         "made_up": made_up(folder / "made_up"),
+        "flat": without_stacks(folder / "flat"),
     }
 choices = [(0, which) for which in range(FORMATS)] + [(COMPARED, which) for which in range(4)]
 for name, content in captures.items():

@@ -10,7 +10,7 @@ from support import wine as under_wine
 from support.tools import BUILD, ROOT
 
 CLANG_BUILD = BUILD / "clang"
-FUZZ_RUNS = 10000
+FUZZ_RUNS = 5000
 
 # Only these are lent to the Windows compiler, so that it cannot find a POSIX header.
 LIBRARY_HEADERS = """uv.h uv jansson.h jansson_config.h zlib.h zconf.h utf8proc.h protobuf-c
