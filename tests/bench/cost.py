@@ -58,7 +58,8 @@ def sample_costs(family, workload, enable):
 
 
 def sample_row(family, workload):
-    stacks = sample_costs(family, workload, "STACKS") if family.board == M3 else ["-", "-"]
+    ring_holds_stacks = family.board != "microbit"
+    stacks = sample_costs(family, workload, "STACKS") if ring_holds_stacks else ["-", "-"]
     return [family.cpu, workload, *sample_costs(family, workload, ""), *stacks, family.forced]
 
 

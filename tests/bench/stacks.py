@@ -46,8 +46,6 @@ def correctness_rows(folder):
                 f"{verdict.share_right:.2%} / {verdict.cut.total()} / {verdict.wrong.total()}",
                 f"{verdict.mean_depth:.1f}",
                 f"{unwinding_cost(truth):.0f}",
-                f"{truth.sample_cost.mean:,.0f} / {truth.sample_cost.worst:,}",
-                f"{truth.sample_cost.mean / USUAL_PERIOD:.2%}",
                 f"{table:,} ({table / code:.1%})",
             ]
 
@@ -103,14 +101,12 @@ def full_table_rows(folder):
 with tempfile.TemporaryDirectory() as name:
     print(
         "Each sample is compared, address by address, with the true stack at that instruction."
-        " Costs are instructions with a host attached. A sample's is the whole interrupt's, with"
-        " the walk. Overhead is at one sample in 64,000 instructions, which is 1 kHz at 64 MHz."
+        " The walk's cost is in instructions, and is part of a sample's."
         " Duktape is too large for the micro:bit, so its Cortex-M0 build runs on the Cortex-M3"
         " board. The walk was tuned on Duktape alone.\n"
     )
     print_table(
-        ["CPU", "Workload", "Samples", "Right / cut / wrong", "Frames", "The walk"]
-        + ["A sample, mean / worst", "Overhead", "Table bytes"],
+        ["CPU", "Workload", "Samples", "Right / cut / wrong", "Frames", "The walk", "Table bytes"],
         correctness_rows(Path(name)),
     )
     print(
@@ -125,7 +121,8 @@ with tempfile.TemporaryDirectory() as name:
     )
     print(
         "Duktape on Cortex-M3 with `--no-drain`, against the true stacks of the same samples. The"
-        " error in time with callees is in points, over the functions above 2%.\n"
+        " error in time with callees is in points, over the functions above 2%. Overhead is at"
+        " one sample in 64,000 instructions, which is 1 kHz at 64 MHz.\n"
     )
     print_table(
         ["`STACK_BYTES`", "Stacks kept", "Self time in the wrong function"]
