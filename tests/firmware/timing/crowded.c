@@ -1,18 +1,19 @@
-/* 32 regions of 20 instructions, to fill a table of that size. Their names lie at uneven distances,
- * as functions do, since a hash spreads even ones too well. */
+/* 32 regions of 20 instructions, to fill a table of that size. */
 #include <bareprof.h>
 
 #define REGIONS 32
 #define ROUNDS 100
-#define NAME(number) [number * number * 3 + 2 * number] = '0' + number
-#define FOUR(first) NAME((first)), NAME((first + 1)), NAME((first + 2)), NAME((first + 3))
 
-static const char names[REGIONS * REGIONS * 3] = {FOUR(0),  FOUR(4),  FOUR(8),  FOUR(12),
-                                                  FOUR(16), FOUR(20), FOUR(24), FOUR(28)};
+static const char *const names[REGIONS] = {
+    "accelerate", "brake",     "calibrate",   "decode",  "encode", "filter",   "gyroscope",
+    "hash",       "integrate", "jog",         "key",     "log",    "modulate", "normalise",
+    "observe",    "parse",     "quantise",    "receive", "steer",  "transmit", "unpack",
+    "verify",     "watch",     "exchange",    "yield",   "zero",   "adc",      "dac",
+    "pwm",        "debounce",  "interpolate", "checksum"};
 
 static void run(unsigned number)
 {
-    const char *name = &names[number * number * 3 + 2 * number];
+    const char *name = names[number];
     bareprof_timing_enter(name, BAREPROF_REGION_MARK);
     __asm__ volatile(".rept 20\nnop\n.endr");
     bareprof_timing_exit(name, BAREPROF_REGION_MARK);
