@@ -48,7 +48,8 @@
 #define BAREPROF_CORTEX_M 1
 #endif
 
-#if defined(BAREPROF_CORTEX_M) && __ARM_ARCH_ISA_THUMB >= 2 && !defined(BAREPROF_COUNTER_MASK)
+#if defined(BAREPROF_CORTEX_M) && __ARM_ARCH_ISA_THUMB >= 2 && !defined(BAREPROF_COUNTER_MASK) &&  \
+    BAREPROF_CORES == 1
 #define BAREPROF_TIMING_IN_ASSEMBLY 1
 #endif
 
@@ -61,9 +62,7 @@
 #endif
 
 #if BAREPROF_CORES > 1
-#ifdef BAREPROF_HOOKED
-#error "TIMING, REGIONS and TIMELINE serve one core: give CORES 1, and use them on core 0 alone"
-#elif defined(BAREPROF_UNPRIVILEGED)
+#if defined(BAREPROF_UNPRIVILEGED)
 #error "BAREPROF_UNPRIVILEGED serves one core: leave it or BAREPROF_CORES out"
 #elif defined(BAREPROF_TIMER_STM32) || defined(BAREPROF_TIMER_NRF) ||                              \
     defined(BAREPROF_TIMER_CMSDK) || defined(BAREPROF_TIMER_SSE) || defined(BAREPROF_TIMER_SAM) || \

@@ -1,19 +1,27 @@
 #include "cores.h"
 
+#include "arch/hooks.h"
+
 #if BAREPROF_CORES == 1 && defined(BAREPROF_KNOWS_CORE) && !defined(BAREPROF_OFF)
 
-/* Firmware may run on any one hart, so there the first to call is the one that is profiled. */
+#ifdef BAREPROF_CORE_IS_IN_REGISTER
+BAREPROF_NAMED uint32_t bareprof_profiled_core;
+#endif
+
 BAREPROF_COLD bool bareprof_core_is_left_out(void)
 {
-#ifdef BAREPROF_CORE_IS_IN_MEMORY
-    const uint32_t bareprof_owner = 0;
-#else
-    static uint32_t bareprof_owner;
+#ifdef BAREPROF_CORE_IS_IN_REGISTER
+    uintptr_t masked = bareprof_mask();
+    bool can_tell = bareprof_privileged(masked);
+    bareprof_unmask(masked);
+    if (!can_tell) {
+        return false;
+    }
     if (bareprof_control.address == 0) {
-        bareprof_owner = bareprof_core_number();
+        bareprof_profiled_core = bareprof_core_number();
     }
 #endif
-    bool left_out = bareprof_core_number() != bareprof_owner;
+    bool left_out = !bareprof_core_is_profiled();
     if (left_out) {
         bareprof_control.left_out = 1;
     }

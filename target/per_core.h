@@ -48,6 +48,25 @@ typedef volatile struct bareprof_control bareprof_control_block;
 #define bareprof_task_hints BAREPROF_OWN(bareprof_task_hints)
 #define bareprof_announced BAREPROF_OWN(bareprof_announced)
 
+/* Timing and the timeline. */
+#define bareprof_timing BAREPROF_OWN(bareprof_timing)
+#define bareprof_timing_links BAREPROF_OWN(bareprof_timing_links)
+#define bareprof_untimed BAREPROF_OWN(bareprof_untimed)
+#define bareprof_clock BAREPROF_OWN(bareprof_clock)
+#define bareprof_tracks BAREPROF_OWN(bareprof_tracks)
+#define bareprof_calls BAREPROF_OWN(bareprof_calls)
+#define bareprof_threads BAREPROF_OWN(bareprof_threads)
+#define bareprof_visits BAREPROF_OWN(bareprof_visits)
+#define bareprof_calibration BAREPROF_OWN(bareprof_calibration)
+#define bareprof_steady BAREPROF_OWN(bareprof_steady)
+#define bareprof_timeline BAREPROF_OWN(bareprof_timeline)
+#define bareprof_stream BAREPROF_OWN(bareprof_stream)
+#define bareprof_uncounted BAREPROF_OWN(bareprof_uncounted)
+#define bareprof_task_left_at BAREPROF_OWN(bareprof_task_left_at)
+#define bareprof_clock_rate BAREPROF_OWN(bareprof_clock_rate)
+#define bareprof_clock_hz BAREPROF_OWN(bareprof_clock_hz)
+#define bareprof_budgets BAREPROF_OWN(bareprof_budgets)
+
 /* Sending. */
 #define bareprof_heard BAREPROF_OWN(bareprof_heard)
 #define bareprof_guest BAREPROF_OWN(bareprof_guest)

@@ -17,7 +17,10 @@
 #if defined(BAREPROF_CORE_ADDRESS) && defined(BAREPROF_CORTEX_M)
 #define BAREPROF_CORE_IS_IN_MEMORY 1
 #endif
-#if defined(BAREPROF_CORE_IS_IN_MEMORY) || defined(__riscv)
+#if defined(__riscv) || (defined(__arm__) && !defined(BAREPROF_CORTEX_M))
+#define BAREPROF_CORE_IS_IN_REGISTER 1 /* which only privileged code may read */
+#endif
+#if defined(BAREPROF_CORE_IS_IN_MEMORY) || defined(BAREPROF_CORE_IS_IN_REGISTER)
 #define BAREPROF_KNOWS_CORE 1
 #endif
 
@@ -34,6 +37,9 @@ bareprof_core_number(void)
     __asm__("ldr %0, [%1]" : "=l"(number) : "l"(BAREPROF_CORE_ADDRESS));
 #elif defined(__riscv)
     __asm__("csrr %0, mhartid" : "=r"(number));
+#elif defined(BAREPROF_CORE_IS_IN_REGISTER)
+    /* MPIDR. Volatile, so that it is not moved ahead of a test of privileges. */
+    __asm__ volatile("mrc p15, 0, %0, c0, c0, 5" : "=r"(number));
 #endif
     return (uint32_t)number;
 }

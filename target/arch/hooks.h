@@ -31,6 +31,19 @@
 #include "riscv/hooks.h"
 #endif
 
+/* Where a register numbers the cores, firmware for one may run on any. The first to start is the
+ * one that is profiled. */
+#if BAREPROF_CORES == 1 && defined(BAREPROF_CORE_IS_IN_REGISTER)
+extern uint32_t bareprof_profiled_core;
+#define bareprof_core_is_profiled()                                                                \
+    (bareprof_core_number() == bareprof_profiled_core || bareprof_control.address == 0)
+#else
+#define bareprof_core_is_profiled() (bareprof_core_number() < BAREPROF_CORES)
+#endif
+
+/* Right after bareprof_mask: whether a hook may touch the runtime's state. */
+#define bareprof_may_hook(masked) (bareprof_privileged(masked) && bareprof_core_is_profiled())
+
 /* Between two masked steps. `masked` is what the first bareprof_mask returned. */
 #define bareprof_let_in(masked) (bareprof_unmask(masked), bareprof_take_pending(), bareprof_mask())
 

@@ -7,7 +7,7 @@
 
 #define RATE_SPINS 4096u
 
-struct bareprof_steady bareprof_steady;
+struct bareprof_steady_state BAREPROF_PER_CORE(bareprof_steady);
 
 BAREPROF_COLD bool bareprof_borrow_timer(void)
 {

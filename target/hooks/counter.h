@@ -13,11 +13,11 @@
 
 #ifdef BAREPROF_HOOKED
 
-extern struct bareprof_steady {
+extern struct bareprof_steady_state {
     uint32_t offset;   /* makes up for the timer's restarts, and for moves of its deadline */
     uint32_t extended; /* the last reading of a narrow counter, in 32 bits */
     uint32_t mask;     /* of the bits that the sampling timer has */
-} bareprof_steady;
+} BAREPROF_PER_CORE(bareprof_steady);
 
 /* The sampler reads a narrow counter often enough to extend it. */
 BAREPROF_INLINE uint32_t bareprof_extend(uint32_t count, uint32_t mask)

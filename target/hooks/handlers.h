@@ -2,7 +2,7 @@
 #ifndef BAREPROF_HOOKS_HANDLERS_H
 #define BAREPROF_HOOKS_HANDLERS_H
 
-#include "../arch/interrupts.h"
+#include "../arch/hooks.h"
 
 #ifdef BAREPROF_HOOKED
 
@@ -23,6 +23,10 @@ BAREPROF_INLINE bool bareprof_handlers_hooked(void)
 
 BAREPROF_INLINE void bareprof_call_handler(uint32_t number, bareprof_handler_fn *const *handler)
 {
+    if (!bareprof_core_is_profiled()) {
+        (*handler)();
+        return;
+    }
     uintptr_t masked = bareprof_mask();
     uint32_t interrupted = bareprof_timing_interrupt(number);
     struct bareprof_passes *passes = bareprof_timeline_enter(number, masked);

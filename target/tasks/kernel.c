@@ -28,6 +28,9 @@ extern void *volatile BAREPROF_TASK_POINTER;
 #elif defined(__ZEPHYR__)
 
 #include <zephyr/kernel.h>
+#if defined(CONFIG_SMP) && CONFIG_MP_MAX_NUM_CPUS > 1
+#define TASKS_MOVE 1
+#endif
 #define RUNNING_TASK (_kernel.cpus[bareprof_core()].current)
 #ifdef CONFIG_THREAD_NAME
 #define RUNNING_NAME (RUNNING_TASK->name)
@@ -43,6 +46,7 @@ extern void *volatile BAREPROF_TASK_POINTER;
 /* Weak, because a header on the include path does not prove that the kernel is linked. */
 #if defined(configNUMBER_OF_CORES) && configNUMBER_OF_CORES > 1
 extern struct tskTaskControlBlock *volatile pxCurrentTCBs[] __attribute__((weak));
+#define TASKS_MOVE 1
 #define CHOSEN_TASK (pxCurrentTCBs != NULL ? pxCurrentTCBs[portGET_CORE_ID()] : NULL)
 #else
 extern struct tskTaskControlBlock *volatile pxCurrentTCB __attribute__((weak));
@@ -77,6 +81,12 @@ extern TX_THREAD *_tx_thread_current_ptr __attribute__((weak));
 #define RUNNING_TASK bareprof_announced.task
 #define RUNNING_NAME bareprof_announced.name
 
+#endif
+
+#if defined(TASKS_MOVE) && defined(BAREPROF_HOOKED)
+#error "TIMING, REGIONS and TIMELINE cannot follow the tasks of an SMP kernel from core to core"
+#elif defined(TASKS_MOVE) && defined(BAREPROF_CALLS) && !defined(BAREPROF_KNOWS_CORE)
+#error "Under an SMP kernel, CALLS needs CORE_ADDRESS: a register with the core's number"
 #endif
 
 #ifndef CHOSEN_TASK

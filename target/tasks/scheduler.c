@@ -11,7 +11,7 @@
 BAREPROF_NAMED void bareprof_task_switch(const void *task, const char *name)
 {
     uintptr_t masked = bareprof_mask();
-    if (bareprof_privileged(masked) && bareprof_core() < BAREPROF_CORES) {
+    if (bareprof_may_hook(masked)) {
         bareprof_announced.task = task;
         bareprof_announced.name = name;
         bareprof_timeline_switch(BAREPROF_ADDRESS(task), name, masked);
@@ -23,7 +23,7 @@ BAREPROF_NAMED void bareprof_task_switch(const void *task, const char *name)
 BAREPROF_NAMED void bareprof_task_ready(const void *task, const char *name)
 {
     uintptr_t masked = bareprof_mask();
-    if (bareprof_privileged(masked)) {
+    if (bareprof_may_hook(masked)) {
         bareprof_timeline_ready(BAREPROF_ADDRESS(task), name, masked);
     }
     bareprof_unmask(masked);
@@ -33,7 +33,7 @@ BAREPROF_NAMED void bareprof_task_wait(enum bareprof_wait wait, const void *obje
                                        const char *name)
 {
     uintptr_t masked = bareprof_mask();
-    if (bareprof_privileged(masked)) {
+    if (bareprof_may_hook(masked)) {
         bareprof_timeline_wait(wait, BAREPROF_ADDRESS(object), BAREPROF_ADDRESS(name), masked);
     }
     bareprof_unmask(masked);
@@ -42,9 +42,9 @@ BAREPROF_NAMED void bareprof_task_wait(enum bareprof_wait wait, const void *obje
 BAREPROF_NAMED BAREPROF_COLD void bareprof_task_create(const void *task, const char *name)
 {
     uintptr_t masked = bareprof_mask();
-    bool privileged = bareprof_privileged(masked);
+    bool hooked = bareprof_may_hook(masked);
     bareprof_unmask(masked);
-    if (privileged) {
+    if (hooked) {
         bareprof_timing_retire(BAREPROF_ADDRESS(task));
         bareprof_timeline_create(BAREPROF_ADDRESS(task), name);
     }

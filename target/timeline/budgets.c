@@ -15,9 +15,9 @@ static struct bareprof_budget {
     const char *name; /* NULL: a free one */
     uint32_t microseconds;
     uint32_t ticks;
-} bareprof_budgets[BUDGETS];
+} BAREPROF_PER_CORE(bareprof_budgets)[BUDGETS];
 
-static uint32_t bareprof_clock_hz;
+static uint32_t BAREPROF_PER_CORE(bareprof_clock_hz);
 
 /* a * b / c, or UINT32_MAX if that is more. Long division, since the library's is large. */
 BAREPROF_COLD static uint32_t bareprof_proportion(uint32_t a, uint32_t b, uint32_t c)
@@ -98,7 +98,8 @@ BAREPROF_COLD void bareprof_scale_budgets(const struct bareprof_rate *rate)
 BAREPROF_NAMED BAREPROF_COLD bool bareprof_timeline_budget(const char *name, uint32_t microseconds)
 {
     uintptr_t masked = bareprof_mask();
-    if (!bareprof_privileged(masked)) {
+    if (!bareprof_may_hook(masked)) {
+        bareprof_unmask(masked);
         return false;
     }
     bareprof_unmask(masked);

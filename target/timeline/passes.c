@@ -10,7 +10,7 @@
 #define PROBES 8u
 
 /* For whoever finds no slot. */
-static struct bareprof_passes bareprof_uncounted;
+static struct bareprof_passes BAREPROF_PER_CORE(bareprof_uncounted);
 
 void bareprof_note_pass(struct bareprof_passes *passes, uint32_t ticks)
 {
@@ -105,7 +105,8 @@ BAREPROF_NAMED void bareprof_timeline_begin(const char *name)
     uint32_t index = bareprof_timeline_home(key);
     struct bareprof_passes *passes = &bareprof_timeline.passes[index];
     uintptr_t masked = bareprof_mask();
-    if (!bareprof_privileged(masked)) {
+    if (!bareprof_may_hook(masked)) {
+        bareprof_unmask(masked);
         return;
     }
     if (!BAREPROF_SELDOM(passes->key != key || passes->state != BAREPROF_NO_PASS)) {
@@ -143,7 +144,8 @@ BAREPROF_NAMED void bareprof_timeline_end(const char *name)
     uint32_t index = bareprof_timeline_home(key);
     struct bareprof_passes *passes = &bareprof_timeline.passes[index];
     uintptr_t masked = bareprof_mask();
-    if (!bareprof_privileged(masked)) {
+    if (!bareprof_may_hook(masked)) {
+        bareprof_unmask(masked);
         return;
     }
     if (BAREPROF_SELDOM(passes->key != key || passes->state != bareprof_owner())) {
@@ -185,7 +187,8 @@ BAREPROF_NAMED void bareprof_timeline_mark(const char *name)
     uint32_t key = BAREPROF_ADDRESS(name);
     uint32_t index = bareprof_timeline_home(key);
     uintptr_t masked = bareprof_mask();
-    if (!bareprof_privileged(masked)) {
+    if (!bareprof_may_hook(masked)) {
+        bareprof_unmask(masked);
         return;
     }
     if (BAREPROF_SELDOM(bareprof_timeline.labels[index].key != key)) {
@@ -199,7 +202,7 @@ BAREPROF_NAMED void bareprof_timeline_mark(const char *name)
 BAREPROF_NAMED void bareprof_timeline_value(const char *name, int32_t value)
 {
     uintptr_t masked = bareprof_mask();
-    if (bareprof_privileged(masked)) {
+    if (bareprof_may_hook(masked)) {
         bareprof_label_slowly(BAREPROF_KIND_VALUE, BAREPROF_ADDRESS(name), 0, (uint32_t)value,
                               masked);
     }

@@ -16,8 +16,8 @@
 
 #define MOST_LOST (UINT32_MAX >> BAREPROF_KIND_BITS)
 
-struct bareprof_timeline bareprof_timeline;
-struct bareprof_stream bareprof_stream;
+struct bareprof_timeline_table BAREPROF_PER_CORE(bareprof_timeline);
+struct bareprof_stream_state BAREPROF_PER_CORE(bareprof_stream);
 
 BAREPROF_INLINE uint32_t bareprof_room(void)
 {
@@ -86,7 +86,7 @@ BAREPROF_UNTRACED static uint32_t bareprof_write_sync(uint32_t head)
 bool bareprof_put_event(uint32_t event, const uint32_t *words, uint32_t count)
 {
     struct bareprof_timeline_header *header = &bareprof_timeline.header;
-    struct bareprof_stream *stream = &bareprof_stream;
+    struct bareprof_stream_state *stream = &bareprof_stream;
     uint32_t now = bareprof_steady_read();
     uint32_t delta = now - stream->now;
     bareprof_keep_time();
@@ -132,7 +132,7 @@ bool bareprof_put_words(const uint32_t *words, uint32_t count, uint32_t tag)
 /* The time of a stop is left out, since the counter may stop too. */
 BAREPROF_COLD void bareprof_stream_open(void)
 {
-    struct bareprof_stream *stream = &bareprof_stream;
+    struct bareprof_stream_state *stream = &bareprof_stream;
     stream->recording = BAREPROF_MAGIC;
     stream->timed_at = stream->now = bareprof_steady_read();
     stream->sync_at = bareprof_control.ring.head;

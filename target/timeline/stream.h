@@ -12,22 +12,22 @@
 /* A task's number is its subject. Those beyond the task table share the last. */
 #define BAREPROF_OTHER_TASK (BAREPROF_TASK_SLOTS + 1u)
 
-struct bareprof_timeline {
+struct bareprof_timeline_table {
     struct bareprof_timeline_header header;
     struct bareprof_passes passes[BAREPROF_TIMELINE_SLOTS];
     struct bareprof_label labels[BAREPROF_TIMELINE_SLOTS];
     struct bareprof_passes tasks[BAREPROF_OTHER_TASK + 1];
 };
-extern struct bareprof_timeline bareprof_timeline;
+extern struct bareprof_timeline_table BAREPROF_PER_CORE(bareprof_timeline);
 
-extern struct bareprof_stream {
+extern struct bareprof_stream_state {
     uint32_t now;       /* the counter at the last event */
     uint32_t limit;     /* until the head is here, a word may go in with no more checks */
     uint32_t task;      /* the running one's number */
     uint32_t recording; /* BAREPROF_MAGIC. The hooks may run before RAM is initialised. */
     uint32_t timed_at;  /* the counter when the header's time was last set */
     uint32_t sync_at;   /* the position from which a SYNC is due */
-} bareprof_stream;
+} BAREPROF_PER_CORE(bareprof_stream);
 
 BAREPROF_INLINE bool bareprof_recording(void)
 {
@@ -44,7 +44,7 @@ BAREPROF_UNTRACED bool bareprof_put_words(const uint32_t *words, uint32_t count,
 /* Adds an event of one word. False if it is not recording. */
 BAREPROF_INLINE bool bareprof_emit(uint32_t event)
 {
-    struct bareprof_stream *stream = &bareprof_stream;
+    struct bareprof_stream_state *stream = &bareprof_stream;
     uint32_t head = bareprof_control.ring.head;
     if (!BAREPROF_SELDOM(head == stream->limit)) {
         uint32_t now = bareprof_steady_read();

@@ -4,7 +4,7 @@
 
 #include "tasks.h"
 
-uint32_t bareprof_task_left_at[BAREPROF_OTHER_TASK + 1];
+uint32_t BAREPROF_PER_CORE(bareprof_task_left_at)[BAREPROF_OTHER_TASK + 1];
 
 uint32_t bareprof_number_task(uint32_t handle, const char *name, uintptr_t masked)
 {

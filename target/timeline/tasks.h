@@ -16,7 +16,7 @@ enum bareprof_task_state {
 };
 
 /* The counter when each task was last switched out. */
-extern uint32_t bareprof_task_left_at[BAREPROF_OTHER_TASK + 1];
+extern uint32_t BAREPROF_PER_CORE(bareprof_task_left_at)[BAREPROF_OTHER_TASK + 1];
 
 /* Finds or takes the task's slot, and lets interrupts in meanwhile. */
 BAREPROF_UNTRACED uint32_t bareprof_number_task(uint32_t handle, const char *name,

@@ -14,7 +14,7 @@
 /* A shorter delay of the timer, as a fraction of a second, is not worth a record: about 8 us. */
 #define LEAST_LATE_SHIFT 17
 
-static struct bareprof_rate bareprof_clock_rate;
+static struct bareprof_rate BAREPROF_PER_CORE(bareprof_clock_rate);
 
 #ifdef BAREPROF_COUNTER_ADDRESS
 BAREPROF_UNTRACED static uint32_t bareprof_read_clock(void)
@@ -35,7 +35,7 @@ BAREPROF_COLD void bareprof_timeline_calibrate(void)
 /* No pass goes on across a stop. */
 BAREPROF_INLINE void bareprof_prepare_table(void)
 {
-    struct bareprof_timeline *table = &bareprof_timeline;
+    struct bareprof_timeline_table *table = &bareprof_timeline;
     table->header.counter_ticks = bareprof_clock_rate.counter_ticks;
     table->header.timer_ticks = bareprof_clock_rate.timer_ticks;
     table->header.slots = BAREPROF_TIMELINE_SLOTS;
@@ -133,7 +133,7 @@ void bareprof_timeline_notice(enum bareprof_notice notice)
 BAREPROF_COLD static void bareprof_trigger_for(enum bareprof_notice why)
 {
     uintptr_t masked = bareprof_mask();
-    if (bareprof_privileged(masked) && bareprof_recording()) {
+    if (bareprof_may_hook(masked) && bareprof_recording()) {
         bareprof_stream_trigger(why);
     }
     bareprof_unmask(masked);

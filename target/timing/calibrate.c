@@ -13,7 +13,7 @@
 #define NOPS 64u
 #define EIGHT_TIMES(text) text text text text text text text text
 
-struct bareprof_calibration bareprof_calibration;
+struct bareprof_findings BAREPROF_PER_CORE(bareprof_calibration);
 
 enum bareprof_way {
     QUICK,
@@ -51,7 +51,7 @@ BAREPROF_UNTRACED static void bareprof_interrupt(void)
 BAREPROF_COLD static uint32_t bareprof_try(bareprof_handler_fn *volatile model,
                                            enum bareprof_way way, struct bareprof_cost *cost)
 {
-    struct bareprof_clock *clock = &bareprof_clock;
+    struct bareprof_running_clock *clock = &bareprof_clock;
     uintptr_t masked = bareprof_mask();
     clock->entry_gate = way == ENTRY_DETOUR ? 0 : clock->entry_gate;
     clock->exit_gate = way == EXIT_DETOUR ? 0 : clock->exit_gate;
@@ -111,7 +111,7 @@ BAREPROF_COLD static struct bareprof_cost bareprof_measure(enum bareprof_way way
 
 BAREPROF_INLINE void bareprof_measure_hooks(void)
 {
-    struct bareprof_clock *clock = &bareprof_clock;
+    struct bareprof_running_clock *clock = &bareprof_clock;
     uint32_t plain = bareprof_run_model(bareprof_plain, QUICK).outer;
     uint32_t nops = bareprof_run_model(bareprof_nops, QUICK).outer - plain;
     clock->step = bareprof_per_call(nops * BAREPROF_STEP_INSTRUCTIONS / NOPS);
@@ -145,7 +145,7 @@ BAREPROF_UNTRACED static uint32_t bareprof_read_counter(void)
 
 BAREPROF_INLINE void bareprof_choose_counter(void)
 {
-    struct bareprof_clock *clock = &bareprof_clock;
+    struct bareprof_running_clock *clock = &bareprof_clock;
     bareprof_counter_start(true);
     clock->by_cycles = BAREPROF_TRY_CYCLES && bareprof_counter_moves(true, 1);
 #ifdef BAREPROF_STEADY_ADDRESS

@@ -5,9 +5,10 @@
 
 #include "tracks.h"
 
-struct bareprof_timing bareprof_timing;
-struct bareprof_links bareprof_timing_links[BAREPROF_TIMING_SLOTS] BAREPROF_NAMED;
-struct bareprof_timed bareprof_untimed[2];
+struct bareprof_timing_table BAREPROF_PER_CORE(bareprof_timing);
+struct bareprof_links
+    BAREPROF_PER_CORE(bareprof_timing_links)[BAREPROF_TIMING_SLOTS] BAREPROF_NAMED;
+struct bareprof_timed BAREPROF_PER_CORE(bareprof_untimed)[2];
 
 void bareprof_watch(struct bareprof_call *call)
 {

@@ -143,7 +143,7 @@ BAREPROF_INLINE void bareprof_end_match(struct bareprof_track *track, uintptr_t 
 
 BAREPROF_NAMED void bareprof_detour_exit(uintptr_t address, uintptr_t sp, uintptr_t masked)
 {
-    const struct bareprof_clock *clock = &bareprof_clock;
+    const struct bareprof_running_clock *clock = &bareprof_clock;
     if (bareprof_tracks.ready != BAREPROF_MAGIC) {
         return;
     }
@@ -161,7 +161,7 @@ BAREPROF_NAMED void bareprof_detour_exit(uintptr_t address, uintptr_t sp, uintpt
 void bareprof_timing_jump(uintptr_t sp, bool inlined)
 {
     uintptr_t masked = bareprof_mask();
-    if (bareprof_privileged(masked) && bareprof_tracks.ready == BAREPROF_MAGIC) {
+    if (bareprof_may_hook(masked) && bareprof_tracks.ready == BAREPROF_MAGIC) {
         struct bareprof_track *track = bareprof_hold_own(BAREPROF_ENTRY_SP, 0, masked);
         bareprof_end_below(track, sp, inlined, masked);
         bareprof_release_own(track, 0, masked);

@@ -14,7 +14,7 @@ BAREPROF_UNTRACED void __cyg_profile_func_exit(void *function, void *call_site);
 
 BAREPROF_INLINE bool bareprof_enter_quickly(uintptr_t address, uintptr_t sp)
 {
-    struct bareprof_clock *clock = &bareprof_clock;
+    struct bareprof_running_clock *clock = &bareprof_clock;
     if ((clock->entry_gate ^ bareprof_running_handler()) != BAREPROF_GATE_OPEN ||
         clock->top->sp - sp > BAREPROF_REACH) {
         return false;
@@ -47,7 +47,7 @@ BAREPROF_INLINE bool bareprof_enter_quickly(uintptr_t address, uintptr_t sp)
 /* A counter that has stopped makes a new shortest call, so that is when to look for one. */
 BAREPROF_INLINE bool bareprof_exit_quickly(uintptr_t address, uintptr_t sp)
 {
-    struct bareprof_clock *clock = &bareprof_clock;
+    struct bareprof_running_clock *clock = &bareprof_clock;
     const struct bareprof_call *call = clock->top;
     if (clock->exit_gate != BAREPROF_GATE_OPEN || call->quick != address || call->sp != sp) {
         return false;
@@ -65,7 +65,9 @@ BAREPROF_INLINE bool bareprof_exit_quickly(uintptr_t address, uintptr_t sp)
     clock->lag = lag + clock->quick.outer + (call->depth != 0 ? clock->nesting : 0);
     clock->top = call->parent;
     bareprof_count_hit(slot, ticks);
-    slot->most = ticks > slot->most ? ticks : slot->most;
+    if (BAREPROF_SELDOM(ticks > slot->most)) { /* a plain maximum may cost more at a tie */
+        slot->most = ticks;
+    }
     slot->depth = call->depth;
     bareprof_charge(call, ticks);
     return true;
@@ -75,7 +77,7 @@ BAREPROF_NAMED void __cyg_profile_func_enter(void *function, void *call_site)
 {
     uintptr_t sp = BAREPROF_ENTRY_SP;
     uintptr_t masked = bareprof_mask();
-    if (bareprof_privileged(masked) && !bareprof_enter_quickly((uintptr_t)function, sp)) {
+    if (bareprof_may_hook(masked) && !bareprof_enter_quickly((uintptr_t)function, sp)) {
         bareprof_detour_enter((uintptr_t)function, (uintptr_t)call_site, sp, masked);
     }
     bareprof_unmask(masked);
@@ -86,7 +88,7 @@ BAREPROF_NAMED void __cyg_profile_func_exit(void *function, void *call_site)
     (void)call_site;
     uintptr_t sp = BAREPROF_ENTRY_SP;
     uintptr_t masked = bareprof_mask();
-    if (bareprof_privileged(masked) && !bareprof_exit_quickly((uintptr_t)function, sp)) {
+    if (bareprof_may_hook(masked) && !bareprof_exit_quickly((uintptr_t)function, sp)) {
         bareprof_detour_exit((uintptr_t)function, sp, masked);
     }
     bareprof_unmask(masked);

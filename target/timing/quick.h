@@ -39,7 +39,7 @@ struct bareprof_cost {
 };
 
 /* A gate that is not open sends its hook on the detour. */
-struct bareprof_clock {
+struct bareprof_running_clock {
     uint32_t entry_gate; /* open: BAREPROF_GATE_OPEN ^ the number of the track's handler */
     uint32_t salt;       /* keeps the track's slots apart from others' */
     uint32_t multiplier;
@@ -59,7 +59,7 @@ struct bareprof_clock {
     uint32_t sampler;
     bool by_cycles; /* else by the steady counter */
 };
-extern struct bareprof_clock bareprof_clock;
+extern struct bareprof_running_clock BAREPROF_PER_CORE(bareprof_clock);
 
 /* A key whose home slot is taken gets any free one, in a chain that leaves the home and leads back
  * to it. So a search is short however full the table is. A slot's links are set when it is taken.
@@ -68,21 +68,21 @@ struct bareprof_links {
     uint16_t first; /* of the chain whose home this slot is */
     uint16_t next;  /* in the chain that this slot is in */
 };
-extern struct bareprof_links bareprof_timing_links[BAREPROF_TIMING_SLOTS];
+extern struct bareprof_links BAREPROF_PER_CORE(bareprof_timing_links)[BAREPROF_TIMING_SLOTS];
 
 #ifdef BAREPROF_TIMING_IN_ASSEMBLY
 #define BAREPROF_CHECK_OFFSET(type, member, offset)                                                \
     typedef char type##_##member##_is_at[offsetof(struct type, member) == (offset) ? 1 : -1]
-BAREPROF_CHECK_OFFSET(bareprof_clock, salt, 4);
-BAREPROF_CHECK_OFFSET(bareprof_clock, multiplier, 8);
-BAREPROF_CHECK_OFFSET(bareprof_clock, slots, BAREPROF_CLOCK_SLOTS);
-BAREPROF_CHECK_OFFSET(bareprof_clock, counter, BAREPROF_CLOCK_COUNTER);
-BAREPROF_CHECK_OFFSET(bareprof_clock, top, BAREPROF_CLOCK_TOP);
-BAREPROF_CHECK_OFFSET(bareprof_clock, lag, BAREPROF_CLOCK_LAG);
-BAREPROF_CHECK_OFFSET(bareprof_clock, exit_gate, BAREPROF_CLOCK_LAG + 4);
-BAREPROF_CHECK_OFFSET(bareprof_clock, quick, BAREPROF_CLOCK_LAG + 8);
-BAREPROF_CHECK_OFFSET(bareprof_clock, step, BAREPROF_CLOCK_STEP);
-BAREPROF_CHECK_OFFSET(bareprof_clock, nesting, BAREPROF_CLOCK_NESTING);
+BAREPROF_CHECK_OFFSET(bareprof_running_clock, salt, 4);
+BAREPROF_CHECK_OFFSET(bareprof_running_clock, multiplier, 8);
+BAREPROF_CHECK_OFFSET(bareprof_running_clock, slots, BAREPROF_CLOCK_SLOTS);
+BAREPROF_CHECK_OFFSET(bareprof_running_clock, counter, BAREPROF_CLOCK_COUNTER);
+BAREPROF_CHECK_OFFSET(bareprof_running_clock, top, BAREPROF_CLOCK_TOP);
+BAREPROF_CHECK_OFFSET(bareprof_running_clock, lag, BAREPROF_CLOCK_LAG);
+BAREPROF_CHECK_OFFSET(bareprof_running_clock, exit_gate, BAREPROF_CLOCK_LAG + 4);
+BAREPROF_CHECK_OFFSET(bareprof_running_clock, quick, BAREPROF_CLOCK_LAG + 8);
+BAREPROF_CHECK_OFFSET(bareprof_running_clock, step, BAREPROF_CLOCK_STEP);
+BAREPROF_CHECK_OFFSET(bareprof_running_clock, nesting, BAREPROF_CLOCK_NESTING);
 BAREPROF_CHECK_OFFSET(bareprof_call, slot, BAREPROF_CALL_SLOT);
 BAREPROF_CHECK_OFFSET(bareprof_call, depth, BAREPROF_CALL_SLOT + 4);
 BAREPROF_CHECK_OFFSET(bareprof_call, start, BAREPROF_CALL_SLOT + 8);

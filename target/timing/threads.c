@@ -19,7 +19,7 @@ static struct {
         ANNOUNCED
     } told_by;
     uint32_t stack_choice; /* of the fibres */
-} bareprof_threads;
+} BAREPROF_PER_CORE(bareprof_threads);
 
 #define MAIN_TRACK bareprof_tracks.threads
 

@@ -21,7 +21,7 @@ static struct {
     uint32_t gap; /* from the end of the last to the start of this one */
     uint32_t since_booking;
     uint32_t still; /* gaps of 0 in a row */
-} bareprof_visits;
+} BAREPROF_PER_CORE(bareprof_visits);
 
 BAREPROF_COLD static void bareprof_change_state(enum bareprof_timing_state state, uintptr_t masked)
 {

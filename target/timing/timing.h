@@ -8,12 +8,12 @@
 
 #include "../include/bareprof_timing_format.h"
 
-struct bareprof_timing {
+struct bareprof_timing_table {
     struct bareprof_timing_header header;
     struct bareprof_timed slots[BAREPROF_TIMING_SLOTS];
     struct bareprof_timing_notes notes;
 };
-extern struct bareprof_timing bareprof_timing;
+extern struct bareprof_timing_table BAREPROF_PER_CORE(bareprof_timing);
 
 /* These work in short masked steps, so call them with interrupts enabled where that is possible. */
 

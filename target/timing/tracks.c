@@ -5,10 +5,10 @@
 
 #include "tracks.h"
 
-struct bareprof_clock bareprof_clock BAREPROF_NAMED;
-struct bareprof_tracks bareprof_tracks;
+struct bareprof_running_clock BAREPROF_PER_CORE(bareprof_clock) BAREPROF_NAMED;
+struct bareprof_track_set BAREPROF_PER_CORE(bareprof_tracks);
 
-static struct bareprof_call bareprof_calls[BAREPROF_TIMING_DEPTH];
+static struct bareprof_call BAREPROF_PER_CORE(bareprof_calls)[BAREPROF_TIMING_DEPTH];
 
 struct bareprof_track *bareprof_hold_track(void)
 {
@@ -29,7 +29,7 @@ BAREPROF_INLINE bool bareprof_may_be_quick(const struct bareprof_track *track)
 
 uint32_t bareprof_release_track(struct bareprof_track *held)
 {
-    struct bareprof_clock *clock = &bareprof_clock;
+    struct bareprof_running_clock *clock = &bareprof_clock;
     struct bareprof_track *track = bareprof_tracks.current;
     held->holds--;
     /* Another task's clock runs already if the held one was switched out in the meantime. */

@@ -31,7 +31,7 @@ enum bareprof_timing_state {
     BAREPROF_TIMING_STALLED, /* as off, until the counter ticks again */
 };
 
-struct bareprof_tracks {
+struct bareprof_track_set {
     uint32_t ready; /* BAREPROF_MAGIC. The hooks may run before RAM is initialised. */
     enum bareprof_timing_state state;
     struct bareprof_track *current; /* the innermost handler's, or else `thread` */
@@ -44,7 +44,7 @@ struct bareprof_tracks {
     struct bareprof_track threads[BAREPROF_THREAD_TRACKS];
     struct bareprof_track spare; /* for whoever finds no track. Its clock never runs. */
 };
-extern struct bareprof_tracks bareprof_tracks;
+extern struct bareprof_track_set BAREPROF_PER_CORE(bareprof_tracks);
 
 #define BAREPROF_TRACKS (BAREPROF_HANDLER_TRACKS + BAREPROF_THREAD_TRACKS)
 
@@ -102,7 +102,7 @@ BAREPROF_INLINE uintptr_t bareprof_address_of(const struct bareprof_call *call)
 }
 
 /* Where calls go that the table does not take: one slot for functions and one for regions. */
-extern struct bareprof_timed bareprof_untimed[2];
+extern struct bareprof_timed BAREPROF_PER_CORE(bareprof_untimed)[2];
 
 BAREPROF_INLINE bool bareprof_is_region(const struct bareprof_call *call)
 {
@@ -150,10 +150,10 @@ BAREPROF_UNTRACED void bareprof_check_thread(uint32_t ticks, uintptr_t masked);
 BAREPROF_UNTRACED void bareprof_check_counter(uintptr_t masked);
 
 /* What the calibration found. A reset or a host may zero the table's copy. */
-struct bareprof_calibration {
+struct bareprof_findings {
     struct bareprof_rate rate;
     bool fine; /* the counter moves from one reading to the next */
 };
-extern struct bareprof_calibration bareprof_calibration;
+extern struct bareprof_findings BAREPROF_PER_CORE(bareprof_calibration);
 
 #endif

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import itertools
+import json
 import os
 import pty
 import re
@@ -11,11 +12,11 @@ from dataclasses import dataclass, replace
 
 import pytest
 
-from support.debug_servers import QUIET, address_of, listen
-from support.firmware import CACHE, FIRMWARE, locked, product_digest
+from support.debug_servers import QUIET, address_of, listen, openocd, virtual_probe
+from support.firmware import CACHE, FIRMWARE, build_firmware, locked, product_digest
 from support.processes import finish, started, wait_until
 from support.report import load
-from support.tools import BUILD, GMONPULL, ROOT, gmonpull, run
+from support.tools import BUILD, GMONPULL, ROOT, gmonpull, gmonreport, run
 
 SOURCES = FIRMWARE / "cores"
 PASSES = 2000
@@ -23,6 +24,10 @@ LOADS = (0.2, 0.5)
 OWN = ("steer", "listen")
 CALLS = "CORES=2 CALLS"
 STACKS = "CORES=2 STACKS"
+HOOKS = "CORES=2 TIMING TIMELINE"
+INSTRUCTION = 32e-9
+SAMPLERS_WAY_IN = 110  # the most by which timing's allowance for it can be off
+WORK = (2 * 625 + 1, 2 * 1562 + 1)  # the instructions of one call of work() on each core
 
 
 @dataclass(frozen=True)
@@ -129,13 +134,84 @@ def test_each_core_has_its_stacks_and_its_task(cpu, tmp_path):
         assert {path[0] for path in working} == {f"{task} (core {core})"}
 
 
-@pytest.mark.parametrize("cpu, modes", [("m33", CALLS), ("rv32", CALLS), ("m33", STACKS)])
+@pytest.mark.parametrize(
+    "cpu, modes", [("m33", CALLS), ("rv32", CALLS), ("m33", STACKS), ("m33", HOOKS)]
+)
 def test_the_cores_share_no_variable_by_accident(cpu, modes, tmp_path):
     elf = build(tmp_path, cpu, modes, "KERNEL" if modes == STACKS else "FLUSHES")
     names = re.findall(r" [bBdDsS] bareprof_(\S+)", run("arm-none-eabi-nm", elf).stdout)
     shared = {name for name in names if not name.endswith("_by_core")}
     assert "control_by_core" in names
-    assert shared <= {"asked", "wants_turn", "context", "launch_flags", "host_file", "file_begun"}
+    vectors = {"vectors", "vectors_hooked", "takeovers", "hooking", "handler.0"}
+    assert shared - vectors <= {
+        "asked",
+        "wants_turn",
+        "context",
+        "launch_flags",
+        "host_file",
+        "file_begun",
+    }
+
+
+def assert_timed(timings, cores):
+    """A call that the other core breaks into takes longer under QEMU, so minima are compared."""
+    assert timings["work"].hits == len(cores) * 5 * PASSES
+    assert timings["pass"].hits == len(cores) * PASSES
+    assert timings["work"].minimum / INSTRUCTION == pytest.approx(WORK[0], abs=SAMPLERS_WAY_IN)
+    assert [name for name in OWN if name in timings] == [OWN[core] for core in cores]
+    for core in cores:
+        assert timings[OWN[core]].hits == PASSES
+        assert timings[OWN[core]].minimum / INSTRUCTION == pytest.approx(5 * WORK[core], rel=0.03)
+
+
+def passes_by_core(elf):
+    """{core: {track: the figures of its passes}}"""
+    document = json.loads(gmonreport(elf, "--format=json", cwd=elf.parent).stdout)
+    return {
+        timeline["core"]: {
+            track["name"].split()[0]: track["elapsed"] for track in timeline["tracks"]
+        }
+        for timeline in document["timelines"]
+    }
+
+
+@pytest.mark.parametrize(
+    "cpu, table", [("m33", ""), ("m33", "ONE_TABLE"), slow("m0", "ONE_TABLE"), slow("rv32", "")]
+)
+def test_each_core_times_its_calls_and_has_its_timeline(cpu, table, tmp_path):
+    elf = build(tmp_path, cpu, HOOKS, *table.split())
+    pull(elf, cpu, "--rate=200")
+    timings = profile(elf).timings
+    assert_timed(timings, [0, 1])
+    assert "core 1's timeline" in gmonreport(elf, "--format=timing", cwd=tmp_path).stdout
+    passes = passes_by_core(elf)
+    for core in (0, 1):
+        assert passes[core]["pass"]["count"] == PASSES
+        assert 1 < passes[core]["pass"]["minimum"] / INSTRUCTION / (5 * WORK[core]) < 1.8
+    if cpu != "rv32":  # whose handler has no hooks here
+        ticks = [
+            passes[0]["tick"]["count"],
+            passes[1]["IRQ"]["count"],
+        ]  # unnamed in the first table
+        # An entry of a table in RAM gets its hooks at the next sample, so up to 10 ticks late.
+        assert min(ticks) >= PASSES - 10
+        assert sum(ticks) == pytest.approx(timings["tick"].hits, abs=25)
+
+
+@pytest.mark.parametrize("cpu, table", [("m33", "ONE_TABLE"), slow("m0", ""), slow("rv32", "")])
+def test_a_build_for_one_core_times_that_core_alone(cpu, table, tmp_path):
+    elf = build(tmp_path, cpu, "TIMING TIMELINE", "STARTERS=1", *table.split())
+    pull(elf, cpu)
+    assert_timed(profile(elf).timings, [0])
+    assert passes_by_core(elf)[0]["pass"]["count"] == PASSES
+
+
+@pytest.mark.parametrize("mode", ["CALLS", slow("TIMING")])
+def test_a_second_cortex_a_is_left_out(mode, tmp_path):
+    elf = build_firmware("virt-a15", "cores/cortex_a.c", mode)
+    gmonpull(elf, "--qemu", "virt-a15", "--", "-smp", 2, cwd=tmp_path)
+    report = load(elf, tmp_path / "gmon.out")
+    assert (report.calls("work") if mode == "CALLS" else report.timings["work"].hits) == 1000
 
 
 def test_a_duration_ends_every_core(tmp_path):
@@ -209,6 +285,21 @@ def test_a_probe_drains_cores_that_are_running(tmp_path):
     assert len(load(elf, tmp_path / "gmon.out.earlier").summary.cores) == 2
 
 
+@pytest.mark.parametrize("modes", [CALLS, slow(HOOKS)])
+def test_openocd_drains_both_cores_with_no_halt(modes, tmp_path):
+    """The probe sees RAM at its address on the system's bus."""
+    elf = build(tmp_path, "m33", modes, "ENDLESS", places=(0x10000000, 0x28000000))
+    machine = "{} -M {} -display none -monitor none -icount shift=5".format(*AN521).split()
+    with virtual_probe(machine, elf, icount=None) as probe, openocd(probe) as server:
+        gmonpull(elf, "--openocd", server.tcl, "--duration=2", "--rate=200", cwd=tmp_path)
+        counts = probe.counts()
+    assert (counts.halts, counts.stray_writes) == (0, 0)
+    report = profile(elf)
+    for core, name in zip(report.summary.cores, OWN, strict=True):
+        passes = report.calls(name) if modes == CALLS else report.timings[name].hits
+        assert 0 < passes == pytest.approx(core.seconds * 1000, rel=0.2, abs=20)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("cpu", ["m33", "m0"])
 def test_no_call_is_lost_when_a_task_moves_in_the_hook(cpu, tmp_path):
@@ -237,13 +328,27 @@ def test_a_build_for_one_core_says_that_there_are_more(cpu, counted_cores, tmp_p
     "definitions, message",
     [
         ("", "needs BAREPROF_CORE_ADDRESS"),
-        ("CORE_ADDRESS=4 TIMELINE", "TIMELINE serve one core"),
-        ("CORE_ADDRESS=4 REGIONS", "TIMELINE serve one core"),
+        ("CORE_ADDRESS=4 UNPRIVILEGED", "UNPRIVILEGED serves one core"),
         ("CHIP_NRF52840 CORE_ADDRESS=4", "a timer for each core"),
     ],
 )
 def test_what_cannot_be_done_for_each_core_fails_the_build(definitions, message):
     flags = [f"-DBAREPROF_{name}" for name in ["CORES=2", *definitions.split()]]
     source = ROOT / "target" / "control.c"
+    done = run("arm-none-eabi-gcc", "-mcpu=cortex-m33", "-fsyntax-only", *flags, source, status=1)
+    assert message in done.stderr
+
+
+@pytest.mark.parametrize(
+    "definitions, message",
+    [
+        ("CALLS", "CALLS needs CORE_ADDRESS"),
+        ("CORE_ADDRESS=4 REGIONS", "cannot follow the tasks"),
+        ("CORE_ADDRESS=4 CORES=2 TIMELINE", "cannot follow the tasks"),
+    ],
+)
+def test_what_an_smp_kernel_would_spoil_fails_the_build(definitions, message):
+    flags = [f"-DBAREPROF_{name}" for name in definitions.split()] + [f"-I{SOURCES / 'kernel'}"]
+    source = ROOT / "target" / "tasks" / "kernel.c"
     done = run("arm-none-eabi-gcc", "-mcpu=cortex-m33", "-fsyntax-only", *flags, source, status=1)
     assert message in done.stderr

@@ -30,7 +30,8 @@ def address_of(listener):
 
 
 def _qemu(board, elf, icount):
-    command = list(describe_board(board).qemu)
+    """`board` is a bundled one, or QEMU's command for another."""
+    command = list(describe_board(board).qemu if isinstance(board, str) else board)
     if icount:
         command[command.index("-icount") + 1] = icount
     return command + ["-serial", "null"] + (["-kernel", elf] if elf else [])
@@ -76,7 +77,9 @@ class VirtualProbe:
                 for offset in range(0, symbol.size, 2):
                     if symbols.content.startswith(SEMIHOSTING_CALL, start + offset):
                         self.command("bkpt", symbol.address + offset)
-            elif re.fullmatch("bareprof_(control|samples|arcs|timing.*|timeline)", symbol.name):
+            elif re.fullmatch(
+                "bareprof_(control|samples|arcs|timing.*|timeline)(_by_core)?", symbol.name
+            ):
                 self.command("allow", symbol.address, symbol.address + symbol.size)
 
 

@@ -138,10 +138,15 @@ void tables_write_own_and_elapsed(const struct history_page *page)
         {"Count", true},         {"Own mean", false},        {"Own maximum", false},
         {"Elapsed mean", false}, {"Elapsed maximum", false}, {"Name", false},
     };
-    write_tracks(page,
-                 "One pass in the timeline, without and with the handlers, other tasks and waits "
-                 "in it:",
-                 columns, COUNT_OF(columns), own_row);
+    char *whose = page->profile->histories.count > 1
+                      ? string_format("core %" PRIu32 "'s", page->history->core)
+                      : string_format("the");
+    char *title = string_format(
+        "One pass in %s timeline, without and with the handlers, other tasks and waits in it:",
+        whose);
+    write_tracks(page, title, columns, COUNT_OF(columns), own_row);
+    free(title);
+    free(whose);
 }
 
 static void whole_run_row(struct table *table, const struct history *history,

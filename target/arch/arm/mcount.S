@@ -178,6 +178,12 @@ bareprof_quick_gate:
     core_number r4
     cmp     r4, #BAREPROF_CORES
     bhs     .Lleave
+#elif defined(BAREPROF_CORE_IS_IN_REGISTER) && !defined(BAREPROF_UNPRIVILEGED)
+    mrc     p15, 0, r4, c0, c0, 5   /* MPIDR */
+    ldr     r3, =bareprof_profiled_core
+    ldr     r3, [r3]
+    cmp     r4, r3
+    bne     .Lleave
 #endif
 #if BAREPROF_CORES > 1
     item_of_core r4, bareprof_arcs_by_core, BAREPROF_ARCS_BYTES, r3

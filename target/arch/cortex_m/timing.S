@@ -1,5 +1,5 @@
 /* timing/hooks.c for Thumb-2, where loading and storing many registers at once saves a third. */
-#include "../../config.h"
+#include "../core.h"
 
 #if defined(BAREPROF_TIMING) && defined(BAREPROF_TIMING_IN_ASSEMBLY)
 
@@ -27,7 +27,15 @@
     mrs     r10, primask
     cpsid   i
     mrs     r2, primask
+#ifdef BAREPROF_CORE_IS_IN_MEMORY
+    cmp     r2, #0
+    beq     .Lleave\name
+    core_number r2                  /* nor must any core but the first */
+    cmp     r2, #0
+    bne     .Lleave\name
+#else
     cbz     r2, .Lleave\name
+#endif
 .endm
 
 .macro leave

@@ -2,6 +2,7 @@
  * One in RAM is the firmware's to change, so only the entries of enabled interrupts are taken over.
  *
  * The exceptions before SysTick are left alone: faults and a kernel's switch need their frames. */
+#include "../../cores.h"
 #include "../../hooks/handlers.h"
 
 #ifdef BAREPROF_HOOKED_VECTORS
@@ -34,15 +35,32 @@ BAREPROF_UNTRACED bareprof_handler_fn *bareprof_choose_vector(void);
 bool bareprof_vectors_hooked;
 
 /* The new table, or the firmware's handlers if its own table stays in use. */
-static bareprof_handler_fn *bareprof_vectors[VECTORS] __attribute__((aligned(4 * VECTORS)));
-static bareprof_handler_fn **bareprof_handlers;
-static bareprof_handler_fn **bareprof_live_table;
-static uint32_t bareprof_lines_seen[VECTORS / 32];
+static bareprof_handler_fn *bareprof_vectors[BAREPROF_CORES][VECTORS]
+    __attribute__((aligned(4 * VECTORS)));
+
+static struct bareprof_takeover {
+    bareprof_handler_fn **handlers;
+    bareprof_handler_fn **live_table;
+    bool is_firmwares; /* the live table */
+    uint32_t lines_seen[VECTORS / 32];
+} bareprof_takeovers[BAREPROF_CORES];
+
+/* Cores may share a table. The first of them to start takes it over for all. */
+BAREPROF_INLINE struct bareprof_takeover *bareprof_takeover(void)
+{
+    for (uint32_t core = 0; BAREPROF_CORES > 1 && core < BAREPROF_CORES; core++) {
+        bareprof_handler_fn **table = bareprof_takeovers[core].live_table;
+        if (table != NULL && table == VECTOR_TABLE) {
+            return &bareprof_takeovers[core];
+        }
+    }
+    return &bareprof_takeovers[bareprof_core() < BAREPROF_CORES ? bareprof_core() : 0];
+}
 
 BAREPROF_UNTRACED static void bareprof_dispatch(void)
 {
     uint32_t number = bareprof_running_handler();
-    bareprof_call_handler(number, &bareprof_handlers[number]);
+    bareprof_call_handler(number, &bareprof_takeover()->handlers[number]);
 }
 
 BAREPROF_INLINE bool bareprof_reads_stack_pointer(uint32_t first, uint32_t second)
@@ -89,11 +107,12 @@ BAREPROF_COLD static bool bareprof_is_function(bareprof_handler_fn *handler)
 BAREPROF_NAMED BAREPROF_COLD bareprof_handler_fn *bareprof_choose_vector(void)
 {
     uintptr_t masked = bareprof_mask();
-    uint32_t interrupted = bareprof_timing_interrupt(0);
+    uint32_t interrupted = bareprof_core_is_profiled() ? bareprof_timing_interrupt(0) : 0;
     bareprof_unmask(masked);
 
     uint32_t number = bareprof_running_handler();
-    bareprof_handler_fn *vector = bareprof_handlers[number];
+    const struct bareprof_takeover *takeover = bareprof_takeover();
+    bareprof_handler_fn *vector = takeover->handlers[number];
     if (vector != bareprof_timer_handler) {
         if (bareprof_is_function(vector)) {
             vector = bareprof_dispatch;
@@ -102,8 +121,8 @@ BAREPROF_NAMED BAREPROF_COLD bareprof_handler_fn *bareprof_choose_vector(void)
         }
     }
     /* The firmware may have put in a handler of its own that passes on to what it found. */
-    if (bareprof_live_table[number] == bareprof_first_call) {
-        bareprof_live_table[number] = vector;
+    if (takeover->live_table[number] == bareprof_first_call) {
+        takeover->live_table[number] = vector;
     }
 
     bareprof_mask();
@@ -117,16 +136,19 @@ BAREPROF_INLINE void bareprof_complete_writes(void)
     __asm__ volatile("dsb\n isb" : : : "memory");
 }
 
-BAREPROF_COLD static void bareprof_take_over(uint32_t number)
+BAREPROF_COLD static void bareprof_take_over(const struct bareprof_takeover *takeover,
+                                             uint32_t number)
 {
     uintptr_t masked = bareprof_mask();
-    bareprof_handler_fn *handler = bareprof_live_table[number];
+    bareprof_handler_fn *handler = takeover->live_table[number];
     /* A handler in another memory than the hooks may have to run while theirs is off. */
     if (((uintptr_t)handler ^ (uintptr_t)bareprof_dispatch) >> 27 != 0) {
         bareprof_hooking = BAREPROF_HOOKING_SOME;
-    } else if (handler != bareprof_timer_handler) {
-        bareprof_handlers[number] = handler;
-        bareprof_live_table[number] = bareprof_first_call;
+    } else if (handler != bareprof_timer_handler && handler != bareprof_first_call &&
+               handler != bareprof_dispatch) { /* another core may have come first */
+        takeover->handlers[number] = handler;
+        bareprof_complete_writes();
+        takeover->live_table[number] = bareprof_first_call;
         bareprof_complete_writes();
     }
     bareprof_unmask(masked);
@@ -134,48 +156,63 @@ BAREPROF_COLD static void bareprof_take_over(uint32_t number)
 
 void bareprof_hook_new_handlers(void)
 {
-    if (bareprof_handlers != bareprof_vectors) {
+    struct bareprof_takeover *takeover = bareprof_takeover();
+    if (!takeover->is_firmwares) {
         return;
     }
     for (uint32_t word = 0; word < LINES / 32; word++) {
-        uint32_t fresh = ENABLED_INTERRUPTS[word] & ~bareprof_lines_seen[word];
-        bareprof_lines_seen[word] |= fresh;
+        uint32_t fresh = ENABLED_INTERRUPTS[word] & ~takeover->lines_seen[word];
+        takeover->lines_seen[word] |= fresh;
         for (uint32_t number = FIRST_IRQ + 32 * word; fresh != 0; fresh >>= 1, number++) {
             if ((fresh & 1) != 0 && number < VECTORS) {
-                bareprof_take_over(number);
+                bareprof_take_over(takeover, number);
             }
         }
     }
 }
 
-BAREPROF_COLD void bareprof_hook_handlers(void)
+BAREPROF_INLINE void bareprof_take_over_table(void)
 {
+    struct bareprof_takeover *takeover = bareprof_takeover();
+    bareprof_handler_fn **ours = bareprof_vectors[bareprof_core()];
     bareprof_handler_fn **own = VECTOR_TABLE;
     BAREPROF_OPAQUE(own); /* it may well be address 0 */
-    if (LINES > VECTORS || own == bareprof_vectors) {
+    if (LINES > VECTORS || own == ours || takeover->live_table != NULL) {
         return;
     }
-    bareprof_hooking = BAREPROF_HOOKING_ALL;
+    if (bareprof_hooking == BAREPROF_HOOKING_NONE) {
+        bareprof_hooking = BAREPROF_HOOKING_ALL;
+    }
     if ((uintptr_t)own >> 29 == 1) { /* the architecture's region for SRAM */
-        bareprof_live_table = own;
-        bareprof_handlers = bareprof_vectors;
-        bareprof_vectors_hooked = true;
-        bareprof_take_over(SYSTICK);
-        bareprof_hook_new_handlers();
+        takeover->live_table = own;
+        takeover->handlers = ours;
+        bareprof_complete_writes();
+        takeover->is_firmwares = bareprof_vectors_hooked = true;
+        bareprof_take_over(takeover, SYSTICK);
         return;
     }
 
-    bareprof_live_table = bareprof_vectors;
-    bareprof_handlers = own;
+    takeover->live_table = ours;
+    takeover->handlers = own;
     for (uint32_t i = 0; i < VECTORS; i++) {
         bool direct = i < SYSTICK || (i < FIRST_IRQ + LINES && own[i] == bareprof_timer_handler);
-        bareprof_vectors[i] = direct ? own[i] : bareprof_first_call;
+        ours[i] = direct ? own[i] : bareprof_first_call;
     }
     bareprof_complete_writes();
-    VECTOR_TABLE = bareprof_vectors;
+    VECTOR_TABLE = ours;
     bareprof_complete_writes();
-    bareprof_vectors_hooked = VECTOR_TABLE == bareprof_vectors; /* a Cortex-M0 has no VTOR */
-    bareprof_hooking = bareprof_vectors_hooked ? BAREPROF_HOOKING_ALL : BAREPROF_HOOKING_NONE;
+    bareprof_vectors_hooked = VECTOR_TABLE == ours; /* a Cortex-M0 has no VTOR */
+    if (!bareprof_vectors_hooked) {
+        bareprof_hooking = BAREPROF_HOOKING_NONE;
+    }
+}
+
+BAREPROF_COLD void bareprof_hook_handlers(void)
+{
+    bareprof_take_turn();
+    bareprof_take_over_table();
+    bareprof_end_turn();
+    bareprof_hook_new_handlers();
 }
 
 #endif

@@ -79,12 +79,22 @@ static void start_ticks(uint32_t core)
     WORD(0xe000e100) = 1u << TIMER_IRQ(core);
 }
 
-static void start_second(void)
+void SysTick_Handler(void);
+
+static void run_core(uint32_t core)
 {
-    serve(1);
+#ifdef ONE_TABLE
+    __attribute__((aligned(1024))) static const void *table[256] = {
+        [15] = SysTick_Handler, [16 + TIMER_IRQ(0)] = tick, [16 + TIMER_IRQ(1)] = tick};
+    WORD(0xe000ed08) = (uint32_t)table;
+#endif
+    serve(core);
 }
 
-void SysTick_Handler(void);
+static void start_second(void)
+{
+    run_core(1);
+}
 
 #define VECTORS(core, start)                                                                       \
     {                                                                                              \
@@ -97,7 +107,7 @@ void _start(void)
 {
     SECOND_VECTORS = (uint32_t)second;
     CORES_WAIT = 0;
-    serve(0);
+    run_core(0);
 }
 
 __attribute__((section(".text.start"), used)) const void *const vectors[] = VECTORS(0, _start);

@@ -3,6 +3,7 @@
  *
  * ENDLESS: nobody ends it. DUMPS, FLUSHES, SAVES_RAM: other ways for the profile to get out.
  * KERNEL: see kernel/. STARTERS: only so many cores call bareprof_start.
+ * ONE_TABLE: the cores share a table of vectors in RAM, as with the Pico SDK.
  */
 #include <bareprof.h>
 
@@ -105,7 +106,9 @@ APART void serve(uint32_t core)
             continue;
         }
 #endif
+        bareprof_region_begin("pass");
         (core == 0 ? steer : listen)();
+        bareprof_region_end("pass");
 #ifdef FLUSHES
         if (pass % 50 == 0) {
             bareprof_flush(write_line, NULL);
