@@ -66,7 +66,8 @@
 #error "BAREPROF_UNPRIVILEGED serves one core: leave it or BAREPROF_CORES out"
 #elif defined(BAREPROF_TIMER_STM32) || defined(BAREPROF_TIMER_NRF) ||                              \
     defined(BAREPROF_TIMER_CMSDK) || defined(BAREPROF_TIMER_SSE) || defined(BAREPROF_TIMER_SAM) || \
-    defined(BAREPROF_TIMER_GPT)
+    defined(BAREPROF_TIMER_GPT) || defined(BAREPROF_TIMER_SAMD) ||                                 \
+    defined(BAREPROF_TIMER_EFR32) || defined(BAREPROF_TIMER_OSTIMER)
 #error "BAREPROF_CORES needs a timer for each core: SYSTICK, CLINT, CUSTOM or an RP chip's"
 #endif
 #endif

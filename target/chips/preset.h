@@ -60,12 +60,16 @@
 #define BAREPROF_CELL_BITS(address, irq, vector, ...) __VA_ARGS__
 
 /* A chip with TrustZone has each peripheral at a second address, for Secure code. */
-#if defined(BAREPROF_PRESET_STM32) && defined(__ARM_FEATURE_CMSE) && __ARM_FEATURE_CMSE >= 3
+#if (defined(BAREPROF_PRESET_STM32) || defined(BAREPROF_PRESET_OSTIMER)) &&                        \
+    defined(__ARM_FEATURE_CMSE) && __ARM_FEATURE_CMSE >= 3
 #define BAREPROF_SECURE_ALIAS 0x10000000
 #elif (defined(BAREPROF_CHIP_NRF5340) || defined(BAREPROF_CHIP_NRF54L) ||                          \
        defined(BAREPROF_CHIP_NRF91)) &&                                                            \
     !defined(NRF_TRUSTZONE_NONSECURE)
 #define BAREPROF_SECURE_ALIAS 0x10000000
+#elif defined(BAREPROF_PRESET_EFR32) && defined(SL_TRUSTZONE_SECURE)
+/* This sum wraps to a lower address. Without that macro, SystemInit makes timers Non-secure. */
+#define BAREPROF_SECURE_ALIAS 0xf0000000
 #endif
 
 #define BAREPROF_TIMER_BASE (BAREPROF_CELL(BAREPROF_CELL_ADDRESS) + BAREPROF_SECURE_ALIAS)
@@ -84,6 +88,12 @@
 #define BAREPROF_TIMER_RP 1
 #elif defined(BAREPROF_PRESET_SAM)
 #define BAREPROF_TIMER_SAM 1
+#elif defined(BAREPROF_PRESET_SAMD)
+#define BAREPROF_TIMER_SAMD 1
+#elif defined(BAREPROF_PRESET_EFR32)
+#define BAREPROF_TIMER_EFR32 1
+#elif defined(BAREPROF_PRESET_OSTIMER)
+#define BAREPROF_TIMER_OSTIMER 1
 #elif defined(BAREPROF_PRESET_GPT)
 #define BAREPROF_TIMER_GPT 1
 #elif defined(BAREPROF_CHIP_RP2350_RISCV)

@@ -84,6 +84,9 @@ BAREPROF_UNTRACED bool bareprof_borrow_timer(void);
 #define bareprof_steady_save() bareprof_steady_read()
 BAREPROF_INLINE void bareprof_steady_restore(uint32_t saved)
 {
+    if (bareprof_control.timer.hz == 0) {
+        return; /* the timer is the application's, and to read some is to write to them */
+    }
     bareprof_steady.mask = 2 * bareprof_control.timer.longest + 1;
     uint32_t now = bareprof_steady_read();
     bareprof_steady.offset += saved - now;

@@ -21,6 +21,8 @@
 #define ON_COMPARE_1 1u
 #define BOTH_CLOCK_GATES 0xfu /* two bits for the bus's clock, and two for the counter's */
 
+static bool bareprof_owned;
+
 /* The vector is ours, so a timer that interrupts on compare 1 is too. */
 BAREPROF_INLINE bool bareprof_is_ours(void)
 {
@@ -31,7 +33,8 @@ void bareprof_timer_start(struct bareprof_timer *timer)
 {
     *(volatile uint32_t *)bareprof_bits.clock.address |= BOTH_CLOCK_GATES
                                                          << bareprof_bits.clock.number;
-    if (!bareprof_is_ours() && CONTROL != 0) {
+    bareprof_owned = bareprof_is_ours() || CONTROL == 0;
+    if (!bareprof_owned) {
         timer->hz = 0;
         return;
     }
@@ -48,6 +51,9 @@ void bareprof_timer_start(struct bareprof_timer *timer)
 
 int32_t bareprof_timer_advance(uint32_t ticks)
 {
+    if (!bareprof_owned) {
+        return -1;
+    }
     STATUS = ON_COMPARE_1;
     uint32_t deadline = DEADLINE + ticks;
     DEADLINE = deadline;

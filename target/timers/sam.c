@@ -1,5 +1,5 @@
-/* One channel of a SAM4S Timer Counter. It is 16 bits wide, and counts a 32nd of the CPU's clock.
- */
+/* One channel of a 16-bit Timer Counter of a SAM3, SAM4S or SAM E70. It counts a 32nd of the master
+ * clock. */
 #include "cpu_clock.h"
 
 #if defined(BAREPROF_TIMER_SAM) && !defined(BAREPROF_OFF)
@@ -19,7 +19,19 @@
 #define FREE_RUNNING_BY_32 0x8002u
 #define ON_COMPARE_C (1u << 4)
 
+static bool bareprof_owned;
 static uint32_t bareprof_deadline;
+
+/* Only the Cortex-M7 parts can run their master clock slower than the CPU. */
+BAREPROF_INLINE uint32_t bareprof_master_divider(void)
+{
+#if defined(BAREPROF_CHIP_SAME70) && defined(BAREPROF_FOLLOWS_CPU_CLOCK)
+    static const uint8_t bareprof_dividers[] = {1, 2, 4, 3};
+    return bareprof_dividers[*(volatile uint32_t *)0x400e0630 >> 8 & 3]; /* MDIV in PMC_MCKR */
+#else
+    return 1;
+#endif
+}
 
 /* The vector is ours, so a channel that interrupts on compare C is too. */
 BAREPROF_INLINE bool bareprof_is_ours(void)
@@ -30,18 +42,15 @@ BAREPROF_INLINE bool bareprof_is_ours(void)
 void bareprof_timer_start(struct bareprof_timer *timer)
 {
     bareprof_set_bit(bareprof_bits.clock);
-    if (!bareprof_is_ours() && (MODE | COUNTER) != 0) {
+    bareprof_owned = bareprof_is_ours() || (MODE | COUNTER) == 0;
+    if (!bareprof_owned) {
         timer->hz = 0;
         return;
     }
     MODE = FREE_RUNNING_BY_32;
     ENABLE_INTERRUPT = ON_COMPARE_C;
     bareprof_irq_enable(BAREPROF_TIMER_IRQ);
-#ifdef BAREPROF_FOLLOWS_CPU_CLOCK
-    timer->hz = bareprof_cpu_hz() / 32;
-#else
-    timer->hz = (BAREPROF_TIMER_HZ) / 32;
-#endif
+    timer->hz = bareprof_clock_hz() / (32 * bareprof_master_divider());
     timer->longest = INT16_MAX;
     COMMAND = START_FROM_ZERO;
     bareprof_deadline = 0;
@@ -52,6 +61,9 @@ void bareprof_timer_start(struct bareprof_timer *timer)
 
 int32_t bareprof_timer_advance(uint32_t ticks)
 {
+    if (!bareprof_owned) {
+        return -1;
+    }
     (void)STATUS;
     COMPARE_C = (uint16_t)(bareprof_deadline += ticks);
     return (int16_t)(COUNTER - bareprof_deadline);

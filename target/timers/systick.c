@@ -32,11 +32,7 @@ void bareprof_timer_start(struct bareprof_timer *timer)
         return;
     }
     bareprof_claim_exception(BAREPROF_SYSTICK_EXCEPTION);
-#ifdef BAREPROF_FOLLOWS_CPU_CLOCK
-    timer->hz = bareprof_cpu_hz();
-#else
-    timer->hz = BAREPROF_TIMER_HZ;
-#endif
+    timer->hz = bareprof_clock_hz();
     timer->longest = WIDEST / 2;
     bareprof_owned = true;
     bareprof_base = bareprof_least = 0;

@@ -134,13 +134,16 @@ def settings(*macros, status=0):
         ("NRF51 SOFTDEVICE_PRESENT", 0x4000A000, 10, "TIMER2_IRQHandler", 1),
         ("NRF5340_XXAA_APPLICATION", 0x50011000, 17, "TIMER2_IRQHandler", 0),
         ("NRF9160_XXAA NRF_TRUSTZONE_NONSECURE", 0x40011000, 17, "TIMER2_IRQHandler", 0),
+        ("__SAMD21G18A__", 0x42003000, 19, "TC4_Handler", 0),
+        ("EFR32MG24B210F1536IM48", 0x50058000, 8, "TIMER4_IRQHandler", 0),
+        ("BGM220PC22HNA SL_TRUSTZONE_SECURE", 0x40058000, 11, "TIMER4_IRQHandler", 0),
         ("PICO_RP2350", 0x400B0000, 2, "isr_irq2", 0),
         ("PICO_RP2350 PICO_RISCV", 0xD0000000, 7, "isr_riscv_machine_timer", 0),
     ],
 )
 def test_the_vendors_macro_is_enough(macros, address, irq, vector, priority):
     base, *others, _ = settings(*macros.split())
-    assert sum(int(term, 0) for term in re.findall(r"\w+", base)) == address
+    assert sum(int(term, 0) for term in re.findall(r"\w+", base)) % 2**32 == address
     assert others == [str(irq), vector, str(priority)]
 
 
@@ -179,6 +182,9 @@ def test_part_numbers_in_any_case_and_in_part(tool, tmp_path):
         ("nRF52840-QIAA", "NRF52840"),
         ("nrf5340_network", "NRF5340_NETWORK"),
         ("RP2350B", "RP2350"),
+        ("ATSAMD21G18A-AU", "SAMD21X18"),
+        ("efr32bg22", "EFR32XG22"),
+        ("MGM240PB32VNA", "EFR32XG24"),
     ]:
         assert re.search(rf"BAREPROF_CHIP_{row}\b", look_up(tool, part, tmp_path))
     refusal = look_up(tool, "STM32H7", tmp_path, status=1)

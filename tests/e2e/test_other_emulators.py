@@ -18,6 +18,39 @@ RP2040 = Chip("RP2040", "cortex-m0plus", 125 * MHZ, "isr_irq2", 2, 256, flash=0x
 # Renode's GPT has no clock sources, and must be told its rate.
 IMXRT = Chip("MIMXRT1064", "cortex-m7", 72 * MHZ, "GPT1_IRQHandler", 100, 128, "imxrt1064", flash=0)
 IMXRT = replace(IMXRT, extra="gpTimer1: { frequency: 3000000 }")
+IMXRT500 = Chip("MIMXRT595S", "cortex-m33", 48 * MHZ, "OS_EVENT_IRQHandler", 41, 256, "imxrt500")
+IMXRT500 = replace(
+    IMXRT500,
+    core="cpu0",
+    nvic="nvic0",
+    extra=f"""
+ostimer: {{ frequency: {IMXRT500.hz} }}
+clkctl1: @ none
+clockBits: Memory.ArrayMemory @ sysbus 0x40021000 {{ size: 0x1000 }}""",
+)
+SAMD = Chip("ATSAMD21J17D", "cortex-m0plus", 48 * MHZ, "TC4_Handler", 19, 16, "atsamd21j17d-aft", 0)
+SAMD = replace(SAMD, core="cpu0", nvic="nvic0")
+# The platform lacks the timer, which is the SAM4S's. The master clock is half of the CPU's.
+SAME70 = Chip(
+    "SAME70Q21",
+    "cortex-m7",
+    96 * MHZ,
+    "TC2_Handler",
+    25,
+    256,
+    "sam_e70",
+    0x400000,
+    """
+tc0: Timers.SAM_TC @ sysbus 0x4000c000 { masterClockFrequency: 48000000; [0-2] -> nvic@[23-25] }
+sysbus:
+    init add:
+        Tag <0x400e0630 4> "PMC_MCKR" 0x100""",
+)
+# The model has no prescaler. Its 19 MHz is near half of the CPU's rate, and must not pass for that.
+EFR32 = Chip("EFR32BG22C224", "cortex-m33", 39 * MHZ, "TIMER4_IRQHandler", 11, 32, flash=0)
+EFR32 = replace(
+    EFR32, platform="silabs/efr32s2/efr32xg22", extra=f"timer4: {{ frequency: {19 * MHZ // 32} }}"
+)
 CHIPS = [
     Chip("STM32F072RB", "cortex-m0", 72 * MHZ, "TIM14_IRQHandler", 19, 16, "stm32f072"),
     Chip("STM32F103C8", "cortex-m3", 72 * MHZ, "TIM4_IRQHandler", 30, 20, "stm32f103"),
@@ -30,7 +63,11 @@ CHIPS = [
     Chip("STM32L552ZE", "cortex-m33", 32 * MHZ, "TIM5_IRQHandler", 48, 192, "stm32l552"),
     Chip("STM32WBA52", "cortex-m33", 16 * MHZ, "TIM2_IRQHandler", 41, 64, "stm32wba52"),
     Chip("ATSAM4S16C", "cortex-m4", 20 * MHZ, "TC2_Handler", 25, 128, "sam4s", flash=0x400000),
+    SAMD,
+    SAME70,
     IMXRT,
+    IMXRT500,
+    EFR32,
     NRF,
     RP2040,
 ]
@@ -97,9 +134,31 @@ def test_the_applications_timer_is_left_alone(f407, profile, scenario):
     assert "timer_taken" in report.diagnoses
 
 
+@pytest.mark.parametrize(
+    "chip, set_up",
+    [
+        (SAME70, {0x4000C084: 0xC001, 0x4000C09C: 999}),
+        (SAMD, {0x42003000: 0x28, 0x42003018: 999}),
+        (IMXRT500, {0x40021010: 1 << 27, 0x40021480: 1}),
+        (EFR32, {0x50058004: 3 << 18, 0x50058030: 1}),
+        (NRF, {0x4001A504: 1, 0x4001A548: 999}),
+    ],
+    ids=["SAM", "SAMD", "OSTIMER", "EFR32", "NRF"],
+)
+def test_a_timer_in_use_is_not_even_the_timelines_clock(chip, set_up, profile, tmp_path):
+    """`set_up` is what the application has written to its registers."""
+    flags = "-DSET_UP=" + ",".join(str(word) for pair in set_up.items() for word in pair)
+    elf = chips.build(
+        chip, tmp_path, f"CALLS TIMELINE CHIP={chip.part}", ["chips/own_timer.c"], flags
+    )
+    report = profile(chip, elf)
+    assert report.calls("register_was_left_alone") == len(set_up)
+    assert "timer_taken" in report.diagnoses
+
+
 @pytest.fixture(scope="module", params=[F407, NRF, RP2040], ids=lambda chip: chip.part)
 def conforming(request, tmp_path_factory):
-    """One chip for each driver, and its build of the suite."""
+    """A chip for each of the main drivers, and its build of the suite."""
     chip = request.param
     vacated = "rom2: @ none" if chip is F407 else ""  # it ends where RAM begins
     chip = replace(chip, extra=vacated + emulators.FAULT_BELOW_RAM)
@@ -114,3 +173,11 @@ def test_conformance(conforming, scenario, emulator_of, tmp_path):
     if scenario in ("work", "preemption", "masked", "idle"):
         assert done.report.summary.seconds == approx(done.seconds, rel=0.01)
         assert done.report.summary.lost_calls == 0
+
+
+@pytest.mark.parametrize("chip", [SAME70, SAMD, IMXRT, IMXRT500, EFR32], ids=lambda chip: chip.part)
+def test_the_other_drivers_keep_masked_time(chip, emulator_of, tmp_path):
+    elf = conformance.build_for_chip(chip, tmp_path)
+    done = conformance.profile_chip(emulator_of(chip), chip, elf, tmp_path, "masked")
+    conformance.check_masked(done)
+    assert done.report.summary.seconds == approx(done.seconds, rel=0.01)

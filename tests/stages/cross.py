@@ -53,6 +53,10 @@ PRESETS = {
     "rp": Cpu(ARM, "-mcpu=cortex-m33", "CHIP_RP2350", []),
     "rp-riscv": Cpu(RISCV, "-march=rv32imac -mabi=ilp32", "CHIP_RP2350", []),
     "sam": Cpu(ARM, "-mcpu=cortex-m4", "CHIP_SAM4S", []),
+    "same70": Cpu(ARM, "-mcpu=cortex-m7", "CHIP_SAME70", []),
+    "samd": Cpu(ARM, "-mcpu=cortex-m0plus", "CHIP_SAMD21", []),
+    "efr32": Cpu(ARM, "-mcpu=cortex-m33 -DSL_TRUSTZONE_SECURE", "CHIP_EFR32XG24", []),
+    "ostimer": Cpu(ARM, "-mcpu=cortex-m33 -mcmse", "CHIP_IMXRT500", []),
     "gpt": Cpu(ARM, "-mcpu=cortex-m7", "CHIP_IMXRT1050", []),
 }
 

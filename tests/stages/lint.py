@@ -15,7 +15,7 @@ TIDY = ["clang-tidy", "--quiet", "--extra-arg=-fno-caret-diagnostics"]
 # The CPU under which a firmware file has something to say, if not a Cortex-M3.
 OTHER_CPUS = {"m0": "nrf", "m4": "stm32", "m23": "systick", "m55": r"sse\.c|trustzone"}
 OTHER_CPUS |= {"a9": "cortex_a|a9", "a15": "arm_generic", "rv32": "riscv|clint|picolibc"}
-OTHER_CPUS |= {name: rf"timers/{name}\.c" for name in ("rp", "sam", "gpt")}
+OTHER_CPUS |= {name: rf"timers/{name}\.c" for name in "rp sam samd gpt ostimer efr32".split()}
 OTHER_CPUS |= {"stm32": "cpu_clock|named_vector"}
 # A file that tests one of these is read again as that CPU sees it.
 BRANCHES = {"rv32": "__riscv", "a9": "CORTEX_A|__ARM_ARCH_PROFILE", "m0": "__ARM_ARCH_(6M|ISA)"}

@@ -129,7 +129,7 @@ def renode(folder: Path) -> Iterator[Renode]:
     prefix = _installed("renode", "bin/renode", *install)
     platforms = shutil.copytree(prefix / "share/renode-cli/platforms", folder / "platforms")
     (folder / "scripts").symlink_to(prefix / "share/renode-cli/scripts")
-    for path in platforms.glob("cpus/*.repl"):
+    for path in platforms.glob("cpus/**/*.repl"):
         # These lines download names for registers, which only the log would use.
         path.write_text(re.sub(r"ApplySVD .*", 'Tag <0xfffffff0 4> "none"', path.read_text()))
     environment = dict(os.environ, CONDA_PREFIX=str(prefix), DOTNET_ROOT=f"{prefix}/lib/dotnet")
