@@ -36,6 +36,11 @@ BAREPROF_INLINE void bareprof_ring_put_pair(uint32_t payload, uint32_t tag)
 
 /* A long record is copied so many words at a time, so its buffer must have that many to spare. */
 #define BAREPROF_RING_GROUP 4u
+#ifdef BAREPROF_STACKS
+#define BAREPROF_RECORDS_ARE_LONG true
+#else
+#define BAREPROF_RECORDS_ARE_LONG false
+#endif
 
 /* Adds any record, whose last word is its tag. False if there is no room. */
 BAREPROF_INLINE bool bareprof_ring_put(const uint32_t *words, uint32_t count)
@@ -45,8 +50,7 @@ BAREPROF_INLINE bool bareprof_ring_put(const uint32_t *words, uint32_t count)
     uint32_t place = head % BAREPROF_RING_WORDS;
     const uint32_t *end = words + count;
     uint32_t reach = count + BAREPROF_RING_GROUP - 1;
-    if (BAREPROF_SAMPLE_TABLE == BAREPROF_TABLE_STACKS && reach <= room &&
-        place + reach <= BAREPROF_RING_WORDS) {
+    if (BAREPROF_RECORDS_ARE_LONG && reach <= room && place + reach <= BAREPROF_RING_WORDS) {
         for (volatile uint32_t *to = &bareprof_ring[place]; words < end; words += 4, to += 4) {
             uint32_t first = words[0], second = words[1], third = words[2], fourth = words[3];
             to[0] = first;
