@@ -204,15 +204,25 @@ static void set_time(struct charging *charging, const struct capture_sample *sam
     builder->profile->summary.handler_seconds += handler;
 }
 
-static double handler_seconds_an_event(const struct builder *builder)
+/* Shares out each core's time in the sampler among that core's events. */
+static void find_handler_seconds_an_event(const struct builder *builder,
+                                          double by_core[CAPTURE_MOST_CORES])
 {
     const struct capture *capture = builder->capture;
-    double events =
-        (double)(capture->facts.features & CAPTURE_HANDLER_APART ? capture_events(capture)
-                                                                 : capture_samples_taken(capture));
-    return events > 0 && capture->facts.timer_hz > 0 && !builder->options->literal
-               ? (double)capture->facts.handler_ticks / (double)capture->facts.timer_hz / events
-               : 0;
+    double events[CAPTURE_MOST_CORES] = {0};
+    if (capture->facts.features & CAPTURE_HANDLER_APART) {
+        VECTOR_FOR_EACH (const struct capture_sample, sample, capture->samples) {
+            events[capture->contexts.items[sample->context].core] += (double)sample->events;
+        }
+    } else {
+        events[0] = (double)capture_samples_taken(capture);
+    }
+    double hz = (double)capture->facts.timer_hz;
+    for (uint32_t core = 0; core < CAPTURE_MOST_CORES; core++) {
+        bool known = events[core] > 0 && hz > 0 && !builder->options->literal;
+        by_core[core] =
+            known ? (double)capture_handler_ticks(capture, core) / hz / events[core] : 0;
+    }
 }
 
 static void note_blocked(struct builder *builder, const struct piece *piece)
@@ -238,12 +248,14 @@ static piece_list place_samples(struct charging *charging)
     }
     VECTOR_SORT_BY_KEY(sorted);
 
-    double handler_seconds = handler_seconds_an_event(builder);
+    double handler_seconds[CAPTURE_MOST_CORES];
+    find_handler_seconds_an_event(builder, handler_seconds);
     piece_list pieces = {0};
     VECTOR_RESERVE(pieces, sorted.count);
     VECTOR_FOR_EACH (const struct capture_sample, sample, sorted) {
         struct piece piece = place(builder, sample);
-        set_time(charging, sample, handler_seconds, &piece);
+        uint32_t core = builder->capture->contexts.items[sample->context].core;
+        set_time(charging, sample, handler_seconds[core], &piece);
         count_in_run(charging, &piece);
         note_blocked(builder, &piece);
         VECTOR_PUSH(pieces, piece);

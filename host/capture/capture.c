@@ -134,6 +134,34 @@ void capture_add_rival(struct capture *capture, struct capture_rival rival)
     }
 }
 
+static struct capture_core *find_core(const struct capture *capture, uint32_t number)
+{
+    VECTOR_FOR_EACH (struct capture_core, core, capture->cores) {
+        if (core->number == number) {
+            return core;
+        }
+    }
+    return NULL;
+}
+
+void capture_add_handler_ticks(struct capture *capture, uint32_t core, uint64_t ticks)
+{
+    struct capture_core *known = find_core(capture, core);
+    if (core == 0) {
+        capture->facts.handler_ticks += ticks;
+    } else if (known != NULL) {
+        known->handler_ticks += ticks;
+    } else {
+        VECTOR_PUSH(capture->cores, ((struct capture_core){core, ticks}));
+    }
+}
+
+uint64_t capture_handler_ticks(const struct capture *capture, uint32_t core)
+{
+    const struct capture_core *known = find_core(capture, core);
+    return core == 0 ? capture->facts.handler_ticks : known != NULL ? known->handler_ticks : 0;
+}
+
 uint64_t capture_samples_taken(const struct capture *capture)
 {
     uint64_t samples = 0;
@@ -166,17 +194,16 @@ double capture_seconds(const struct capture *capture)
 {
     bool apart = capture->facts.features & CAPTURE_HANDLER_APART;
     double by_core[CAPTURE_MOST_CORES] = {0};
-    double all = 0;
-    double longest = 0;
     VECTOR_FOR_EACH (const struct capture_sample, sample, capture->samples) {
-        double *own = &by_core[capture->contexts.items[sample->context].core];
-        all += (double)sample->events * sample->period;
-        *own += (double)sample->events * sample->period;
-        longest = MAX(longest, *own);
+        by_core[capture->contexts.items[sample->context].core] +=
+            (double)sample->events * sample->period;
     }
-    double handler = apart ? (double)capture->facts.handler_ticks : 0;
-    double ticks = longest + (all > 0 ? handler * longest / all : handler);
-    return capture->facts.timer_hz == 0 ? 0 : ticks / (double)capture->facts.timer_hz;
+    double longest = 0;
+    for (uint32_t core = 0; core < CAPTURE_MOST_CORES; core++) {
+        double handler = apart ? (double)capture_handler_ticks(capture, core) : 0;
+        longest = MAX(longest, by_core[core] + handler);
+    }
+    return capture->facts.timer_hz == 0 ? 0 : longest / (double)capture->facts.timer_hz;
 }
 
 const char *capture_cycle_model_name(uint64_t model)

@@ -38,6 +38,12 @@ struct capture_rival {
     uint32_t core;
 };
 
+/* What `handler_ticks` among the facts is to core 0, for a further core. */
+struct capture_core {
+    uint32_t number;
+    uint64_t handler_ticks;
+};
+
 enum capture_frame_kind {
     CAPTURE_FRAME_CALL,        /* `address` is a return address */
     CAPTURE_FRAME_INTERRUPTED, /* `address` is the PC at which a handler broke in */
@@ -167,7 +173,7 @@ struct capture_facts {
     uint64_t firmware_id; /* of the ELF that it was checked against; 0 until then */
     uint64_t timer_hz;
     uint64_t period;        /* the last one set, in ticks */
-    uint64_t handler_ticks; /* time in the sampling interrupt; see CAPTURE_HANDLER_APART */
+    uint64_t handler_ticks; /* core 0's time in the sampler; see CAPTURE_HANDLER_APART */
     uint64_t fault_pc;
     uint64_t sample_table_bytes;
     uint64_t arc_slots;
@@ -197,6 +203,7 @@ struct capture {
     VECTOR(struct capture_arc) arcs;
     VECTOR(struct capture_timing) timings;
     VECTOR(struct capture_rival) rivals;
+    VECTOR(struct capture_core) cores;
 
     /* The first samples again, in the order in which they were taken, which tells how precise their
      * counts are. One with no events stands between two runs. They have no period. */
@@ -228,6 +235,7 @@ void capture_add_in_order(struct capture *capture, struct capture_sample sample)
 void capture_add_arc(struct capture *capture, struct capture_arc arc);
 void capture_add_timing(struct capture *capture, struct capture_timing timing);
 void capture_add_rival(struct capture *capture, struct capture_rival rival);
+void capture_add_handler_ticks(struct capture *capture, uint32_t core, uint64_t ticks);
 
 /* Adds `from` to `into`. Where their clocks differ, `from` is converted to that of `into`, so set a
  * fine one there first if both may be coarse. */
@@ -235,6 +243,7 @@ void capture_merge(struct capture *into, const struct capture *from);
 
 uint64_t capture_events(const struct capture *capture);
 uint64_t capture_samples_taken(const struct capture *capture); /* the events served on time */
+uint64_t capture_handler_ticks(const struct capture *capture, uint32_t core);
 uint64_t capture_calls(const struct capture *capture);
 double capture_seconds(const struct capture *capture); /* of the core that ran longest */
 

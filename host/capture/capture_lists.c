@@ -136,6 +136,22 @@ static bool admit_rival(struct capture *capture, const void *item, size_t index)
     return true;
 }
 
+static const struct capture_field CORE[] = {
+    FIELD(capture_core, number),
+    FIELD(capture_core, handler_ticks),
+};
+
+static bool admit_core(struct capture *capture, const void *item, size_t index)
+{
+    (void)index;
+    const struct capture_core *core = item;
+    if (core->number >= CAPTURE_MOST_CORES) {
+        return false;
+    }
+    capture_add_handler_ticks(capture, core->number, core->handler_ticks);
+    return true;
+}
+
 static const struct capture_field NESTING[] = {
     FIELD(capture_nesting, pc),    FIELD(capture_nesting, context), FIELD(capture_nesting, caller),
     FIELD(capture_nesting, outer), FIELD(capture_nesting, parked),
@@ -165,6 +181,7 @@ const struct capture_list CAPTURE_LISTS[] = {
     {LIST("arcs", arcs, ARC), .admit = admit_arc, .unordered = true},
     {LIST("timg", timings, TIMING), .admit = admit_timing},
     {LIST("rivl", rivals, RIVAL), .admit = admit_rival, .unordered = true},
+    {LIST("core", cores, CORE), .admit = admit_core, .unordered = true},
     {LIST("nest", nestings, NESTING), .admit = admit_nesting},
 };
 const size_t CAPTURE_LIST_COUNT = COUNT_OF(CAPTURE_LISTS);

@@ -95,6 +95,10 @@ void capture_merge(struct capture *into, const struct capture *from)
     VECTOR_FOR_EACH (const struct capture_rival, rival, from->rivals) {
         capture_add_rival(into, *rival);
     }
+    VECTOR_FOR_EACH (const struct capture_core, core, from->cores) {
+        capture_add_handler_ticks(into, core->number,
+                                  convert(core->handler_ticks, sample_ratio, INT64_MAX));
+    }
 
     sum->features |= added->features;
     if (added->firmware_id != 0) {

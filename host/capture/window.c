@@ -132,8 +132,9 @@ static void account_for_events(const struct window *window, struct capture *capt
     }
     double counted = (double)held + missing;
     double cost = (double)(cost_of(totals) - cost_of(&window->totals_before));
-    facts->handler_ticks =
-        (uint64_t)MIN(counted > 0 ? cost * (double)held / counted : cost, 0x1p63);
+    double held_cost = counted > 0 ? cost * (double)held / counted : cost;
+    capture_add_handler_ticks(capture, window->snapshot.control.core,
+                              (uint64_t)MIN(held_cost, 0x1p63));
     facts->features |= CAPTURE_HANDLER_APART;
     facts->longest_late_ticks = totals->longest_late;
     facts->timer_range_ticks = 2 * ((uint64_t)window->snapshot.control.timer.longest + 1);

@@ -4,7 +4,15 @@ import pytest
 from pytest import approx
 
 from support import capture as made
-from support.capture import EXACT, BEHIND_HANDLER, HANDLER_APART, LATE, PERHAPS_BEHIND, Capture
+from support.capture import (
+    EXACT,
+    BEHIND_HANDLER,
+    HANDLER_APART,
+    LATE,
+    MAIN_THREAD,
+    PERHAPS_BEHIND,
+    Capture,
+)
 from support.images import A9, M3, RV32, link
 from support.labelled import Firmware
 from support.tools import gmonreport
@@ -216,6 +224,18 @@ def with_overhead(kernel, busy, idle, hooks):
     capture.sample(kernel.asleep, idle)
     capture.sample(kernel.bareprof_timer_handler, hooks)
     return capture
+
+
+def test_each_core_bears_its_own_samplers_time(kernel):
+    capture = with_overhead(kernel, busy=210, idle=780, hooks=0)
+    second = capture.context(MAIN_THREAD, 0, core=1)
+    capture.sample(kernel.work, 500, context=second)
+    capture.sample(kernel.asleep, 300, context=second)
+    capture.cores.append((1, 200_000))
+    cores = kernel.report(capture).summary.cores
+    assert [core.seconds for core in cores] == approx([1, 1])
+    assert [core.load.share for core in cores] == approx([0.21, 0.5])
+    assert [core.load.with_profiler for core in cores] == approx([0.22, 0.7])
 
 
 def test_the_profilers_time_goes_back_to_idle(kernel):

@@ -32,6 +32,7 @@ class Capture:
         self.arcs = []
         self.timings = []
         self.rivals = []
+        self.cores = []  # the number and handler ticks of each but core 0
         self.order = []
         self.timelines = []  # see timeline.py
 
@@ -77,6 +78,7 @@ class Capture:
             (b"arcs", "<QQQ", self.arcs),
             (b"timg", "<QIQ5d", self.timings),
             (b"rivl", "<II", self.rivals),
+            (b"core", "<IQ", self.cores),
         ]
         body = b"".join(
             struct.pack("<4sII", tag, struct.calcsize(code), len(items))

@@ -15,6 +15,8 @@ static void fill(struct capture *capture, uint64_t seed, uint64_t timer_hz)
     uint32_t task =
         capture_add_context(capture, &(struct capture_context){CAPTURE_TASK, seed, "blink", 1, 0});
     capture_add_rival(capture, (struct capture_rival){.number = 24, .core = 1});
+    capture_add_handler_ticks(capture, 0, timer_hz / 100);
+    capture_add_handler_ticks(capture, 1, timer_hz / 10);
     for (uint32_t i = 0; i < 40; i++) {
         uint32_t parent = i == 0 ? NO_INDEX : random_next(&seed) % (uint32_t)capture->frames.count;
         uint32_t frame = capture_add_frame(
@@ -69,6 +71,9 @@ TEST(a_capture_comes_back_whole)
         assert_string_equal(capture.contexts.items[1].name, "blink");
         assert_int_equal(capture.contexts.items[1].core, 1);
         assert_int_equal(capture.rivals.items[0].number, 24);
+        assert_int_equal(capture_handler_ticks(&capture, 1),
+                         10 * capture_handler_ticks(&capture, 0));
+        assert_int_not_equal(capture_handler_ticks(&capture, 0), 0);
         capture_file_encode(&capture, &again);
         assert_int_equal(again.size, bytes.size);
         assert_memory_equal(again.data, bytes.data, bytes.size);
@@ -153,6 +158,8 @@ TEST(a_sum_keeps_seconds_across_clocks)
     assert_int_equal(capture_calls(&sum), 80ULL << 33);
     assert_int_equal(sum.contexts.count, 3);
     assert_int_equal(sum.rivals.count, 1);
+    assert_int_equal(capture_handler_ticks(&sum, 0), 2 * 160000);
+    assert_int_equal(capture_handler_ticks(&sum, 1), 2 * 1600000);
     assert_int_equal(sum.facts.lost_calls, 6);
     assert_int_equal(sum.timings.items[3].hits, 20);
     assert_true(sum.timings.items[3].maximum == 16 * 39);
