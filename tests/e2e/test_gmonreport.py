@@ -37,8 +37,8 @@ def pulled(tmp_path_factory):
     shutil.copy(build_firmware(BOARD, DEMO, "CALLS"), folder / "a.out")
     gmonpull("a.out", "--qemu", BOARD, "--rate", "20000", cwd=folder)
     gmonpull("a.out", "--qemu", BOARD, "--rate", "777", "-o", "slow.out", cwd=folder)
-    # GNU gprof would give this label in the call hook a row of its own.
-    run("arm-none-eabi-objcopy", "--strip-symbol=bareprof_quick_gate", "a.out", cwd=folder)
+    # GNU gprof would give each label in the call hook a row of its own.
+    run("arm-none-eabi-objcopy", "-w", "--strip-symbol=bareprof_quick_*", "a.out", cwd=folder)
     return folder
 
 
