@@ -401,7 +401,7 @@ BAREPROF_COLD void bareprof_sampler_stop(uint32_t pc)
         int32_t late = bareprof_timer_advance(0);
         bareprof_end_run();
         bareprof_record_sleep();
-        if (late >= 0) {
+        if (late > (int32_t)(2 * bareprof_schedule.entry)) { /* else it fell in this very call */
             uint32_t step = 0;
             uint32_t events = bareprof_pass_events((uint32_t)late, &step);
             bareprof_charge(pc | BAREPROF_PC_MASKED,
