@@ -17,7 +17,7 @@ static struct bareprof_budget {
     uint32_t ticks;
 } BAREPROF_PER_CORE(bareprof_budgets)[BUDGETS];
 
-static uint32_t BAREPROF_PER_CORE(bareprof_clock_hz);
+static uint32_t BAREPROF_PER_CORE(bareprof_budget_hz);
 
 /* a * b / c, or UINT32_MAX if that is more. Long division, since the library's is large. */
 BAREPROF_COLD static uint32_t bareprof_proportion(uint32_t a, uint32_t b, uint32_t c)
@@ -67,7 +67,7 @@ BAREPROF_COLD static void bareprof_update_budgets(void)
 {
     for (uint32_t i = 0; i < BUDGETS && bareprof_budgets[i].name != NULL; i++) {
         struct bareprof_budget *budget = &bareprof_budgets[i];
-        budget->ticks = bareprof_proportion(budget->microseconds, bareprof_clock_hz, MICROSECONDS);
+        budget->ticks = bareprof_proportion(budget->microseconds, bareprof_budget_hz, MICROSECONDS);
         budget->ticks += budget->ticks == 0 && budget->microseconds != 0;
     }
     uintptr_t high = (uintptr_t)bareprof_budgets & ~(uintptr_t)UINT32_MAX;
@@ -89,8 +89,8 @@ BAREPROF_COLD void bareprof_scale_budgets(const struct bareprof_rate *rate)
 {
     uint32_t hz =
         bareprof_proportion(bareprof_control.timer.hz, rate->counter_ticks, rate->timer_ticks);
-    if (hz != bareprof_clock_hz) {
-        bareprof_clock_hz = hz;
+    if (hz != bareprof_budget_hz) {
+        bareprof_budget_hz = hz;
         bareprof_update_budgets();
     }
 }
