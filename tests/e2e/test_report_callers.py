@@ -97,7 +97,9 @@ OVERLAYS = {
 
 @pytest.mark.host
 def test_overlays_at_one_address_share_rows(tmp_path):
-    overlays = Firmware(compile_program(OVERLAYS, (*M3[1:], "-Wl,-estart")).elf, tmp_path)
+    overlays = Firmware(
+        compile_program(OVERLAYS, (*M3[1:], "-Toverlays.ld", "-Wl,-estart")).elf, tmp_path
+    )
     names = [next(iter(overlays.events(0x20000000 + offset))) for offset in (30, 80, 150)]
     assert names == ["decode or erase", "decode or write", "play or write"]
     assert list(overlays.events(0x20000000 + 220))[0].endswith("write")
