@@ -22,6 +22,7 @@
  * timer does when a debugger halts the core for 2^32 ticks. */
 #define EARLY_EVENTS_A_RESTART 8u
 
+/* A wait of this many samples' cost is one to which a sample adds little. */
 #define LONG_WAIT_IN_SAMPLES 8u
 
 /* More than most samples take, in ways out of the handler. It serves until one has been timed. */
@@ -40,8 +41,7 @@ enum bareprof_sampler_state {
     BAREPROF_SAMPLER_WORKING, /* on an event, and other handlers may stop or restart the timer */
 };
 
-/* Handlers come and go, so the search is repeated after each round of chores, if an event is late.
- */
+/* Handlers come and go, so a late event repeats the search after each round of chores. */
 enum bareprof_rival_search {
     BAREPROF_RIVALS_UNSOUGHT,
     BAREPROF_RIVALS_WANTED,
@@ -183,9 +183,9 @@ BAREPROF_UNTRACED static void bareprof_do_chores(void)
         sampler->rivals = BAREPROF_RIVALS_UNSOUGHT;
     }
     bool busy = sampler->flushing || bareprof_is_held();
-    sampler->chores_at =
-        bareprof_control.totals.events + bareprof_launch_attend(!busy && !bareprof_has_news());
-    bareprof_obey();
+    uint32_t events_to_next = bareprof_launch_attend(!busy && !bareprof_has_news());
+    bareprof_obey(); /* which may zero the totals */
+    sampler->chores_at = bareprof_control.totals.events + events_to_next;
     if (bareprof_cpu_clock_changed() && sampler->state == BAREPROF_SAMPLER_WORKING) {
         bareprof_sampler_start();
     }

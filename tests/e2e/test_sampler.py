@@ -77,6 +77,12 @@ def test_another_interrupt_does_not_wait_for_the_samplers_work(enable, tmp_path)
     assert 20 < ticks * 40 / 32 < 400
 
 
+def test_a_request_is_obeyed_soon_after_a_host_has_restarted_a_long_profile(tmp_path):
+    elf = build_firmware(M3, sources("real_time"), "RATE 10000")
+    done = run_firmware(M3, choose(elf, M3, "ask_after_a_long_run", tmp_path), cwd=tmp_path)
+    assert 0 < int((done.stdout + done.stderr).split()[0]) < 100, "the runtime promises 64"
+
+
 def test_a_handler_within_the_first_sample_is_not_taken_for_the_profiler(profile):
     report = profile("preempt_the_first_sample", enable="STACKS")
     assert report.functions["<in any handler>"].self == approx(0.05, abs=0.003)

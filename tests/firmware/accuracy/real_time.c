@@ -1,5 +1,6 @@
 /* Firmware that the sampler must not disturb, and whose use of time is known by construction. */
 #include <bareprof.h>
+#include <bareprof_port.h>
 #include <stdio.h>
 
 #include "scenario.h"
@@ -144,6 +145,26 @@ static void preempt_the_first_sample(void)
     shallow(50000);
 }
 
+extern volatile struct bareprof_control bareprof_control;
+
+/* As a host does. Returns the events until the runtime has obeyed. */
+static uint32_t ask(uint32_t restart)
+{
+    uint32_t before = bareprof_control.totals.events;
+    bareprof_control.request.restart = restart;
+    bareprof_control.request.serial++;
+    while (bareprof_control.acknowledged != bareprof_control.request.serial) {
+    }
+    return bareprof_control.totals.events - before;
+}
+
+static void ask_after_a_long_run(void)
+{
+    shallow(500000);
+    ask(1);
+    printf("%lu events\n", (unsigned long)ask(0));
+}
+
 static void sleep_for_ever(void)
 {
     shallow(10000);
@@ -156,4 +177,5 @@ scenario_fn *const scenarios[] = {
     pass_for_each_wake_up, keep_registers_in_sleep,  tick_at_the_timers_priority,
     work_deep_and_shallow, measure_latency,          control_from_a_handler,
     sleep_for_ever,        preempt_the_first_sample, sleep_very_often,
+    ask_after_a_long_run,
 };
