@@ -64,7 +64,7 @@ typedef volatile struct bareprof_control bareprof_control_block;
 #define bareprof_uncounted BAREPROF_OWN(bareprof_uncounted)
 #define bareprof_task_left_at BAREPROF_OWN(bareprof_task_left_at)
 #define bareprof_clock_rate BAREPROF_OWN(bareprof_clock_rate)
-#define bareprof_budget_hz BAREPROF_OWN(bareprof_clock_hz)
+#define bareprof_budget_hz BAREPROF_OWN(bareprof_budget_hz)
 #define bareprof_budgets BAREPROF_OWN(bareprof_budgets)
 
 /* Sending. */
