@@ -13,6 +13,9 @@ BOARD = "mps2-an385"
 RATE = 50000
 INSTRUCTIONS = {"duktape": 12e6, "stb": 9e6, "xxhash": 6e6, "libc": 6e6}
 
+# The share that a crowded histogram may give to one address of a line of code, by lot.
+ONE_LINE = 112 / 4096
+
 every_workload = pytest.mark.parametrize("workload", WORKLOADS)
 every_drain = pytest.mark.parametrize("drain", DRAIN_OPTIONS)
 
@@ -61,7 +64,7 @@ def test_counting_calls_leaves_the_shares_alone(profile, workload, drain):
     counted = profile(workload, "CALLS", drain).shares()
     large = {name for shares in (plain, counted) for name in shares if shares[name] > 0.02}
     assert {name: counted[name] for name in large} == approx(
-        {name: plain.get(name, 0) for name in large}, abs=0.015
+        {name: plain.get(name, 0) for name in large}, abs=0.015 + ONE_LINE * (drain == "no-drain")
     )
 
 
