@@ -55,7 +55,9 @@ BAREPROF_COLD void bareprof_keep_clear(void)
     for (uint32_t room = 2 * bareprof_schedule.exit; past > near; room *= 2) {
         uint32_t ticks = (uint32_t)past + room;
         bareprof_schedule.cost += ticks;
-        past = bareprof_advance_deadline(ticks);
+        bareprof_advance_deadline(ticks);
+        bareprof_forget_timer_interrupt();
+        past = bareprof_timer_advance(0);
     }
 }
 

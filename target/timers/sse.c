@@ -30,13 +30,15 @@ void bareprof_timer_start(struct bareprof_timer *timer)
     CONTROL = ENABLE;
 }
 
+/* The result counts from where the last compare value really was, so that no event looks late. */
 int32_t bareprof_timer_advance(uint32_t ticks)
 {
+    uint32_t put_off = (0 - (uint32_t)bareprof_deadline) % COMPARE_STEP;
     uint64_t deadline = bareprof_deadline += (uint64_t)(int32_t)ticks;
     uint64_t compare = deadline + COMPARE_STEP - 1;
     COMPARE_HIGH = (uint32_t)(compare >> 32);
     COMPARE_LOW = (uint32_t)compare & ~(COMPARE_STEP - 1);
-    return (int32_t)(TIME_LOW - (uint32_t)deadline);
+    return (int32_t)(TIME_LOW - (uint32_t)deadline - put_off);
 }
 
 void bareprof_timer_stop(void)

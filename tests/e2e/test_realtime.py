@@ -48,6 +48,13 @@ def test_a_profile_agrees_with_the_firmware_that_has_no_profiler(seed, tmp_path)
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("control", ["none", "pause"])
+def test_sleeps_stay_whole_in_a_long_run_on_a_core_that_goes_by_the_wait(control, tmp_path):
+    """A timer's own rounding, or an interrupt too many, must not teach it too short a way in."""
+    assert not judge(make_plan(240, samples=30000, control=control), tmp_path).faults
+
+
+@pytest.mark.slow
 def test_every_timer_in_every_mode(tmp_path):
     everything = survey(range(len(TARGETS) * len(MODES)), 4000, tmp_path)
     assert not {str(each.plan): each.faults for each in everything.verdicts if each.faults}

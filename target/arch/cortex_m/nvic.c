@@ -80,7 +80,7 @@ void bareprof_forget_timer_interrupt(void)
     uint32_t irq = bareprof_timer_exception - FIRST_IRQ;
     if (bareprof_timer_exception == BAREPROF_SYSTICK_EXCEPTION) {
         SCB_ICSR = ICSR_CLEAR_SYSTICK;
-    } else {
+    } else if (bareprof_timer_exception >= FIRST_IRQ) { /* a user's driver may not have told */
         NVIC_CLEAR_PENDING[irq / 32] = 1u << irq % 32;
     }
 }
