@@ -74,9 +74,11 @@ BAREPROF_INLINE bool bareprof_send(uint32_t events, bool now)
                                now);
 }
 
+/* A late event keeps out of its line's entry, or masked time and the code around the unmask would
+ * draw lots for each other's samples. */
 BAREPROF_INLINE void bareprof_keep(uint32_t events)
 {
-    if (events == 1) {
+    if (events == 1 && (bareprof_last.pc & BAREPROF_PC_MASKED) == 0) {
         bareprof_histogram_add_one(bareprof_last.pc, bareprof_last.tag, bareprof_random());
         return;
     }

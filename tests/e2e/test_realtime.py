@@ -55,6 +55,12 @@ def test_sleeps_stay_whole_in_a_long_run_on_a_core_that_goes_by_the_wait(control
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("seed", [308, 346])
+def test_a_crowded_histogram_keeps_masked_time_and_the_code_around_it_apart(seed, tmp_path):
+    assert not judge(make_plan(seed, samples=50000, sleep="plain"), tmp_path).faults
+
+
+@pytest.mark.slow
 def test_every_timer_in_every_mode(tmp_path):
     everything = survey(range(len(TARGETS) * len(MODES)), 4000, tmp_path)
     assert not {str(each.plan): each.faults for each in everything.verdicts if each.faults}
