@@ -77,7 +77,9 @@ def main():
         print_table(["Build", "Bytes a sample", "Bytes once", "Halts a second"], traffic(gmon))
         print(
             "Firmware with no runtime, beside OpenOCD's own `profile` on the same probe. Rates are "
-            "by the wall clock, halts included, and say nothing of a real probe's speed.\n"
+            "by the wall clock, halts included, and say nothing of a real probe's speed. For "
+            "DWT_PCSR, gmonpull runs that same command, and the virtual probe's pace swings "
+            "severalfold from one second to the next.\n"
         )
         headings = ["Method", "Seconds asked", "gmonpull", "A second", "`profile`", "A second"]
         print_table(headings, rates(gmon))
