@@ -124,7 +124,8 @@ BAREPROF_COLD static void bareprof_ignore_early(const struct bareprof_event *eve
     sampler->early_events = events == sampler->early_at ? sampler->early_events + 1 : 1;
     sampler->early_at = events;
     bareprof_schedule.rest += event->step - bareprof_schedule.period;
-    bareprof_move_deadline(0 - event->deadline, 0);
+    bareprof_move_deadline(0 - event->deadline,
+                           bareprof_cost_so_far(event) + bareprof_schedule.exit);
     if (sampler->early_events % EARLY_EVENTS_A_RESTART == 0) {
         bareprof_sampler_start();
     }
