@@ -12,7 +12,10 @@ enum drain_standstill probe_standstill(struct probe *probe)
     }
     const struct image_function *function = probe_stopped_in(probe);
     bool in_runtime = function != NULL && (function->flags & IMAGE_FUNCTION_RUNTIME);
-    return in_runtime ? DRAIN_HALTED_IN_RUNTIME : DRAIN_HALTED;
+
+    /* A server's reset may have come in the middle of a sample, and hides where. */
+    bool at_reset = function != NULL && function->address == image_facts(probe->pull->image)->reset;
+    return in_runtime || at_reset ? DRAIN_HALTED_IN_RUNTIME : DRAIN_HALTED;
 }
 
 static bool add_earlier(struct probe *probe, uint32_t core, struct capture *sum,

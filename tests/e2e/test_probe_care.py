@@ -57,7 +57,9 @@ def test_a_server_that_resets_the_chip_loses_no_profile(gmon):
             gmonpull(firmware(), "--gdb", qemu, "-o", gmon, "--duration", "100ms", "--no-drain")
         left = load(firmware(), gmon).calls("hot")
         quirks = dataclasses.replace(SERVERS["st-util"], poll_seconds=0)
-        with serving(QuirkyServer(qemu, quirks)) as address:
+        server = QuirkyServer(qemu, quirks)
+        server.halt_and_count(rounds.field_address(firmware(), "events"))  # as in mid-sample
+        with serving(server) as address:
             gmonpull(firmware(), "--gdb", address, "-o", gmon, "--duration", "100ms")
     assert earlier(gmon).calls("early") == 0 and earlier(gmon).calls("hot") >= left > 0
 

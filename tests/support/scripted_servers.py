@@ -115,6 +115,12 @@ class QuirkyServer:
         if not quirks.boot_rom:
             self._resume()
 
+    def halt_and_count(self, address):
+        """Adds one to a word of the target's memory."""
+        self._halt()
+        word = int.from_bytes(bytes.fromhex(self._ask(b"m%x,4" % address).decode()), "little")
+        self._ask(b"M%x,4:" % address + (word + 1).to_bytes(4, "little").hex().encode())
+
     def _ask(self, request):
         """Reads work while the target runs, as they do on hardware."""
         was_running = self.running
