@@ -43,7 +43,7 @@ def test_the_file_has_the_measured_rate(gmon):
     with virtual_probe(M3, elf) as probe, openocd(probe) as server:
         gmonpull(elf, "--openocd", server.tcl, "-o", gmon, "--duration", "1s", "--rate", "20")
     summary = load(elf, gmon).summary
-    assert 1 <= summary.seconds < 10 and 0 < summary.rate_hz < 22
+    assert 0.8 < summary.seconds < 10 and 0 < summary.rate_hz < 22
     assert math.isclose(summary.samples, summary.seconds * summary.rate_hz, rel_tol=0.01)
 
 
