@@ -4,7 +4,7 @@
 
 #include "capture/snapshot.h"
 
-/* Adds the samples in one bank. */
+/* Adds the samples in one stack table. */
 bool stack_table_decode(const struct snapshot *snapshot, const void *bytes, size_t size,
                         struct capture *capture, struct error *error);
 
