@@ -72,7 +72,7 @@ int32_t bareprof_timer_advance(uint32_t ticks)
         return -1;
     }
     CLEAR_FLAGS = ON_COMPARE_0;
-    COMPARE = (uint16_t)(bareprof_deadline += ticks);
+    COMPARE = bareprof_compare_value(bareprof_deadline += ticks, UINT16_MAX);
     return (int16_t)(COUNTER - bareprof_deadline);
 }
 

@@ -65,7 +65,7 @@ int32_t bareprof_timer_advance(uint32_t ticks)
         return -1;
     }
     (void)STATUS;
-    COMPARE_C = (uint16_t)(bareprof_deadline += ticks);
+    COMPARE_C = bareprof_compare_value(bareprof_deadline += ticks, UINT16_MAX);
     return (int16_t)(COUNTER - bareprof_deadline);
 }
 

@@ -113,7 +113,7 @@ int32_t bareprof_timer_advance(uint32_t ticks)
         return bareprof_under_qemu ? bareprof_qemu_advance(deadline) : -1;
     }
     STATUS = 0;
-    COMPARE = deadline & bareprof_tim.top;
+    COMPARE = bareprof_compare_value(deadline, bareprof_tim.top);
     uint32_t past = COUNTER - deadline;
     return bareprof_tim.top > UINT16_MAX ? (int32_t)past : (int16_t)past;
 }

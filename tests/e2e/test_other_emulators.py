@@ -7,6 +7,7 @@ from pytest import approx
 
 from support import chips, conformance, emulators
 from support.chips import F407, MHZ, PASSES, Chip
+from support.processes import wait_until
 from support.report import load
 from support.symbols import Symbols
 from support.tools import gmonpull
@@ -51,8 +52,9 @@ EFR32 = Chip("EFR32BG22C224", "cortex-m33", 39 * MHZ, "TIMER4_IRQHandler", 11, 3
 EFR32 = replace(
     EFR32, platform="silabs/efr32s2/efr32xg22", extra=f"timer4: {{ frequency: {19 * MHZ // 32} }}"
 )
+F072 = Chip("STM32F072RB", "cortex-m0", 72 * MHZ, "TIM14_IRQHandler", 19, 16, "stm32f072")
 CHIPS = [
-    Chip("STM32F072RB", "cortex-m0", 72 * MHZ, "TIM14_IRQHandler", 19, 16, "stm32f072"),
+    F072,
     Chip("STM32F103C8", "cortex-m3", 72 * MHZ, "TIM4_IRQHandler", 30, 20, "stm32f103"),
     F407,
     Chip("STM32F746", "cortex-m7", 216 * MHZ, "TIM5_IRQHandler", 50, 256, "stm32f746"),
@@ -96,6 +98,24 @@ def profile(emulator_of):
 def test_a_part_number_is_all_that_it_takes(chip, profile, tmp_path):
     report = profile(chip, chips.build(chip, tmp_path, f"CALLS RATE=5000 CHIP={chip.part}"))
     chips.assert_loop_is_profiled(report, chip.hz)
+
+
+@pytest.mark.parametrize(
+    "chip, compare",
+    [(F072, 0x40002034), (SAME70, 0x4000C09C), (EFR32, 0x50058068)],
+    ids=["STM32", "SAM", "EFR32"],
+)
+def test_each_deadline_at_the_wrap_of_a_narrow_timer_interrupts(
+    chip, compare, emulator_of, tmp_path
+):
+    """Each of five deadlines is set three times."""
+    flags = f"-DCOMPARE_ADDRESS={compare}"
+    elf = chips.build(chip, tmp_path, f"CHIP={chip.part}", ["chips/deadlines.c"], flags)
+    symbols, emulator = Symbols(elf), emulator_of(chip)
+    with emulator.loaded(chip, elf):
+        emulator.start()
+        wait_until(lambda: any(emulator.read(symbols["finished"].address, 4)))
+        assert list(emulator.read(symbols["came"].address, 5)) == [3] * 5
 
 
 def test_one_elf_serves_the_chip_and_qemu(profile, tmp_path):
