@@ -137,7 +137,8 @@ static void account_for_events(const struct window *window, struct capture *capt
                               (uint64_t)MIN(held_cost, 0x1p63));
     facts->features |= CAPTURE_HANDLER_APART;
     facts->longest_late_ticks = totals->longest_late;
-    facts->timer_range_ticks = 2 * ((uint64_t)window->snapshot.control.timer.longest + 1);
+    uint64_t longest = window->snapshot.control.timer.longest; /* 0 if the timer was taken */
+    facts->timer_range_ticks = longest != 0 ? 2 * (longest + 1) : 0;
 }
 
 static void add_preempting_handlers(const struct window *window, struct capture *capture)
