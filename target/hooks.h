@@ -7,14 +7,21 @@
 #include "timeline/events.h"
 #include "timing/timing.h"
 
-/* It can be long, and lets interrupts in if the caller does. The timer must be running. */
+/* The hooks that tell the time, which they cannot without the timer. */
+BAREPROF_INLINE void bareprof_clocked_hooks_enable(bool enable)
+{
+    enable = enable && bareprof_has_timer();
+    bareprof_timing_enable(enable);
+    bareprof_timeline_enable(enable);
+}
+
+/* It can be long, and lets interrupts in if the caller does. */
 BAREPROF_INLINE void bareprof_hooks_enable(bool enable)
 {
 #ifdef BAREPROF_CALLS
     bareprof_arcs.header.multiplier = enable ? BAREPROF_ARCS_OPEN : 0;
 #endif
-    bareprof_timing_enable(enable);
-    bareprof_timeline_enable(enable);
+    bareprof_clocked_hooks_enable(enable);
 }
 
 /* The hooks' share of a sample. It may be preempted. */

@@ -36,6 +36,13 @@
 
 extern bareprof_control_block BAREPROF_PER_CORE(bareprof_control);
 
+/* False before the first start, and while the timer is the application's. To read some timers is to
+ * write to them. */
+BAREPROF_INLINE bool bareprof_has_timer(void)
+{
+    return bareprof_control.timer.longest != 0;
+}
+
 BAREPROF_INLINE volatile uint32_t *bareprof_table_words(bareprof_control_block *control,
                                                         uint32_t id)
 {

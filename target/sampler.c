@@ -278,6 +278,7 @@ BAREPROF_INLINE bool bareprof_work(const struct bareprof_event *event, enum bare
 BAREPROF_INLINE bool bareprof_take_with_care(struct bareprof_event *event)
 {
     struct bareprof_sampling *sampler = &bareprof_sampler;
+    bareprof_sampler_check_timer();
     if (sampler->state == BAREPROF_SAMPLER_STOPPED) {
         bareprof_timer_stop(); /* a jump to the reset vector leaves it running */
         return false;
@@ -381,16 +382,24 @@ BAREPROF_COLD void bareprof_sampler_start(void)
     }
     bareprof_end_run();
     sampler->chores_at = bareprof_control.totals.events;
-    sampler->state =
-        bareprof_schedule_start() ? BAREPROF_SAMPLER_WAITING : BAREPROF_SAMPLER_STOPPED;
+    sampler->state = BAREPROF_SAMPLER_WAITING;
+    bareprof_schedule_start();
     bareprof_steady_restore(time);
+    bareprof_sampler_check_timer();
     bareprof_unmask(masked);
+}
+
+void bareprof_sampler_check_timer(void)
+{
+    if (BAREPROF_SELDOM(!bareprof_has_timer())) {
+        bareprof_sampler.state = BAREPROF_SAMPLER_STOPPED;
+        bareprof_clocked_hooks_enable(false);
+    }
 }
 
 BAREPROF_COLD void bareprof_sampler_retune(void)
 {
-    bool has_timer = bareprof_control.timer.longest != 0;
-    if (bareprof_sampler.state == BAREPROF_SAMPLER_WORKING && has_timer) {
+    if (bareprof_sampler.state == BAREPROF_SAMPLER_WORKING && bareprof_has_timer()) {
         bareprof_sampler.step_left = bareprof_schedule_tune();
     }
 }

@@ -7,6 +7,9 @@
 /* Starts the timer, or restarts it, at the chosen rate. */
 BAREPROF_UNTRACED void bareprof_sampler_start(void);
 
+/* Ends the sampling if the driver has found that the application took the timer. */
+BAREPROF_UNTRACED void bareprof_sampler_check_timer(void);
+
 /* For the timer interrupt: goes on at the chosen rate, with no restart. */
 BAREPROF_UNTRACED void bareprof_sampler_retune(void);
 

@@ -52,7 +52,8 @@ BAREPROF_COLD void bareprof_keep_clear(void)
 {
     int32_t near = -(int32_t)bareprof_schedule.exit;
     int32_t past = bareprof_timer_advance(0);
-    for (uint32_t room = 2 * bareprof_schedule.exit; past > near; room *= 2) {
+    for (uint32_t room = 2 * bareprof_schedule.exit; past > near && bareprof_has_timer();
+         room *= 2) {
         uint32_t ticks = (uint32_t)past + room;
         bareprof_schedule.cost += ticks;
         bareprof_advance_deadline(ticks);
@@ -131,14 +132,14 @@ BAREPROF_COLD uint32_t bareprof_schedule_tune(void)
     return bareprof_next_step(bareprof_next_random());
 }
 
-BAREPROF_COLD bool bareprof_schedule_start(void)
+BAREPROF_COLD void bareprof_schedule_start(void)
 {
     bareprof_control_block *control = &bareprof_control;
     struct bareprof_timer timer;
     bareprof_timer_start(&timer);
     if (timer.hz == 0) {
         control->timer.longest = 0; /* the clock stays, for the samples so far */
-        return false;
+        return;
     }
     control->timer.longest = timer.longest;
     if (timer.hz != control->timer.hz) {
@@ -155,7 +156,6 @@ BAREPROF_COLD bool bareprof_schedule_start(void)
     uint32_t step = bareprof_schedule_tune();
     bareprof_advance_deadline(step + (uint32_t)bareprof_timer_advance(0));
     bareprof_keep_clear();
-    return true;
 }
 
 BAREPROF_COLD bool bareprof_choose_rate(uint32_t hz)

@@ -84,8 +84,8 @@ BAREPROF_UNTRACED void bareprof_book_cost(void);
 /* Begins a period at the chosen rate, and returns the time to its event. */
 BAREPROF_UNTRACED uint32_t bareprof_schedule_tune(void);
 
-/* Starts the stopped timer at the chosen rate. False if it is in other use. */
-BAREPROF_UNTRACED bool bareprof_schedule_start(void);
+/* Starts the stopped timer at the chosen rate, unless it is in other use. */
+BAREPROF_UNTRACED void bareprof_schedule_start(void);
 
 /* Chooses the rate for the next tuning. False if it is out of range, or there is no slot left. */
 BAREPROF_UNTRACED bool bareprof_choose_rate(uint32_t hz);

@@ -17,7 +17,7 @@ BAREPROF_INLINE uint32_t bareprof_periods_to_sleep(uint32_t slept)
     bareprof_control_block *control = &bareprof_control;
     uint32_t period = bareprof_schedule.period;
     if (slept * period >= control->timer.hz || control->request.serial != control->acknowledged ||
-        bareprof_has_news()) {
+        bareprof_has_news() || !bareprof_has_timer()) {
         return 0;
     }
     uint32_t periods = bareprof_launch_events_left(slept);
@@ -58,6 +58,7 @@ BAREPROF_NAMED void bareprof_wake(void)
 {
     if (bareprof_control.state == BAREPROF_RUNNING) {
         bareprof_keep_clear();
+        bareprof_sampler_check_timer();
     }
 }
 

@@ -40,8 +40,21 @@ BAREPROF_INLINE uint32_t bareprof_extend(uint32_t count, uint32_t mask)
 #elif defined(BAREPROF_TIMER_STM32)
 
 #define BAREPROF_STEADY_FRACTION 4u
-#define bareprof_steady_read() /* CNT */                                                           \
-    (bareprof_extend(TIMER_REGISTER(0x24), bareprof_steady.mask) + bareprof_steady.offset)
+
+/* Whether the application has set the timer up, over the driver's settings. */
+BAREPROF_UNTRACED bool bareprof_timer_is_taken(void);
+
+/* New settings take effect as the count restarts. If they are the application's, the time stands
+ * still until the sampler finds that out and shuts the hooks. */
+BAREPROF_INLINE uint32_t bareprof_steady_read(void)
+{
+    struct bareprof_steady_state *steady = &bareprof_steady;
+    uint32_t count = TIMER_REGISTER(0x24); /* CNT */
+    if (BAREPROF_SELDOM(count < (steady->extended & steady->mask)) && bareprof_timer_is_taken()) {
+        steady->mask = 0;
+    }
+    return bareprof_extend(count, steady->mask) + steady->offset;
+}
 
 #elif defined(BAREPROF_TIMER_RP)
 
@@ -84,8 +97,8 @@ BAREPROF_UNTRACED bool bareprof_borrow_timer(void);
 #define bareprof_steady_save() bareprof_steady_read()
 BAREPROF_INLINE void bareprof_steady_restore(uint32_t saved)
 {
-    if (bareprof_control.timer.hz == 0) {
-        return; /* the timer is the application's, and to read some is to write to them */
+    if (!bareprof_has_timer()) {
+        return;
     }
     bareprof_steady.mask = 2 * bareprof_control.timer.longest + 1;
     uint32_t now = bareprof_steady_read();

@@ -63,7 +63,6 @@ BAREPROF_INLINE void bareprof_start_recording(uintptr_t masked)
 BAREPROF_COLD void bareprof_timeline_enable(bool enable)
 {
     uintptr_t masked = bareprof_mask();
-    enable = enable && bareprof_control.timer.hz != 0; /* else the clock does not run */
     if (enable && !bareprof_recording()) {
         bareprof_start_recording(masked);
     } else if (!enable && bareprof_recording()) {

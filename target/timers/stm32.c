@@ -6,6 +6,7 @@
 #if defined(BAREPROF_TIMER_STM32) && !defined(BAREPROF_OFF)
 
 #include "../chips/bits.h"
+#include "../hooks/counter.h"
 
 #define CONTROL TIMER_REGISTER(0x00)
 #define INTERRUPT_ENABLE TIMER_REGISTER(0x0c)
@@ -43,11 +44,22 @@ BAREPROF_INLINE bool bareprof_is_free(void)
            (INTERRUPT_ENABLE == ON_COMPARE_1 || (CONTROL | INTERRUPT_ENABLE | PRESCALER) == 0);
 }
 
+BAREPROF_INLINE bool bareprof_has_other_settings(void)
+{
+    return AUTO_RELOAD != bareprof_tim.top || PRESCALER != bareprof_tim.prescaler;
+}
+
+#if defined(BAREPROF_HOOKED) && !defined(BAREPROF_COUNTER_ADDRESS)
+bool bareprof_timer_is_taken(void)
+{
+    return !bareprof_under_qemu && bareprof_has_other_settings();
+}
+#endif
+
 /* The application may set the timer up later, over our settings. It is then the application's. */
 BAREPROF_INLINE bool bareprof_still_owned(void)
 {
-    if (bareprof_tim.owned &&
-        (AUTO_RELOAD != bareprof_tim.top || PRESCALER != bareprof_tim.prescaler)) {
+    if (bareprof_tim.owned && bareprof_has_other_settings()) {
         INTERRUPT_ENABLE &= ~ON_COMPARE_1;
         bareprof_tim.owned = false;
         bareprof_control.timer.longest = 0; /* tells the host why the samples end */

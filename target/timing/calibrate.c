@@ -169,8 +169,10 @@ BAREPROF_INLINE bool bareprof_counter_is_fine(void)
 BAREPROF_COLD void bareprof_timing_calibrate(void)
 {
     bareprof_tracks_open();
-    bareprof_borrow_timer();
     bareprof_choose_counter();
+    if (!bareprof_borrow_timer()) {
+        return;
+    }
     bareprof_timing_enable(true);
     bareprof_measure_hooks();
     bareprof_timing_enable(false);

@@ -37,6 +37,16 @@ def test_the_elf_for_the_chip_runs_under_qemu(chip, machine, speed, tmp_path):
     chips.assert_loop_is_profiled(load(elf, tmp_path / "gmon.out"), speed)
 
 
+def test_a_timer_in_use_is_not_the_clock_of_timed_calls(tmp_path):
+    """To read an nRF's timer is to capture its count in a register of the application's."""
+    flags = "-DSET_UP=0x4000a508,1,0x4000a544,99"
+    elf = chips.build(NRF51, tmp_path, "CALLS REGIONS CHIP=nRF51822", ["chips/own_timer.c"], flags)
+    gmonpull(elf, "--qemu", "microbit", "--duration", "1s", cwd=tmp_path)
+    report = load(elf, tmp_path / "gmon.out")
+    assert report.calls("register_was_left_alone") == 2
+    assert "timer_taken" in report.diagnoses
+
+
 def test_the_cubemx_example(tmp_path):
     example = ROOT / "examples" / "cubemx"
     options = ["--toolchain", example / "cmake" / "gcc-arm-none-eabi.cmake", "-G", "Ninja"]

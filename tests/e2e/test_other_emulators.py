@@ -147,11 +147,20 @@ def test_the_rate_follows_a_change_of_clock(f407, profile):
     assert summary.seconds == approx(PASSES / 1000, abs=0.08)
 
 
-@pytest.mark.parametrize("scenario", [2, 3], ids=["from the start", "in mid run"])
+@pytest.mark.parametrize("scenario", [2, 3, 4], ids=["from the start", "in mid run", "in a sleep"])
 def test_the_applications_timer_is_left_alone(f407, profile, scenario):
     report = profile(F407, f407, scenario=scenario)
     assert (report.calls("filter"), report.calls("timer_was_left_alone")) == (20, 1)
-    assert "timer_taken" in report.diagnoses
+    assert "timer_taken" in report.diagnoses and "timer_wrapped" not in report.diagnoses
+
+
+def test_a_timeline_ends_when_the_application_takes_its_clock(profile, tmp_path):
+    """The tenth tick, of 5 ms each, takes it."""
+    elf = chips.build(F407, tmp_path, f"TIMELINE CHIP={F407.part}")
+    (timeline,) = profile(F407, elf, scenario=4).timelines
+    assert timeline.end == approx(0.05, rel=0.01)
+    (tick,) = (track for track in timeline.tracks if track.name == "SysTick_Handler")
+    assert tick.whole_run.count == 10 and tick.whole_run.maximum < 10e-6
 
 
 @pytest.mark.parametrize(
