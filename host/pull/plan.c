@@ -31,7 +31,8 @@ static uint32_t roles_of(const struct image_function *function)
     bool jumps = strstr(name, "setjmp") != NULL || strstr(name, "longjmp") != NULL;
     return (function->flags & IMAGE_FUNCTION_VENEER ? PLAN_VENEER : 0) |
            (fragment ? PLAN_FRAGMENT : 0) | (jumps ? PLAN_SWITCHER : 0) |
-           (is_shell(name) ? PLAN_SHELL : 0);
+           (is_shell(name) ? PLAN_SHELL : 0) |
+           (strcmp(name, "bareprof_sleep") == 0 ? PLAN_HOLDS_SLEEP : 0);
 }
 
 /* Marks the functions of that name in the source. A C++ name may be given without its arguments. */

@@ -37,6 +37,7 @@ enum plan_role {
     PLAN_SWITCHER = 4, /* saves or restores a context, as setjmp and a scheduler do */
     PLAN_REGION = 8,   /* the timeline is to have all of its calls, however many */
     PLAN_SHELL = 16,   /* a kernel starts every task there, and it calls the task's own function */
+    PLAN_HOLDS_SLEEP = 32, /* the runtime's; it goes on with a sleep that its timer has ended */
 };
 
 struct plan_function {

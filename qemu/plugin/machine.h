@@ -47,6 +47,7 @@ struct core {
     uint64_t last_exit;    /* the branch that last left that code, */
     uint64_t landed;       /* and where it led */
     struct visit *sleeper; /* the wfi that it sleeps in, or NULL */
+    uint32_t holder;       /* the context of the handler that sleeps for it, or NO_INDEX */
     uint64_t sleep_began;
     uint64_t sleep_counted; /* up to here */
     uint64_t left_at;       /* when its turn ended */

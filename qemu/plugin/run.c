@@ -37,11 +37,27 @@ static double host_seconds(void)
     return (double)clock() / CLOCKS_PER_SEC;
 }
 
+/* A sleep that the runtime's handler goes on with is still that of the code which it broke into. */
+static void give_sleep_back(struct core *core)
+{
+    const struct frame *handler = &machine.task->frames.items[calls_base(machine.task)];
+    if (handler->kind == FRAME_HANDLER && handler->from != &nowhere &&
+        handler->from->block->sleeps) {
+        core->sleeper = handler->from;
+        core->holder = tree.nodes.items[handler->link->node].context;
+        trace_exit();
+    }
+}
+
 /* On a chip the cores run at once, so what one has waited for its turn it would have had to spare.
  */
 static void fall_asleep(struct core *core)
 {
     core->sleeper = machine.at;
+    core->holder = NO_INDEX;
+    if (machine.at->block->ends_in->roles & PLAN_HOLDS_SLEEP) {
+        give_sleep_back(core);
+    }
     core->sleep_began = core->sleep_counted = core_ticks();
     core->waited = 0;
 }
@@ -79,6 +95,9 @@ static void wake(struct core *core)
     count_sleep(core);
     if (core->sleeper != NULL && machine_ticks() > core->sleep_began) {
         trace_sleep(core->sleep_began);
+    }
+    if (core->sleeper != NULL && core->holder != NO_INDEX) {
+        trace_enter(core->holder);
     }
     core->sleeper = NULL;
 }

@@ -8,6 +8,7 @@ import pytest
 from support.exact import count
 from support.realtime import TARGETS, build, make_plan
 from support.realtime.firmware import qemu_arguments
+from support.report import load
 from support.tools import gmonpull, gmonreport
 from support.vendor import MACHINE, firmware
 
@@ -97,3 +98,25 @@ def test_every_masked_stretch_and_no_other(target, qemu_env, tmp_path):
     for name, is_masked in expected.items():
         for start, _ in found[name]:
             assert any(first <= start < last for first, last in found["masked"]) == is_masked, name
+
+
+@pytest.mark.parametrize("target", ["m3", "rv32", "a15"])
+def test_a_sleep_that_the_runtime_holds_is_the_firmwares(target, tmp_path):
+    """Only the idle task has a wfi. The same firmware with no runtime says what handlers take."""
+    plan = make_plan(
+        0, target=target, threading="preemptive", sleep="plain", tick_microseconds=5000
+    )
+
+    def counted(folder, keywords):
+        elf = build(plan, folder, keywords, frames=2)
+        qemu = ["--qemu", plan.target.board_name, "--exact", "--", *qemu_arguments(plan)]
+        gmonpull(elf, *qemu, cwd=folder)
+        return load(elf, folder / "gmon.out")
+
+    def in_handlers(report):
+        return sum(track.on_core for track in report.timelines[0].tracks if track.kind == "handler")
+
+    bare, linked = counted(tmp_path / "bare", None), counted(tmp_path / "linked", "RATE=1000")
+    assert [name for name, each in linked.contexts.items() if each.idle_seconds] == ["idle_main"]
+    assert in_handlers(bare) < in_handlers(linked)
+    assert in_handlers(linked) < in_handlers(bare) + 1.1 * linked.summary.overhead_seconds
