@@ -350,6 +350,21 @@ def test_long_counts_keep_their_columns_apart(program, tmp_path, options):
     assert calls_of(text)["fn0", "fn1"] == "12000000000/12000000000"
 
 
+def test_long_numbers_of_our_own_profiles_stand_under_their_headings(program, tmp_path):
+    """One call of three seconds, beside calls of a nanosecond, and a function with no calls."""
+    a, b, c = program.functions[:3]
+    capture = Capture()
+    for function, events in (a, 10), (b, 3000), (c, 1000):
+        capture.sample(function.address, events)
+    capture.arc(a.address + 2, b.address)
+    capture.arc(a.address + 2, c.address, 10**9)
+    text = gmonreport("-b", "-p", program.elf, capture.write(tmp_path / "gmon.out")).stdout
+    heading, *rows = text[text.index(" time   seconds") :].splitlines()
+    ends = [[word.end() for word in re.finditer(r"\S+", line)] for line in (heading, *rows)]
+    assert "3000000000.00" in rows[0] and ends[1][3:6] == ends[2][3:6] == ends[0][3:6]
+    assert {row.index("fn") for row in rows} == {heading.index("name")}
+
+
 @pytest.mark.parametrize("ring", [False, True])
 def test_a_call_chain_100000_deep_needs_no_stack(tmp_path, ring):
     depth, base = 100_000, 0x8000000

@@ -9,10 +9,18 @@
 #define LEAST_SHARE 0.001
 #define SHORTEST_SHOWN 0.1
 #define LONGEST_SHOWN 1e10
+#define GNU_WIDTH 9
 
 struct prefix {
     char letter;
     double scale;
+};
+
+/* Of the columns about calls, each with the space before it. */
+struct widths {
+    int calls;
+    int self;
+    int total;
 };
 
 /* Here time counts in full, however little of it -n and -N leave in the graph. */
@@ -54,7 +62,30 @@ static struct prefix choose_prefix(const struct listing *listing)
     return prefixes[chosen];
 }
 
-static void put_heading(const struct listing *listing, struct prefix prefix)
+static int width_for_time(double time)
+{
+    return 1 + snprintf(NULL, 0, "%.2f", fmin(time, 10 * LONGEST_SHOWN));
+}
+
+/* For our own profiles, a column grows until its longest number fits. */
+static struct widths choose_widths(const struct listing *listing, struct prefix prefix)
+{
+    uint64_t calls = 0;
+    double self = 0;
+    double total = 0;
+    VECTOR_FOR_EACH (const struct profile_row, row, listing->profile->rows) {
+        if (listing->own && !listing->options->traditional && row->calls > 0) {
+            calls = MAX(calls, row->calls);
+            self = fmax(self, row->self / (double)row->calls);
+            total = fmax(total, total_of(listing, row) / (double)row->calls);
+        }
+    }
+    return (struct widths){MAX(GNU_WIDTH, 1 + (int)column_length(calls)),
+                           MAX(GNU_WIDTH, width_for_time(self * prefix.scale)),
+                           MAX(GNU_WIDTH, width_for_time(total * prefix.scale))};
+}
+
+static void put_heading(const struct listing *listing, struct prefix prefix, struct widths widths)
 {
     struct buffer *out = listing->out;
     const struct gprof_options *options = listing->options;
@@ -83,10 +114,11 @@ static void put_heading(const struct listing *listing, struct prefix prefix)
     char per_call[8];
     snprintf(per_call, sizeof per_call, "%c%c/call", prefix.letter,
              letter > ' ' && letter <= '~' ? letter : 's');
-    text_put_string(out, "  %   cumulative   self              self     total           \n");
-    buffer_printf(out, " time %9.9s  %8.8s %8s %8s %8s  name    \n", (char *)unit.data,
-                  (char *)unit.data, listing->lower_bounds ? ">=calls" : "calls", per_call,
-                  per_call);
+    buffer_printf(out, "  %%   cumulative   self  %*s%*s%*s         \n", widths.calls, "",
+                  widths.self, "self  ", widths.total + 1, "total  ");
+    buffer_printf(out, " time %9.9s  %8.8s%*s%*s%*s  name    \n", (char *)unit.data,
+                  (char *)unit.data, widths.calls, listing->lower_bounds ? ">=calls" : "calls",
+                  widths.self, per_call, widths.total, per_call);
     buffer_free(&unit);
 }
 
@@ -95,7 +127,8 @@ void flat_put(const struct listing *listing, const struct graph *graph)
     struct buffer *out = listing->out;
     bool traditional = listing->options->traditional;
     struct prefix prefix = choose_prefix(listing);
-    put_heading(listing, prefix);
+    struct widths widths = choose_widths(listing, prefix);
+    put_heading(listing, prefix, widths);
 
     row_list rows = listing_flat_rows(listing);
     double cumulative = 0;
@@ -109,11 +142,12 @@ void flat_put(const struct listing *listing, const struct graph *graph)
         column_fixed(out, row->self, listing->decimals, 9);
         if (row->calls > 0) {
             double scale = prefix.scale / (double)row->calls;
-            column_count(out, row->calls, 9);
-            column_fixed(out, row->self * scale, 2, 9);
-            column_fixed(out, total_of(listing, row) * scale, 2, 9);
+            column_count(out, row->calls, (size_t)widths.calls);
+            column_fixed(out, row->self * scale, 2, (size_t)widths.self);
+            column_fixed(out, total_of(listing, row) * scale, 2, (size_t)widths.total);
         }
-        column_blank(out, row->calls > 0 ? 2 : 29);
+        column_blank(out,
+                     2 + (size_t)(row->calls > 0 ? 0 : widths.calls + widths.self + widths.total));
         if (traditional) {
             graph_put_label(graph, *index);
         } else {
