@@ -14,6 +14,15 @@ static void keep_output(void *text, bool is_stderr, const char *data, size_t siz
     buffer_append(text, data, is_stderr ? 0 : size);
 }
 
+/* After a heading, each line is a name and a description. */
+void machine_list_parse(machine_list *list, const char *text)
+{
+    const char *line = strchr(text, '\n');
+    for (; line != NULL && line[1] != '\0'; line = strchr(line + 1, '\n')) {
+        VECTOR_PUSH(*list, string_copy_length(line + 1, strcspn(line + 1, " \r\n")));
+    }
+}
+
 void machine_list_add(machine_list *list, const char *program)
 {
     struct buffer text = {0};
@@ -27,12 +36,7 @@ void machine_list_add(machine_list *list, const char *program)
         child_wait(child, clock_now() + ANSWER_SECONDS, &outcome);
     }
     child_destroy(child, 0);
-
-    /* After a heading, each line is a name and a description. */
-    const char *line = text.size > 0 ? strchr((const char *)text.data, '\n') : NULL;
-    for (; line != NULL && line[1] != '\0'; line = strchr(line + 1, '\n')) {
-        VECTOR_PUSH(*list, string_copy_length(line + 1, strcspn(line + 1, " \r\n")));
-    }
+    machine_list_parse(list, text.size > 0 ? (const char *)text.data : "");
     buffer_free(&text);
 }
 
