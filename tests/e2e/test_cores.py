@@ -14,6 +14,7 @@ import pytest
 
 from support.debug_servers import QUIET, address_of, listen, openocd, virtual_probe
 from support.firmware import CACHE, FIRMWARE, build_firmware, locked, product_digest
+from support.manual import follow
 from support.processes import finish, started, wait_until
 from support.report import load
 from support.tools import BUILD, GMONPULL, ROOT, gmonpull, gmonreport, run
@@ -121,6 +122,7 @@ def test_both_cores_have_their_load_and_every_call(cpu, tmp_path):
     if cpu != "rv32":  # which cannot tell a wait for the other core from a wait for a handler
         loads = [core.load.share for core in profile(elf).summary.cores]
         assert loads == pytest.approx(LOADS, abs=0.06)
+    follow("cores.md", "gmonreport", tmp_path)
 
 
 @pytest.mark.parametrize("cpu", ["m33", slow("rv32")])

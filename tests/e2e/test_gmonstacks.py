@@ -6,6 +6,7 @@ import shutil
 import pytest
 from support.firmware import build_firmware
 from support.images import M3
+from support.manual import follow
 from support.report import load
 from support.symbols import Symbols
 from support.tools import BUILD, ROOT, gmonpull, run
@@ -63,6 +64,13 @@ def test_link_brings_its_own_room_and_more_rules_than_a_segment_holds(tmp_path):
         last = symbols[f"f{size}"].address + symbols[f"f{size}"].size
         frames = {table.frame_at(key) for key in range(symbols[f"f{size}"].address, last, 2)}
         assert Frame("sp", size + 8, 4) in frames
+
+
+def test_the_link_command_of_the_manual(tmp_path):
+    _, *words, _, _ = map(str, link_command(tmp_path, 0))
+    variables = {"LDFLAGS": " ".join(words[:-2]), "OBJECTS": " ".join(words[-2:])}
+    follow("stacks.md", "gmonstacks --link", tmp_path, **variables)
+    assert UnwindTable(Symbols(tmp_path / "app.elf")).segments == 1
 
 
 def test_the_output_may_be_named_in_a_response_file(tmp_path):

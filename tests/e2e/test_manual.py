@@ -9,74 +9,24 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from support import endings, inversion, rounds, vendor
+from support import endings, inversion, rounds, rust, vendor
 from support.capture import Capture
 from support.debug_servers import openocd, qemu_gdb, virtual_probe
 from support.faster import build_placed, lengthened, workload_flags, workload_sources
 from support.firmware import build_firmware
 from support.images import M3, ROM, rom
+from support.manual import blocks, checkout, follow, scripts, type_in
 from support.processes import wait_until
 from support.report import load
 from support.synthetic import compile_program
-from support.tools import BUILD, ROOT, gmonpull, run
+from support.tools import ROOT, gmonpull
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def blocks(page):
-    """(language, text) of each fenced block."""
-    return re.findall(r"^```(\w*)\n(.*?)^```", (ROOT / page).read_text(), re.M | re.S)
-
-
-def scripts(page, mark):
-    """Each block of commands that holds `mark`, with the output that is shown below it or, after
-    a prompt, in it."""
-    found = blocks(page) + [("end", "")]
-    pairs = []
-    for (language, text), (below, shown) in zip(found, found[1:]):
-        if text.startswith("$ "):
-            command, _, output = text[2:].partition("\n")
-            pairs.append((f"{command} 2>&1", output))
-        elif language == "sh":
-            pairs.append((text, shown if below == "" and not shown.startswith("$ ") else ""))
-    return [(script, shown) for script, shown in pairs if mark in script]
-
-
-def shape(text):
-    """Figures move with every change to the runtime, so only the words are compared."""
-    return set(re.findall(r"(?<![\w.])[A-Za-z_<][\w>]{2,}", text))
-
-
-def type_in(script, folder, status=0, **variables):
-    path = f"{BUILD / 'bin'}{os.pathsep}{os.environ['PATH']}"
-    environment = dict(os.environ, PATH=path, **variables)
-    shell = ["bash", "-e", "-o", "pipefail", "-c", script]
-    return run(*shell, cwd=folder, env=environment, status=status, timeout=600).stdout
-
-
-def follow(page, mark, folder, by_chance=(), status=0, ours=("", "")):
-    """Runs a page's commands in order, and keeps to the folder that they enter. `ours` replaces
-    what stands for the reader's own set-up, such as an address."""
-    found = scripts(f"docs/{page}", mark)
-    assert found, f"{page} has no command with {mark}"
-    for script, shown in found:
-        said = type_in(script.replace(*ours), folder, status)
-        assert shape(shown) - set(by_chance) <= shape(said), said
-        if entered := re.match(r"cd (\S+)", script):
-            folder /= entered[1]
-    return folder
-
-
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
-    """The repository, with examples in which a test may build."""
-    folder = tmp_path_factory.mktemp("manual")
-    for part in ROOT.iterdir():
-        if part.name == "examples":
-            shutil.copytree(part, folder / part.name, ignore=shutil.ignore_patterns("build*"))
-        else:
-            (folder / part.name).symlink_to(part)
-    return folder
+    return checkout(tmp_path_factory.mktemp("manual"))
 
 
 def test_the_pages_on_reports(project):
@@ -131,6 +81,34 @@ def test_a_new_project_on_a_bundled_board(tmp_path):
     (tmp_path / "home" / "bareprof").symlink_to(ROOT)
     [(script, _)] = scripts(page, "$HOME/bareprof")
     assert "fibonacci" in type_in(script, tmp_path, HOME=str(tmp_path / "home"))
+
+
+@pytest.mark.slow
+def test_the_page_on_rust(project):
+    variables = rust.cargo_variables(project / "cargo")
+    variables["elf"] = f"target/{rust.TARGET}/release/motor"
+    folder = follow("rust.md", "cargo build", project / "examples" / "rust", **variables)
+    assert load(folder / variables["elf"], folder / "gmon.out").total_share("motor::main") > 0.9
+
+
+@pytest.mark.slow
+def test_the_page_on_installing(tmp_path):
+    """All but what would change this machine."""
+    folder, root = checkout(tmp_path), tmp_path / "root"
+    variables = dict(DESTDIR=str(root), CMAKE_C_COMPILER_LAUNCHER="ccache")
+    ours = "--parallel\nsudo ", "--parallel 2\n"
+    follow("install.md", "cmake --install", folder, ours=ours, **variables)
+    assert "gmonpull" in type_in(f"{root}/usr/local/bin/gmonpull --version", folder)
+    follow("install.md", "cpack", folder, ours=("sudo apt", "apt --simulate"))
+
+
+@pytest.mark.slow
+def test_the_tools_for_developers():
+    """With less to do than the pages give them."""
+    follow("testing.md", "tests/realtime", ROOT, ours=("0-19", "0"))
+    [(script, _)] = scripts("docs/performance.md", "tests/bench/run")
+    _, some, _ = script.splitlines()
+    assert "| " in type_in(some.replace("cost accuracy", "footprint"), ROOT)
 
 
 def test_the_three_questions_of_the_readme(tmp_path):

@@ -1,4 +1,4 @@
-"""examples/rust, by the commands of docs/rust.md."""
+"""examples/rust, counted and sampled."""
 
 import pytest
 

@@ -33,10 +33,14 @@ def _install():
             run(*command, source, env=_environment(RUSTC_BOOTSTRAP="1"), timeout=900)
 
 
-def cargo_build(project, output, *options):
-    """Returns the folder of the programs."""
+def cargo_variables(home):
     with locked(BUILD / "rust-package.lock"):
         _install()
-    environment = _environment(CARGO_TARGET_DIR=str(output), CARGO_HOME=str(output / "home"))
-    run("cargo", "build", "--release", "--offline", *options, cwd=project, env=environment)
+    return _environment(CARGO_HOME=str(home), CARGO_NET_OFFLINE="true")
+
+
+def cargo_build(project, output, *options):
+    """Returns the folder of the programs."""
+    environment = cargo_variables(output / "home") | {"CARGO_TARGET_DIR": str(output)}
+    run("cargo", "build", "--release", *options, cwd=project, env=environment)
     return output / TARGET / "release"
