@@ -117,10 +117,10 @@ def test_a_profile_taken_by_openocd(here):
     assert read_flat(ours)[1][-1] == read_flat(theirs)[1][-1] > 0
     assert set(read_flat(ours)[0]) <= {function.name for function in read_program(elf).functions}
 
-    # The range ends one byte after the last sample.
+    # The range ends one byte after the last sample, or two if all are at one address.
     high = struct.unpack_from("<I", (here / "openocd.out").read_bytes(), 25)[0]
     code = gmonreport("--format", "disassembly", elf, "openocd.out").stdout
-    assert re.search(rf"s +{high - 1:x}  ", code)
+    assert re.search(rf"s +{(high - 1) & ~1:x}  ", code)
 
 
 def test_openocds_samples_stay_on_a_functions_first_instruction(program, tmp_path):
