@@ -53,11 +53,6 @@ def follow(page, mark, folder, by_chance=(), status=0, ours=("", ""), **variable
 
 
 def checkout(folder):
-    """The repository as it is cloned, with examples in which a test may build."""
-    for part in ROOT.iterdir():
-        if part.name == "examples":
-            unbuilt = shutil.ignore_patterns("build", "target")
-            shutil.copytree(part, folder / part.name, ignore=unbuilt)
-        elif not part.name.startswith("build"):
-            (folder / part.name).symlink_to(part)
-    return folder
+    """A copy of the repository, in which a test may build."""
+    unwanted = shutil.ignore_patterns(".git", "build", "build-*", BUILD.name)
+    return shutil.copytree(ROOT, folder, ignore=unwanted, dirs_exist_ok=True)
