@@ -52,8 +52,9 @@ def relinked(firmware, budget, *options):
     ],
 )
 def test_with_a_map_library_members_move_and_early_code_stays(board, compiler, tmp_path):
+    """The budget is what a micro:bit has to spare."""
     firmware = profiled(board, tmp_path, compiler)
-    in_ram = relinked(firmware, 8192, "--link-map", firmware.link_map)
+    in_ram = relinked(firmware, 5632, "--link-map", firmware.link_map)
     assert {"filter", "tiny", "sprawl"} <= in_ram
     assert in_ram & {"__aeabi_dmul", "__muldf3"}
     assert "scramble" not in in_ram
