@@ -73,7 +73,6 @@ bool pcsr_open(struct pcsr *pcsr, struct probe *probe, struct error *error)
     }
     struct image_range code = all_code(pcsr);
     struct error ignored;
-    pcsr->burst_seconds = BURST_READS * pcsr->read_seconds / 2; /* until one has been timed */
     pcsr->bursts = pcsr->present && probe->pull->options->rate_hz == 0 &&
                    code.end - code.start <= BURST_RANGE_BYTES &&
                    temporary_folder_create(&pcsr->folder, &ignored);
@@ -137,12 +136,17 @@ static bool add_bins(const struct gmon_file *file, uint64_t reads, struct tally 
     return true;
 }
 
+/* Until one has been timed, it follows the latest single reads, so one hitch decides nothing. */
+static double expected_burst_seconds(const struct pcsr *pcsr)
+{
+    return pcsr->burst_seconds > 0 ? pcsr->burst_seconds : BURST_READS * pcsr->read_seconds / 2;
+}
+
 bool pcsr_burst(struct pcsr *pcsr, double seconds_left, struct tally *tally, struct error *error)
 {
     /* A read that is in no bin may be of a boot ROM or of a halted core. Single reads can tell. */
-    pcsr->bursts &=
-        tally->unanswered == 0 && pcsr->burst_seconds <= MIN(seconds_left, LONGEST_BURST_SECONDS);
-    if (!pcsr->bursts) {
+    pcsr->bursts &= tally->unanswered == 0;
+    if (!pcsr->bursts || expected_burst_seconds(pcsr) > MIN(seconds_left, LONGEST_BURST_SECONDS)) {
         return false;
     }
     char *path = string_format("%s/burst", pcsr->folder.path);

@@ -11,7 +11,7 @@ struct pcsr {
     bool present;
     bool bursts; /* they are many times faster than single reads, while they can be had */
     double read_seconds;
-    double burst_seconds; /* of the last */
+    double burst_seconds; /* of the last, or 0 */
     struct temporary_folder folder;
 };
 
@@ -22,8 +22,7 @@ void pcsr_close(struct pcsr *pcsr);
 /* Reads a word at a time: once with --rate, and else for a tenth of a second. */
 bool pcsr_read(struct pcsr *pcsr, struct tally *tally, struct error *error);
 
-/* Takes a burst, if one fits in the time left. Once it has returned false, it always will. The
- * error matters only if the link is broken. */
+/* Takes a burst, if one fits in the time left. The error matters only if the link is broken. */
 bool pcsr_burst(struct pcsr *pcsr, double seconds_left, struct tally *tally, struct error *error);
 
 #endif

@@ -98,10 +98,10 @@ def test_a_bkpt_during_a_burst_is_not_skipped(tmp_path, gmon):
 
 
 @pytest.mark.slow  # on a busy machine, reads are too slow for any burst
-def test_bursts_go_on_when_openocd_writes_several_histograms(gmon):
+def test_bursts_begin_after_a_hitch_and_go_on_with_several_histograms(gmon):
     elf = firmware(M3, None)
     with virtual_probe(M3, elf, icount=None) as probe, openocd(probe) as server:
-        later = LaterOpenOCD(server)
+        later = LaterOpenOCD(server, stall=1)
         with serving(later) as address:
             with rounds.gathering(elf, "--openocd", address, "-o", gmon) as run:
                 wait_until(lambda: len(later.bursts) > 1 or later.single_reads)

@@ -317,17 +317,22 @@ def with_clustered_histograms(gmon):
 
 class LaterOpenOCD:
     """Passes requests to a real OpenOCD. `bursts` lists how many histograms each `profile` wrote,
-    and `single_reads` counts the requests for DWT_PCSR since the first."""
+    and `single_reads` counts the requests for DWT_PCSR since the first. The first of those
+    requests meets a hitch of `stall` seconds."""
 
-    def __init__(self, server):
+    def __init__(self, server, stall):
         self._server = server
+        self._stall = stall
         self.bursts = []
         self.single_reads = 0
 
     def __call__(self, connection):
         while request := connection.recv(65536).decode():
             reply = self._server.ask(request.removesuffix("\x1a"))
-            self.single_reads += bool(self.bursts) and "0xe000101c" in request
+            if "0xe000101c" in request:
+                self.single_reads += bool(self.bursts)
+                time.sleep(self._stall)
+                self._stall = 0
             if burst := re.search(r'profile \d+ "(.*?)"', request):
                 path = Path(burst[1])
                 gmon, histograms = with_clustered_histograms(path.read_bytes())
