@@ -152,9 +152,7 @@ static enum caller_verdict find_exact_caller(struct code_reader *reader, uint64_
         *site = reader->functions[tail_caller].address;
         return CALLER_FOUND;
     }
-    const struct image_facts *facts = image_facts(reader->image);
-    uint64_t start = reader->functions[callee].address;
-    bool at_reset = start == facts->entry || start == facts->reset;
+    bool at_reset = image_starts_at(reader->image, reader->functions[callee].address);
     return planted && !at_reset ? CALLER_TASK : CALLER_UNKNOWN;
 }
 

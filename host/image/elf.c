@@ -322,3 +322,8 @@ const struct image_facts *image_facts(const struct image *image)
 {
     return &image->facts;
 }
+
+bool image_starts_at(const struct image *image, uint64_t address)
+{
+    return address == image->facts.entry || address == image->facts.reset;
+}

@@ -79,6 +79,9 @@ void image_close(struct image *image);
 
 const struct image_facts *image_facts(const struct image *image);
 
+/* Whether the program begins at this address: the ELF's entry point or the reset handler. */
+bool image_starts_at(const struct image *image, uint64_t address);
+
 /* Where a pointer to code points: without the Thumb bit. */
 uint64_t image_code_address(const struct image *image, uint64_t pointer);
 

@@ -30,9 +30,7 @@ static struct ways ways_at(const struct flow *flow, const struct routine *routin
     static const struct ways root = {.flags = BAREPROF_RULE_ROOT};
     const struct code *code = flow->code;
     bool is_return_site = node->place.key & 1;
-    const struct image_facts *facts = image_facts(code->image);
-    uint64_t address = code->high | routine->address;
-    if (flow->leaves_trap || address == (facts->entry & ~1U) || address == facts->reset) {
+    if (flow->leaves_trap || image_starts_at(code->image, code->high | routine->address)) {
         return root;
     }
     struct ways ways = flow_ways(flow, node);
