@@ -37,8 +37,11 @@ def test_the_profile_since_boot_is_saved_before_a_fresh_one(server, gmon, port, 
     said = gmonpull(firmware(), *source, "-o", gmon, "--duration", "100ms").stderr
     assert f"held as {gmon}.earlier" in said and load(firmware(), gmon).calls("early") == 0
     report = earlier(gmon)
-    assert report.calls("early") == 1 and report.summary.events >= events
-    assert not halted or report.summary.events <= events + 1
+    assert report.calls("early") == 1
+    if halted:  # perhaps in mid-sample, between counting it and filing it
+        assert abs(report.summary.events - events) <= 1
+    else:
+        assert report.summary.events >= events
     assert_whole_rounds(report)
 
 
