@@ -8,6 +8,7 @@ from pytest import approx
 
 from support.accuracy import compare, rate_for
 from support.firmware import build_firmware, describe_board
+from support.marks import slow_but_for
 from support.report import load
 from support.scenarios import CORTEX_M_BOARDS, build_whole_folder, choose, sources
 from support.symbols import Symbols
@@ -74,9 +75,11 @@ BUILDS = {
         *("-O2", "-flto", "-fno-optimize-sibling-calls"),
     ),
 }
+QUICK_BUILDS = ["mps2-an385 -O0", "mps2-an386 -O2", "microbit -Os", "long calls", "by exclusives"]
+QUICK_BUILDS += ["runtime under link-time optimisation"]
 
 
-@pytest.fixture(scope="module", params=BUILDS)
+@pytest.fixture(scope="module", params=slow_but_for(QUICK_BUILDS, BUILDS))
 def every_kind(request, tmp_path_factory):
     """The firmware itself checks its arguments, and exits with 3 if the hook has changed one."""
     builder, board, *flags = BUILDS[request.param]

@@ -10,6 +10,7 @@ from support import chips, conformance
 from support.chips import F407, MHZ, Chip
 from support.debug_servers import REAL_TIME, qemu_gdb
 from support.firmware import FIRMWARE
+from support.marks import slow
 from support.report import load
 from support.tools import ROOT, gmonpull, run
 
@@ -26,8 +27,8 @@ def test_the_header_and_the_manual_follow_the_table_of_chips():
     "chip, machine, speed",
     [
         (F405, "netduinoplus2", 125 * MHZ),
-        pytest.param(F205, "netduino2", 31.25 * MHZ, marks=pytest.mark.slow),
-        (NRF51, "microbit", 15.625 * MHZ),
+        slow(F205, "netduino2", 31.25 * MHZ),
+        slow(NRF51, "microbit", 15.625 * MHZ),
     ],
     ids=["F405", "F205", "nRF51"],
 )
@@ -63,7 +64,7 @@ def test_the_cubemx_example(tmp_path):
     "chip, macro, machine, speed",
     [
         (F405, "STM32F405xx", "netduinoplus2", 125 * MHZ),
-        pytest.param(NRF51, "NRF51", "microbit", 15.625 * MHZ, marks=pytest.mark.slow),
+        slow(NRF51, "NRF51", "microbit", 15.625 * MHZ),
     ],
     ids=["F405", "nRF51"],
 )
@@ -113,9 +114,7 @@ def test_a_vector_that_never_reaches_the_runtime_is_named(tmp_path):
     assert re.search("vector of IRQ 50.* is Default_Handler", said)
 
 
-@pytest.mark.parametrize(
-    "keywords, level", [("", 1), pytest.param("TIMER_PRIORITY=3", 3, marks=pytest.mark.slow)]
-)
+@pytest.mark.parametrize("keywords, level", [("", 1), slow("TIMER_PRIORITY=3", 3)])
 def test_the_priority_beside_a_softdevice(keywords, level, tmp_path):
     flags = "-DNRF51 -DSOFTDEVICE_PRESENT"
     elf = chips.build(NRF51, tmp_path, f"CALLS {keywords}", ["chips/priority.c"], flags)

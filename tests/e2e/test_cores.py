@@ -15,6 +15,7 @@ import pytest
 from support.debug_servers import QUIET, address_of, listen, openocd, virtual_probe
 from support.firmware import CACHE, FIRMWARE, build_firmware, locked, product_digest
 from support.manual import follow
+from support.marks import slow
 from support.processes import finish, started, wait_until
 from support.report import load
 from support.tools import BUILD, GMONPULL, ROOT, gmonpull, gmonreport, run
@@ -57,10 +58,6 @@ MACHINES = {
         "-smp 2 -bios none",
     ),
 }
-
-
-def slow(*values):
-    return pytest.param(*values, marks=pytest.mark.slow)
 
 
 def build(folder, cpu, modes, *definitions, source="main.c", **changes):

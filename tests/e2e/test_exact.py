@@ -8,6 +8,7 @@ from support.accuracy import assert_arcs_of_flow
 from support.capture import HANDLER, TASK
 from support.exact import calls_by_log, count, logged_executions
 from support.firmware import build_firmware
+from support.marks import slow
 from support.realtime import TARGETS, build, make_plan
 from support.realtime.firmware import qemu_arguments
 from support.realtime.plan import THREADS
@@ -15,10 +16,6 @@ from support.report import load
 from support.symbols import Symbols
 
 ROUNDS = 60
-
-
-def slow(*cases):
-    return [pytest.param(*case, marks=pytest.mark.slow) for case in cases]
 
 
 def count_as_logged(board, elf, folder, env, *arguments):
@@ -59,7 +56,7 @@ MANY = [
 ]
 
 
-@pytest.mark.parametrize("seed, target, threading", FEW + slow(*MANY))
+@pytest.mark.parametrize("seed, target, threading", FEW + [slow(*case) for case in MANY])
 def test_interrupts_and_task_switches(seed, target, threading, qemu_env, tmp_path):
     sleep = ["plain", "masked", "hooks", "tickless"][seed % 4]
     plan = make_plan(seed, target=target, threading=threading, sleep=sleep, tick_microseconds=1000)
@@ -88,7 +85,8 @@ def test_interrupts_and_task_switches(seed, target, threading, qemu_env, tmp_pat
 
 
 @pytest.mark.parametrize(
-    "board", ["microbit", "virt-rv64", *slow(["mps2-an385"], ["xilinx-zynq-a9"], ["virt-rv32"])]
+    "board",
+    ["microbit", "virt-rv64", slow("mps2-an385"), slow("xilinx-zynq-a9"), slow("virt-rv32")],
 )
 def test_longjmp_tail_calls_and_devices(board, qemu_env, tmp_path):
     built = build_firmware(board, "accuracy/flow.c", None)
@@ -119,7 +117,7 @@ def test_other_compilers_and_levels(board, compiler, flag, tmp_path):
     }
 
 
-@pytest.mark.parametrize("board", ["mps2-an385", *slow(["virt-a15"], ["xilinx-zynq-a9"])])
+@pytest.mark.parametrize("board", ["mps2-an385", slow("virt-a15"), slow("xilinx-zynq-a9")])
 def test_cpp_exceptions(board, qemu_env, tmp_path):
     counted = count_as_logged(
         board, build_firmware(board, "exact/throws.cpp", None), tmp_path, qemu_env

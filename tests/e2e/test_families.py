@@ -3,13 +3,12 @@
 import pytest
 
 from support.accuracy import compare, noise, rate_for
+from support.marks import slow
 from support.workloads import build_workload
 
 
 @pytest.mark.parametrize("board", ["virt-a15", "virt-rv32"])
-@pytest.mark.parametrize(
-    "workload, arcs", [("xxhash", 30), pytest.param("duktape", 500, marks=pytest.mark.slow)]
-)
+@pytest.mark.parametrize("workload, arcs", [("xxhash", 30), slow("duktape", 500)])
 def test_a_workload_gives_a_right_profile(workload, arcs, board, tmp_path):
     elf = build_workload(workload, board, "CALLS", tmp_path, 20e6)
     run = compare(elf, board, tmp_path, "--rate", rate_for(board, 2500))

@@ -15,6 +15,7 @@ from support.debug_servers import openocd, virtual_probe
 from support.firmware import DEMO, build_firmware
 from support.gmon import Histogram, bsd_file, gnu_file
 from support.gprof_text import GNU_GPROF, assert_same_numbers, both, read_flat, read_graph
+from support.marks import slow
 from support.synthetic import (
     arc,
     compile_program,
@@ -365,7 +366,7 @@ def test_long_numbers_of_our_own_profiles_stand_under_their_headings(program, tm
     assert {row.index("fn") for row in rows} == {heading.index("name")}
 
 
-@pytest.mark.parametrize("ring", [False, True])
+@pytest.mark.parametrize("ring", [slow(False), True])
 def test_a_call_chain_100000_deep_needs_no_stack(tmp_path, ring):
     depth, base = 100_000, 0x8000000
     code = ".text\n.globl f0\n.altmacro\n.macro one n\n.type f\\n,STT_FUNC\nf\\n: .space 8\n"

@@ -16,6 +16,7 @@ from support.faster import build_placed, lengthened, workload_flags, workload_so
 from support.firmware import build_firmware
 from support.images import M3, ROM, rom
 from support.manual import blocks, checkout, follow, scripts, type_in
+from support.marks import slow
 from support.processes import wait_until
 from support.report import load
 from support.synthetic import compile_program
@@ -35,9 +36,7 @@ def test_the_pages_on_reports(project):
         follow(page, "build/app.elf", folder)
 
 
-@pytest.mark.parametrize(
-    "page", ["deadlines.md", pytest.param("timeline.md", marks=pytest.mark.slow)]
-)
+@pytest.mark.parametrize("page", ["deadlines.md", slow("timeline.md")])
 def test_the_pages_on_timelines(project, page):
     shutil.rmtree(project / "examples" / "inversion" / "build", ignore_errors=True)
     follow(page, "build/inversion.elf", project, by_chance=["SysTick_Handler"])

@@ -8,6 +8,7 @@ import pytest
 
 from support import rounds
 from support.debug_servers import openocd, virtual_probe
+from support.marks import slow
 from support.processes import finish, started, wait_until
 from support.report import load
 from support.rounds import M0, M3, assert_as_found, assert_whole_rounds, control, ending, firmware
@@ -36,7 +37,7 @@ def gathering(elf, server, gmon, *options):
     return rounds.gathering(elf, "--openocd", server.tcl, "-o", gmon, *options)
 
 
-@pytest.mark.parametrize("board", [M3, M0])
+@pytest.mark.parametrize("board", [slow(M3), M0])
 def test_endless_firmware_is_drained_with_no_halt(board, gmon):
     elf = firmware(board)
     with virtual_probe(board, elf) as probe, openocd(probe) as server:
@@ -50,7 +51,7 @@ def test_endless_firmware_is_drained_with_no_halt(board, gmon):
     assert math.isclose(report.summary.rate_hz, 2500, rel_tol=0.001)
 
 
-@pytest.mark.parametrize("board", [M3, M0])
+@pytest.mark.parametrize("board", [M3, slow(M0)])
 def test_flashing_keeps_every_call_and_sample_from_boot(board, tmp_path, gmon):
     elf = ending(tmp_path, "stop", 3000, firmware(board))
     with virtual_probe(board, elf, blank=board == M3) as probe:
@@ -207,7 +208,7 @@ def test_firmware_that_profiles_only_a_region(tmp_path, gmon):
     assert abs(report.calls("hot") - 3 * report.calls("warm")) <= 3 < report.calls("warm")
 
 
-@pytest.mark.parametrize("fault", ["zeros", "junk", "stale", "errors"])
+@pytest.mark.parametrize("fault", [slow("zeros"), "junk", "stale", slow("errors")])
 def test_spoiled_reads_are_repeated(tmp_path, gmon, fault):
     elf = ending(tmp_path, "fault", 2000)
     with virtual_probe(M3, elf, blank=True) as probe, openocd(probe) as server:

@@ -7,6 +7,7 @@ import pytest
 
 from support.accuracy import rate_for
 from support.faster import advice, build_placed, claimed, count_run, place_workload
+from support.marks import slow
 from support.tools import gmonpull, gmonreport, run
 from support.workloads import WORKLOADS
 
@@ -46,9 +47,9 @@ def relinked(firmware, budget, *options):
     "board, compiler",
     [
         ("mps2-an385", "clang"),
-        pytest.param("microbit", "gcc", marks=pytest.mark.slow),
-        pytest.param("microbit", "clang", marks=pytest.mark.slow),
-        pytest.param("virt-rv32", "gcc", marks=pytest.mark.slow),
+        slow("microbit", "gcc"),
+        slow("microbit", "clang"),
+        slow("virt-rv32", "gcc"),
     ],
 )
 def test_with_a_map_library_members_move_and_early_code_stays(board, compiler, tmp_path):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from support.marks import slow
 from support.realtime import MODES, TARGETS, make_plan, run_bare
 from support.realtime.plan import SPIN_INSTRUCTIONS, TRUTH_FRAMES
 from support.realtime.survey import survey
@@ -12,10 +13,7 @@ QUICK_TARGETS = 5
 
 @pytest.mark.parametrize(
     "seed",
-    [
-        seed if seed < QUICK_TARGETS else pytest.param(seed, marks=pytest.mark.slow)
-        for seed in range(len(TARGETS))
-    ],
+    [seed if seed < QUICK_TARGETS else slow(seed) for seed in range(len(TARGETS))],
 )
 def test_the_firmware_does_what_its_plan_says(seed, tmp_path):
     plan = make_plan(seed)
@@ -36,7 +34,7 @@ def test_the_firmware_does_what_its_plan_says(seed, tmp_path):
 # sooner than all others, and in 42 a handler stops the profile in the middle of a sample. In 82,
 # long handlers preempt most samples, and a short task runs next. In the others,
 # handlers that keep the timer out end a masked sleep, on cores that do not show it.
-SLOW_SEEDS = [pytest.param(seed, marks=pytest.mark.slow) for seed in (40, 42, 75, 82)]
+SLOW_SEEDS = [slow(seed) for seed in (40, 42, 75, 82)]
 
 
 @pytest.mark.parametrize("seed", [0, 1, 2, 3, 4, 7, 235, *SLOW_SEEDS])

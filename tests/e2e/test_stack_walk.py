@@ -3,6 +3,7 @@
 import pytest
 from support.accuracy import rate_for
 from support.firmware import build_firmware
+from support.marks import slow
 from support.report import load
 from support.stacks import read_samples
 from support.symbols import Symbols
@@ -26,8 +27,7 @@ def stacks_of(elf, folder, function):
 
 @pytest.mark.parametrize(
     "board, guard_kind",
-    [(M3, 0), (M3, 1), (M3, 2), (M33, 0), (CORTEX_A, 0), (RV32, 0), (RV32, 1)]
-    + [pytest.param(RV64, 1, marks=pytest.mark.slow)],
+    [(M3, 0), (M3, 1), (M3, 2), (M33, 0), (CORTEX_A, 0), (RV32, 0), (RV32, 1)] + [slow(RV64, 1)],
 )
 def test_a_walk_up_a_fibre_stops_below_the_guard(tmp_path, board, guard_kind):
     symbols = Symbols(build_firmware(board, "stacks/guards.c", "STACKS"))

@@ -3,6 +3,7 @@
 import pytest
 from support.accuracy import rate_for
 from support.firmware import build_firmware, describe_board
+from support.marks import slow
 from support.report import load
 from support.stacks import (
     assert_true_stacks,
@@ -39,9 +40,9 @@ def pull(elf, board, folder, *options):
 
 @pytest.mark.parametrize(
     "workload, board, instructions",
-    [("duktape", M3, 8e6), ("libc", M0, 2e6), ("libc", M4F, 6e6), ("libc", RV64, 8e6)]
-    + [("libc", CORTEX_A, 48e6)]
-    + [pytest.param("duktape", board, 8e6, marks=pytest.mark.slow) for board in (CORTEX_A, RV32)],
+    [("duktape", M3, 8e6), ("libc", M0, 2e6), ("libc", RV64, 8e6)]
+    + [slow("libc", M4F, 6e6), slow("libc", CORTEX_A, 48e6)]
+    + [slow("duktape", board, 8e6) for board in (CORTEX_A, RV32)],
 )
 def test_stacks_of_real_workloads_are_whole_and_right(tmp_path, workload, board, instructions):
     elf = build_workload(workload, board, "STACKS", tmp_path, instructions)
@@ -51,8 +52,7 @@ def test_stacks_of_real_workloads_are_whole_and_right(tmp_path, workload, board,
 
 @pytest.mark.parametrize(
     "workload, board",
-    [("duktape", M3), ("libc", M0)]
-    + [pytest.param("duktape", board, marks=pytest.mark.slow) for board in (CORTEX_A, RV32)],
+    [("duktape", M3), ("libc", M0)] + [slow("duktape", board) for board in (CORTEX_A, RV32)],
 )
 def test_every_call_has_the_frame_that_the_compiler_describes(workload, board):
     elf, tools = build_workload(workload, board, "STACKS"), describe_board(board).tools
@@ -75,8 +75,10 @@ def test_every_call_has_the_frame_that_the_compiler_describes(workload, board):
 @pytest.mark.parametrize(
     "board, enable, flags, compiler",
     [(board, "STACKS", "-O2", "gcc") for board in (M0, M3, CORTEX_A, RV32)]
-    + [(board, "STACKS CALLS", "-O2", "gcc") for board in (M0, M3, RV32)]
-    + [(M3, "STACKS", "-O0", "gcc"), (M0, "STACKS", "-Oz", "clang"), (M0, "STACKS", "-Os", "gcc")],
+    + [(M3, "STACKS CALLS", "-O2", "gcc")]
+    + [slow(board, "STACKS CALLS", "-O2", "gcc") for board in (M0, RV32)]
+    + [slow(M3, "STACKS", "-O0", "gcc"), slow(M0, "STACKS", "-Os", "gcc")]
+    + [slow(M0, "STACKS", "-Oz", "clang")],
 )
 def test_frames_of_every_shape(tmp_path, board, enable, flags, compiler):
     elf = frames(tmp_path, board, SHAPES, 1000 if board == M0 else 4000, enable, [flags], compiler)

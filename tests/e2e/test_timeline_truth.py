@@ -7,6 +7,7 @@ from statistics import median
 from types import SimpleNamespace
 
 import pytest
+from support.marks import slow
 from support.realtime import TARGETS, build, make_plan, run_bare
 from support.realtime.firmware import qemu_arguments, read_run
 from support.report import load
@@ -16,7 +17,7 @@ from support.truth import Truth, plugin_arguments
 HANDLERS = ["tick_handler", "line0_handler", "line1_handler", "line2_handler"]
 QUICK = [("m3", "preemptive", "plain"), ("rv32", "fibres", "tickless")]
 WIDE = [
-    pytest.param((target, threading, sleep), marks=pytest.mark.slow)
+    slow((target, threading, sleep))
     for target, (threading, sleep) in zip(
         TARGETS,
         itertools.cycle([("preemptive", "hooks"), ("superloop", "plain"), ("fibres", "masked")]),

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 from support.firmware import DEMO, build_firmware, describe_board, run_firmware
+from support.marks import slow_but_for
 from support.report import load
 from support.tools import gmonpull, gmonreport
 from support.truth import pull_with_truth
@@ -18,6 +19,7 @@ SET_UPS = {board: (board, []) for board in BOARDS}
 SET_UPS["m3-driver"] = "mps2-an385", [NO_COUNTER]
 SET_UPS["m0-driver"] = "mps2-an385", [NO_COUNTER, "-mcpu=cortex-m0"]
 SET_UPS["16-bit-counter"] = "mps2-an385", ["-DBAREPROF_COUNTER_MASK=0xffff"]
+QUICK_SET_UPS = ["microbit", "mps2-an385", "virt-rv32", "16-bit-counter"]
 
 
 def flags(board, more=()):
@@ -39,7 +41,7 @@ def pull_timings(elf, board, folder):
     return report
 
 
-@pytest.fixture(scope="module", params=SET_UPS)
+@pytest.fixture(scope="module", params=slow_but_for(QUICK_SET_UPS, SET_UPS))
 def run(request, tmp_path_factory):
     board, more = SET_UPS[request.param]
     folder = tmp_path_factory.mktemp(request.param)
@@ -168,7 +170,7 @@ def test_other_tasks_are_not_charged_to_their_victim(tmp_path):
     assert timings["main"].total < 5000
 
 
-@pytest.mark.parametrize("board", BOARDS)
+@pytest.mark.parametrize("board", slow_but_for(["mps2-an385", "virt-a15"], BOARDS))
 def test_regions_need_no_compiler_flag_and_leave_out_untimed_handlers(board, tmp_path):
     elf = build_firmware(board, SOURCES, "REGIONS", flags(board))
     report = pull_timings(elf, board, tmp_path)

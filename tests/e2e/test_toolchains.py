@@ -6,6 +6,7 @@ import pytest
 
 from support import conformance
 from support.firmware import FIRMWARE, build_firmware
+from support.marks import slow
 from support.report import load
 from support.tools import ROOT, gmonpull, run
 
@@ -28,11 +29,11 @@ def assert_library_works(elf, board, folder):
     "board, compiler, libc",
     [
         ("microbit", "clang", "newlib-nano"),
-        ("mps2-an386", "clang", "newlib"),
-        ("xilinx-zynq-a9", "clang", "picolibc"),
+        slow("mps2-an386", "clang", "newlib"),
+        slow("xilinx-zynq-a9", "clang", "picolibc"),
         ("virt-rv64", "clang", "picolibc"),
-        ("microbit", "gcc", "picolibc"),
-        ("mps2-an385", "gcc", "newlib-nano"),
+        slow("microbit", "gcc", "picolibc"),
+        slow("mps2-an385", "gcc", "newlib-nano"),
     ],
 )
 def test_compiler_and_library(board, compiler, libc, tmp_path):
