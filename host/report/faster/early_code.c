@@ -66,7 +66,7 @@ bool *early_code_find(const struct image *image)
     size_t count;
     struct search search = {.image = image, .functions = image_functions(image, &count)};
     search.early = memory_allocate(count + 1, sizeof *search.early);
-    reach(&search, image_code_address(image, image_facts(image)->entry));
+    reach(&search, image_facts(image)->entry);
     reach(&search, image_facts(image)->reset);
 
     struct instructions code = {0};
