@@ -4,6 +4,7 @@ import pytest
 
 from support.browser import start_browser
 from support.made_up import Shapes
+from support.marks import slow
 from support.page import Page
 from support.qemu10 import qemu10_environment
 
@@ -48,7 +49,7 @@ def page(browser, tmp_path):
     browser.execute_script("localStorage.clear()")
 
 
-@pytest.fixture(scope="module", params=["installed", pytest.param("10", marks=pytest.mark.slow)])
+@pytest.fixture(scope="module", params=["installed", slow("10")])
 def qemu_env(request):
     """The environment in which to run each version of QEMU."""
     return qemu10_environment() if request.param == "10" else None

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from support.firmware import DEMO, build_firmware
+from support.marks import slow
 from support.report import load
 from support.symbols import Symbols
 from support.tools import BUILD, ROOT, gmonpull, run
@@ -40,9 +41,7 @@ def test_hooks_in_ram_are_kept_on_request_and_named_when_taken_out(tmp_path):
     assert profile(copy, M3, tmp_path).calls("erase") == 10
 
 
-@pytest.mark.parametrize(
-    "board", [M3, pytest.param("virt-a15", marks=pytest.mark.slow), "virt-rv32"]
-)
+@pytest.mark.parametrize("board", [M3, slow("virt-a15"), "virt-rv32"])
 def test_a_call_between_an_exclusive_load_and_store(board, tmp_path):
     report = profile(build_firmware(board, "hooks/exclusive_loop.c", "CALLS"), board, tmp_path)
     assert report.calls("claim") == 1000
@@ -71,21 +70,17 @@ def test_the_quick_way_is_opened_only_where_it_is_safe(source, instructions, tmp
     assert truth.hook_cost().best == instructions
 
 
-def _naked(board, mode, level, compiler, slow=True):
-    return pytest.param(board, mode, level, compiler, marks=[pytest.mark.slow] * slow)
-
-
 @pytest.mark.parametrize(
     "board, mode, level, compiler",
     [
-        _naked(M3, "CALLS", "-O0", "gcc", slow=False),
-        _naked(M3, "TIMING", "-O2", "gcc", slow=False),
-        _naked("virt-rv32", "CALLS", "-O2", "gcc", slow=False),
-        _naked(M3, "TIMING", "-O2", "clang"),
-        _naked("microbit", "TIMING", "-O0", "gcc"),
-        _naked("xilinx-zynq-a9", "TIMING", "-O2", "gcc"),
-        _naked("virt-rv32", "TIMING", "-O0", "gcc"),
-        _naked("virt-rv32", "CALLS", "-O2", "clang"),
+        (M3, "CALLS", "-O0", "gcc"),
+        (M3, "TIMING", "-O2", "gcc"),
+        ("virt-rv32", "CALLS", "-O2", "gcc"),
+        slow(M3, "TIMING", "-O2", "clang"),
+        slow("microbit", "TIMING", "-O0", "gcc"),
+        slow("xilinx-zynq-a9", "TIMING", "-O2", "gcc"),
+        slow("virt-rv32", "TIMING", "-O0", "gcc"),
+        slow("virt-rv32", "CALLS", "-O2", "clang"),
     ],
 )
 def test_naked_functions_keep_their_registers(board, mode, level, compiler, tmp_path):
